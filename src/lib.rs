@@ -1,0 +1,2 @@
+//! Behaviour trees for games.
+#![forbid(unsafe_code)]
