@@ -1,0 +1,7 @@
+//! The Mario AI Benchmark 0.1.5, frame for frame, played by behaviour trees.
+
+#![forbid(unsafe_code)]
+#![warn(missing_docs)]
+
+pub mod level;
+mod text_file;
