@@ -3,6 +3,9 @@
 #![forbid(unsafe_code)]
 #![warn(missing_docs)]
 
+pub mod baseline;
+pub mod game;
 pub mod generator;
 pub mod level;
+pub mod recording;
 mod text_file;

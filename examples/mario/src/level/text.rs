@@ -46,6 +46,31 @@ impl Level {
             })
     }
 
+    /// Reads every `.txt` file in a folder, in the order of their names.
+    pub fn load_folder(folder: impl AsRef<Path>) -> Result<Vec<(PathBuf, Level)>, LevelError> {
+        let folder = folder.as_ref();
+        let fault = |cause| LevelError {
+            file: Some(folder.to_owned()),
+            line: None,
+            cause,
+        };
+        let mut paths: Vec<PathBuf> = std::fs::read_dir(folder)
+            .and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect())
+            .map_err(|error| fault(error.to_string()))?;
+        paths.retain(|path| {
+            path.extension()
+                .is_some_and(|end| end.eq_ignore_ascii_case("txt"))
+        });
+        if paths.is_empty() {
+            return Err(fault("this folder has no level files (*.txt)".into()));
+        }
+        paths.sort();
+        paths
+            .into_iter()
+            .map(|path| Level::load(&path).map(|level| (path, level)))
+            .collect()
+    }
+
     fn read_row(&mut self, row: i32, text: &str) -> Result<(), String> {
         for (column, symbol) in (0..).zip(text.chars()) {
             let spawn = Spawn::from_symbol(symbol);

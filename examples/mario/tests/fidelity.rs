@@ -1,0 +1,112 @@
+//! The game against recordings of the real benchmark.
+
+mod common;
+
+use std::collections::HashMap;
+use std::fs;
+
+use common::package;
+use mario::game::{Game, Score, Zoom};
+use mario::level::Level;
+use mario::{baseline, recording};
+
+#[test]
+fn every_recording_replays_to_the_letter() {
+    let mut replayed = 0;
+    for entry in fs::read_dir(package("tests/recordings")).unwrap() {
+        let path = entry.unwrap().path();
+        if path.extension().unwrap() != "csv" {
+            continue;
+        }
+        let level = Level::load(path.with_extension("txt")).unwrap();
+        let mut ours = Vec::new();
+        recording::replay(&level, &recording::load_buttons(&path).unwrap(), &mut ours).unwrap();
+        let (ours, theirs) = (
+            String::from_utf8(ours).unwrap(),
+            fs::read_to_string(&path).unwrap(),
+        );
+        for (ours, theirs) in ours.lines().zip(theirs.lines()) {
+            assert_eq!(ours, theirs, "{}", path.display());
+        }
+        assert_eq!(
+            ours.lines().count(),
+            theirs.lines().count(),
+            "{}",
+            path.display()
+        );
+        replayed += 1;
+    }
+    assert_eq!(replayed, 32);
+}
+
+#[test]
+fn the_recorded_observations_match() {
+    let path = package("tests/recordings/32_level_RunRightSafe.obs");
+    let mut game = Game::new(&Level::load(path.with_extension("txt")).unwrap());
+    let mut ours = Vec::new();
+    for buttons in recording::load_buttons(path.with_extension("csv")).unwrap() {
+        game.step(buttons);
+        if game.frame().is_multiple_of(50) {
+            let scene = ("scene zoom 1", game.scene(Zoom::Grouped));
+            for (title, grid) in [scene, ("enemies zoom 0", game.enemies(Zoom::Exact))] {
+                ours.push(format!("frame {} {title}", game.frame()));
+                ours.extend(grid.map(|row| row.map(|cell| cell.to_string()).join(" ")));
+            }
+        }
+    }
+    assert_eq!(
+        ours,
+        fs::read_to_string(path)
+            .unwrap()
+            .lines()
+            .collect::<Vec<_>>()
+    );
+}
+
+/// Checks `play` against every single-level row that the benchmark gave for `agent`.
+fn check_baselines(agent: &str, expected_rows: usize, play: impl Fn(&Level) -> Score) {
+    let path = package("../../../shared/mario/baselines.tsv");
+    let Ok(mut table) = csv::ReaderBuilder::new().delimiter(b'\t').from_path(&path) else {
+        return eprintln!("skipped: {} is absent", path.display());
+    };
+    let mut rows = 0;
+    for row in table.deserialize::<HashMap<String, String>>() {
+        let row = row.unwrap();
+        if row["agent"] != agent || row["n"] != "1" {
+            continue;
+        }
+        let name = format!(
+            "d{}_t{}_s{}.txt",
+            row["difficulty"], row["type"], row["seed"]
+        );
+        let mut level = Level::load(package("testset").join(&name)).unwrap();
+        level.enemies = row["enemies"] == "1";
+        let score = play(&level);
+        assert_eq!(score.outcome.unwrap().to_string(), row["outcome"], "{name}");
+        for (column, ours) in [
+            ("frames", score.frames),
+            ("coins", score.coins),
+            ("kills", score.kills),
+            ("mode", score.mode as u32),
+            ("time_left", score.time_left),
+        ] {
+            assert_eq!(
+                f64::from(ours),
+                row[column].parse::<f64>().unwrap(),
+                "{column} of {name}"
+            );
+        }
+        let error = score.total() - row["score"].parse::<f64>().unwrap();
+        assert!(error.abs() < 0.001, "the score of {name} is off by {error}");
+        rows += 1;
+    }
+    assert_eq!(rows, expected_rows);
+}
+
+#[test]
+fn the_simple_agents_score_as_in_the_benchmark() {
+    check_baselines("right", 40, |level| Game::new(level).play(baseline::right));
+    check_baselines("runjump", 40, |level| {
+        Game::new(level).play(baseline::run_jump)
+    });
+}
