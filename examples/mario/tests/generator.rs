@@ -3,6 +3,8 @@
 use std::collections::HashMap;
 use std::path::Path;
 
+use mario::baseline;
+use mario::game::{Game, Score};
 use mario::generator::{Kind, Recipe, RecipeError, mapset};
 use mario::level::{Enemy, HEIGHT, Level, Spawn, Tile};
 
@@ -142,6 +144,33 @@ fn statistics_agree_with_the_benchmarks() {
         for (index, (name, _)) in levels[0].iter().enumerate() {
             let ours: Vec<f64> = levels.iter().map(|level| level[index].1).collect();
             agreement.compare(name, &ours, &row("mean")[*name], &row("sd")[*name]);
+        }
+    }
+    agreement.assert_within_sampling_error();
+}
+
+#[test]
+fn simple_agents_score_as_on_the_benchmarks_levels() {
+    let Some(table) = recorded("baselines.tsv") else {
+        return;
+    };
+    let mut agreement = Agreement::default();
+    for recipe in Recipe::mapset(0) {
+        let mut levels: Vec<_> = SEEDS
+            .map(|seed| Recipe { seed, ..recipe }.generate().unwrap())
+            .collect();
+        for row in table.iter().filter(|row| is_about(row, "mean", &recipe)) {
+            let play: &dyn Fn(&Level) -> Score = match row["agent"].as_str() {
+                "right" => &|level| Game::new(level).play(baseline::right),
+                "runjump" => &|level| Game::new(level).play(baseline::run_jump),
+                _ => continue,
+            };
+            levels
+                .iter_mut()
+                .for_each(|level| level.enemies = row["enemies"] == "1");
+            let ours: Vec<_> = levels.iter().map(|level| play(level).total()).collect();
+            let name = format!("{} {}", row["agent"], row["enemies"]);
+            agreement.compare(&name, &ours, &row["score"], &row["score_sd"]);
         }
     }
     agreement.assert_within_sampling_error();
