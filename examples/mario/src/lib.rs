@@ -7,5 +7,6 @@ pub mod baseline;
 pub mod game;
 pub mod generator;
 pub mod level;
+pub mod nav;
 pub mod recording;
 mod text_file;

@@ -65,7 +65,6 @@ pub struct Game {
     frozen: bool,
     /// Blocks that the current move has hit.
     bumped: Vec<Cell>,
-    /// Blocks broken or emptied so far, in order.
     changed_blocks: Vec<Cell>,
     tally: Score,
 }
@@ -104,6 +103,11 @@ impl Game {
     /// Everything else that moves, newest first.
     pub fn sprites(&self) -> &[Sprite] {
         &self.sprites
+    }
+
+    /// The blocks broken or emptied so far, in order.
+    pub(crate) fn changed_blocks(&self) -> &[Cell] {
+        &self.changed_blocks
     }
 
     /// The buttons held in the last frame.

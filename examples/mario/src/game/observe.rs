@@ -91,6 +91,14 @@ impl Game {
             .find(|sprite| inside && sprite.seen_at == cell)
     }
 
+    /// The sprites within the observation grid.
+    pub fn sprites_in_sight(&self) -> impl Iterator<Item = &Sprite> {
+        let feet = self.mario.body.cell();
+        self.sprites.iter().filter(move |Sprite { seen_at, .. }| {
+            (seen_at.column - feet.column).abs() <= SIGHT && (seen_at.row - feet.row).abs() <= SIGHT
+        })
+    }
+
     fn grid(&self, observe: impl Fn(Cell) -> i8) -> Grid {
         let feet = self.mario.body.cell();
         std::array::from_fn(|row| {

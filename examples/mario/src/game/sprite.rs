@@ -180,6 +180,11 @@ impl Sprite {
         matches!(self.life, Life::Flattened(_))
     }
 
+    /// Whether touching it could hurt.
+    pub(crate) fn is_threat(&self) -> bool {
+        self.kind.is_enemy() && !self.is_dead() && !self.still && !self.carried
+    }
+
     pub(crate) fn touches(&self, mario: &Mario) -> bool {
         self.overlaps(&mario.body, mario.height(), self.kind.reach())
     }

@@ -1,0 +1,204 @@
+//! The terrain that Mario has seen, as a few bit masks for each column.
+
+use std::ops::RangeInclusive;
+
+use crate::game::body::{HALF_WIDTH, Probe, Terrain, cell_of};
+use crate::game::{Body, Game, SIGHT};
+use crate::level::{Cell, HEIGHT, Level, Tile};
+
+/// A set of rows: bit `n` is row `n`.
+pub(super) type Rows = u32;
+
+/// The rows from `top` to `bottom`, as far as they are in the level.
+pub(super) fn rows(top: i32, bottom: i32) -> Rows {
+    let above = |row: i32| (1 << row.clamp(0, HEIGHT)) - 1;
+    above(bottom + 1) & !above(top)
+}
+
+/// The members of a set of rows, from the top.
+pub(super) fn each_row(mut rows: Rows) -> impl Iterator<Item = i32> {
+    std::iter::from_fn(move || {
+        let row = (rows != 0).then(|| rows.trailing_zeros() as i32)?;
+        rows &= rows - 1;
+        Some(row)
+    })
+}
+
+/// One column. What has not been seen counts as empty.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) struct Column {
+    pub solid: Rows,
+    /// Solid cells and one-way platforms.
+    pub floors: Rows,
+    /// The cells that Mario can stand in.
+    pub nodes: Rows,
+    pub bricks: Rows,
+    pub questions: Rows,
+    pub coins: Rows,
+    seen: Rows,
+}
+
+impl Column {
+    fn look(&mut self, level: &Level, column: i32, fresh: Rows) {
+        for row in each_row(fresh) {
+            let tile = level.tile(column, row);
+            let note = |set: &mut Rows, member: bool| {
+                *set = *set & !(1 << row) | Rows::from(member) << row
+            };
+            note(&mut self.solid, tile.is_solid());
+            note(&mut self.floors, tile.is_floor());
+            note(&mut self.bricks, tile.is_brick());
+            note(&mut self.questions, tile.is_question());
+            note(&mut self.coins, tile == Tile::Coin);
+        }
+        self.seen |= fresh;
+        self.nodes = self.floors >> 1 & !self.solid & self.seen;
+    }
+
+    pub fn has_node(&self, row: i32) -> bool {
+        self.nodes & rows(row, row) != 0
+    }
+
+    /// The node on the first floor under `row`.
+    pub fn node_below(&self, row: i32) -> Option<i32> {
+        let floor = each_row(self.floors & rows(row + 1, HEIGHT)).next()?;
+        self.has_node(floor - 1).then_some(floor - 1)
+    }
+}
+
+/// Everything seen so far in one level.
+#[derive(Clone, Debug)]
+pub(super) struct Map {
+    columns: Vec<Column>,
+    /// The rightmost column seen.
+    pub frontier: i32,
+    /// Rises whenever the map changes.
+    pub version: u32,
+    viewpoint: Option<Cell>,
+    blocks_changed: usize,
+    coins_taken: u32,
+}
+
+impl Map {
+    pub fn new(width: i32) -> Map {
+        Map {
+            columns: vec![Column::default(); width as usize],
+            frontier: 0,
+            version: 0,
+            viewpoint: None,
+            blocks_changed: 0,
+            coins_taken: 0,
+        }
+    }
+
+    pub fn width(&self) -> i32 {
+        self.columns.len() as i32
+    }
+
+    #[inline]
+    pub fn column(&self, column: i32) -> &Column {
+        const UNSEEN: Column = Column {
+            solid: 0,
+            floors: 0,
+            nodes: 0,
+            bricks: 0,
+            questions: 0,
+            coins: 0,
+            seen: 0,
+        };
+        self.columns.get(column as usize).unwrap_or(&UNSEEN)
+    }
+
+    /// Takes in the cells within sight that are new or have changed.
+    pub fn observe(&mut self, game: &Game) {
+        let feet = game.mario().body.cell();
+        for cell in &game.changed_blocks()[self.blocks_changed..] {
+            self.columns[cell.column as usize].seen &= !rows(cell.row - 1, cell.row);
+            self.viewpoint = None;
+        }
+        self.blocks_changed = game.changed_blocks().len();
+        if self.viewpoint.replace(feet) != Some(feet) {
+            let visible = rows(feet.row - SIGHT, feet.row + SIGHT);
+            self.look(
+                game.level(),
+                feet.column - SIGHT..=feet.column + SIGHT,
+                |known| visible & !known.seen,
+            );
+        }
+        let coins = game.result().coins;
+        if std::mem::replace(&mut self.coins_taken, coins) != coins {
+            self.look(game.level(), feet.column - 2..=feet.column + 2, |known| {
+                known.coins
+            });
+        }
+    }
+
+    fn look(
+        &mut self,
+        level: &Level,
+        columns: RangeInclusive<i32>,
+        fresh: impl Fn(&Column) -> Rows,
+    ) {
+        let (first, last) = (
+            *columns.start().max(&0),
+            *columns.end().min(&(self.width() - 1)),
+        );
+        for (column, known) in (first..).zip(&mut self.columns[first as usize..=last as usize]) {
+            let fresh = fresh(known);
+            if fresh != 0 {
+                known.look(level, column, fresh);
+                self.version += 1;
+            }
+        }
+        self.frontier = self.frontier.max(last);
+    }
+
+    /// The node that a body stands on, or else the first one straight below it.
+    pub fn node_under(&self, body: &Body) -> Option<Cell> {
+        let Cell { column, row } = body.cell();
+        if !body.on_ground {
+            return self
+                .column(column)
+                .node_below(row)
+                .map(|row| Cell::new(column, row));
+        }
+        // On an edge, only one corner of the feet has a floor.
+        let columns = [
+            column,
+            cell_of(body.x - HALF_WIDTH),
+            cell_of(body.x + HALF_WIDTH),
+        ];
+        let column = columns
+            .into_iter()
+            .find(|&column| self.column(column).has_node(row))?;
+        Some(Cell::new(column, row))
+    }
+
+    /// Whether the block that a jump from `node` would hit first is of `kind`, and within `reach` rows.
+    pub fn is_under(&self, node: Cell, reach: i32, kind: impl Fn(&Column) -> Rows) -> bool {
+        let column = self.column(node.column);
+        let blocks = column.solid & rows(node.row - reach, node.row - 1);
+        blocks
+            .checked_ilog2()
+            .is_some_and(|lowest| kind(column) >> lowest & 1 != 0)
+    }
+
+    /// Whether Mario, at his size, fits in a node that is still there.
+    pub fn has_room(&self, node: Cell, big: bool) -> bool {
+        let column = self.column(node.column);
+        column.has_node(node.row) && column.solid & rows(node.row - i32::from(big), node.row) == 0
+    }
+
+    /// The map as something to collide with.
+    pub fn terrain(&self) -> impl Terrain {
+        |cell: Cell, probe: Probe| {
+            let column = self.column(cell.column);
+            let blocking = if probe == Probe::Sole {
+                column.floors
+            } else {
+                column.solid
+            };
+            cell.row >= 0 && blocking >> cell.row.min(HEIGHT - 1) & 1 != 0
+        }
+    }
+}

@@ -1,0 +1,208 @@
+//! Choosing where to go: what each goal means, and which links are worth trusting.
+
+use super::graph::{JUMP_HEIGHT, Link, LinkKind};
+use super::map::{Map, rows};
+use super::search::{Bounds, NearColumn, NearRow, Quest, Search};
+use crate::game::Game;
+use crate::level::{Cell, HEIGHT};
+
+/// Columns that a search covers on each side of Mario.
+const SPAN: i32 = 40;
+/// Columns that it covers behind him, when the usual span has no way on.
+const LONG_SPAN: i32 = 80;
+/// The cost of the longest path to something nearby, and the columns behind Mario that it may use.
+const NEARBY: (u32, i32) = (16, 4);
+/// A link is given up when Mario has come to a standstill before it this often.
+const PATIENCE: u8 = 6;
+
+/// What a path can lead to. Among equals, the nearest node wins.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Goal {
+    /// The reachable node furthest right.
+    Rightmost,
+    /// The reachable node furthest left.
+    Leftmost,
+    /// The highest reachable node.
+    Top,
+    /// The lowest reachable node.
+    Ground,
+    /// A node under a brick.
+    Brick,
+    /// A node under a question block.
+    Question,
+    /// The node under a mushroom or fire flower in sight.
+    Item,
+    /// A node where Mario touches a coin, a short way off and not far behind. Not in the paper.
+    NearbyCoin,
+    /// A node under a question block, a short way off and not far behind. Not in the paper.
+    NearbyQuestion,
+}
+
+const GOALS: usize = Goal::NearbyQuestion as usize + 1;
+
+/// The last search for one goal. Trees ask the same thing frame after frame.
+#[derive(Clone, Debug, Default)]
+struct Answer {
+    /// The start, and the versions of the map and of the bans.
+    question: Option<(Cell, u32, u32)>,
+    path: Vec<Cell>,
+    found: bool,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Planner {
+    search: Search,
+    answers: [Answer; GOALS],
+    big: bool,
+    /// Links at which Mario came to a standstill, and how often.
+    struggles: Vec<((Cell, Cell), u8)>,
+    /// Links that the graph offers and the follower could not travel, at this size.
+    banned: Vec<(Cell, Cell)>,
+    version: u32,
+}
+
+impl Planner {
+    pub fn new(width: i32) -> Planner {
+        Planner {
+            search: Search::new(width),
+            answers: Default::default(),
+            big: false,
+            struggles: Vec::new(),
+            banned: Vec::new(),
+            version: 0,
+        }
+    }
+
+    pub fn set_size(&mut self, big: bool) {
+        if self.big != big {
+            self.big = big;
+            self.struggles.clear();
+            self.banned.clear();
+            self.version += 1;
+        }
+    }
+
+    /// Counts a standstill before a link, and says whether the link deserves another try.
+    pub fn note_struggle(&mut self, from: Cell, to: Cell) -> bool {
+        let Some((_, count)) = self
+            .struggles
+            .iter_mut()
+            .find(|(link, _)| *link == (from, to))
+        else {
+            self.struggles.push(((from, to), 1));
+            return true;
+        };
+        *count = count.saturating_add(1);
+        *count <= PATIENCE
+    }
+
+    /// Forgets the standstills before the links from `node`: Mario waited there for an enemy.
+    pub fn excuse(&mut self, node: Cell) {
+        self.struggles.retain(|((from, _), _)| *from != node);
+    }
+
+    pub fn ban(&mut self, from: Cell, to: Cell) {
+        self.banned.push((from, to));
+        self.version += 1;
+    }
+
+    /// The cheapest path from `start` to a goal, both ends included.
+    pub fn find(&mut self, map: &Map, game: &Game, start: Cell, goal: Goal) -> Option<&[Cell]> {
+        let question = Some((start, map.version, self.version));
+        // Items move, so an answer about them does not keep.
+        if self.answers[goal as usize].question != question || goal == Goal::Item {
+            let found = self.seek(map, game, start, goal);
+            let answer = &mut self.answers[goal as usize];
+            (answer.question, answer.found) = (question, found);
+        }
+        let answer = &self.answers[goal as usize];
+        answer.found.then_some(&answer.path)
+    }
+
+    fn seek(&mut self, map: &Map, game: &Game, start: Cell, goal: Goal) -> bool {
+        let head = i32::from(self.big);
+        let reach = JUMP_HEIGHT + head;
+        let is_under_question = |node| map.is_under(node, reach, |column| column.questions);
+        let mut trip = Trip {
+            planner: self,
+            map,
+            start,
+            goal,
+        };
+        let leftmost = (start.column - SPAN).max(0);
+        let rightmost = map.frontier.min(start.column + SPAN);
+        match goal {
+            Goal::Rightmost => [SPAN, LONG_SPAN]
+                .into_iter()
+                .any(|behind| trip.goes_towards(&NearColumn(rightmost), behind)),
+            Goal::Leftmost => trip.goes_towards(&NearColumn(leftmost), SPAN),
+            Goal::Top => trip.goes_towards(&NearRow(0), SPAN),
+            Goal::Ground => trip.goes_towards(&NearRow(HEIGHT - 2), SPAN),
+            Goal::Brick => trip.reaches(|node| map.is_under(node, reach, |column| column.bricks)),
+            Goal::Question => trip.reaches(is_under_question),
+            Goal::NearbyQuestion => trip.reaches_nearby(is_under_question),
+            Goal::NearbyCoin => trip.reaches_nearby(|node| {
+                map.column(node.column).coins & rows(node.row - head, node.row) != 0
+            }),
+            Goal::Item => {
+                let items = game
+                    .sprites_in_sight()
+                    .filter(|sprite| sprite.kind.is_item());
+                let nodes: Vec<Cell> = items
+                    .filter_map(|item| map.node_under(&item.body))
+                    .collect();
+                !nodes.is_empty() && trip.reaches(|node| nodes.contains(&node))
+            }
+        }
+    }
+}
+
+/// One request for a path.
+struct Trip<'a> {
+    planner: &'a mut Planner,
+    map: &'a Map,
+    start: Cell,
+    goal: Goal,
+}
+
+impl Trip<'_> {
+    /// Whether some other node is better than the start.
+    fn goes_towards(&mut self, quest: &impl Quest, behind: i32) -> bool {
+        self.search(quest, behind, u32::MAX) < quest.shortfall(self.start)
+    }
+
+    /// Whether some node passes a test. The start counts.
+    fn reaches(&mut self, test: impl Fn(Cell) -> bool) -> bool {
+        self.search(&test, SPAN, u32::MAX) == 0
+    }
+
+    fn reaches_nearby(&mut self, test: impl Fn(Cell) -> bool) -> bool {
+        self.search(&test, NEARBY.1, NEARBY.0) == 0
+    }
+
+    fn search(&mut self, quest: &impl Quest, behind: i32, max_cost: u32) -> u32 {
+        let Planner {
+            search,
+            answers,
+            big,
+            banned,
+            ..
+        } = &mut *self.planner;
+        let allows = |from, link: &Link| {
+            link.suits(*big) && (link.kind == LinkKind::Walk || !banned.contains(&(from, link.to)))
+        };
+        let columns = self.start.column - behind..=self.start.column + SPAN;
+        let path = &mut answers[self.goal as usize].path;
+        search.run(
+            self.map,
+            self.start,
+            quest,
+            &Bounds {
+                columns,
+                max_cost,
+                allows,
+            },
+            path,
+        )
+    }
+}
