@@ -4,6 +4,7 @@
 #![warn(missing_docs)]
 
 pub mod baseline;
+pub mod draw;
 pub mod game;
 pub mod generator;
 pub mod level;
