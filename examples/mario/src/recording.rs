@@ -61,7 +61,6 @@ impl Layout {
 }
 
 fn parse_buttons(text: &str) -> Result<Vec<Buttons>, (Option<usize>, String)> {
-    let text = text.replace("\r\n", "\n").replace('\r', "\n");
     let header = (1..)
         .zip(text.lines())
         .find_map(|(line, text)| Some((line, Layout::of_header(text)?)));
@@ -104,9 +103,9 @@ fn parse_buttons(text: &str) -> Result<Vec<Buttons>, (Option<usize>, String)> {
         let buttons = buttons
             .parse::<Buttons>()
             .map_err(|error| at(error.to_string()))?;
-        match frame.parse::<usize>() {
-            Ok(0) if held.is_empty() => {}
-            Ok(frame) if frame == held.len() + 1 => held.push(buttons),
+        match frame.parse::<f64>() {
+            Ok(0.0) if held.is_empty() => {}
+            Ok(frame) if frame == (held.len() + 1) as f64 => held.push(buttons),
             _ => {
                 return Err(at(format!(
                     "expected frame {}, found `{frame}`",

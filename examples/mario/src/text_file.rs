@@ -8,7 +8,7 @@ use encoding_rs_io::DecodeReaderBytes;
 
 const LIMIT_MIB: u64 = 16;
 
-/// Reads a UTF-8 or UTF-16 file of at most 16 MiB.
+/// Reads a UTF-8 or UTF-16 file of at most 16 MiB. Its lines end in `\n`, however they were saved.
 pub fn read(path: &Path) -> io::Result<String> {
     let mut text = String::new();
     let mut file = File::open(path)?.take((LIMIT_MIB << 20) + 1);
@@ -18,5 +18,5 @@ pub fn read(path: &Path) -> io::Result<String> {
             "the file is over the limit of {LIMIT_MIB} MiB"
         )));
     }
-    Ok(text)
+    Ok(text.replace("\r\n", "\n").replace('\r', "\n"))
 }

@@ -2,22 +2,37 @@
 //!
 //! The order of every floating-point operation here is the benchmark's: runs match to the bit.
 
-use crate::level::{CELL, Cell, Tile};
+use crate::level::column::{Column, Rows};
+use crate::level::{CELL, Cell, HEIGHT};
 
 /// Half the width of everything that collides with terrain, in pixels.
 pub(crate) const HALF_WIDTH: f32 = 4.0;
 const LONGEST_STEP: f32 = 8.0;
 
 /// The column or row that a pixel is in. As in the benchmark, it truncates towards zero.
+#[inline]
 pub(crate) fn cell_of(pixel: f32) -> i32 {
     (pixel / CELL as f32) as i32
+}
+
+/// The row that a probe at `y` meets: none above the level, and the last one below it.
+#[inline]
+pub(crate) fn row_at(y: f32) -> Rows {
+    let row = ((y / CELL as f32) as u8).min(HEIGHT as u8 - 1);
+    Rows::from(y > -CELL as f32) << row
+}
+
+/// The column that a probe at `x` meets. An unsigned cast is much cheaper than [`cell_of`].
+#[inline]
+fn column_at(x: f32) -> i32 {
+    i32::from((x / CELL as f32) as u16)
 }
 
 fn first_pixel(cell: i32) -> f32 {
     (cell * CELL) as f32
 }
 
-/// Which part of a body asks whether a cell is in its way.
+/// Which part of a body asks what is in its way.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Probe {
     Side,
@@ -28,18 +43,21 @@ pub(crate) enum Probe {
 }
 
 impl Probe {
-    pub(crate) fn is_stopped_by(self, tile: Tile) -> bool {
+    /// The rows of a column that stop it.
+    #[inline]
+    pub(crate) fn blockers(self, column: &Column) -> Rows {
         if self == Probe::Sole {
-            tile.is_floor()
+            column.floors
         } else {
-            tile.is_solid()
+            column.solid
         }
     }
 }
 
-/// Answers probes. The real level also hands out coins and notes bumped blocks as it does so.
-pub(crate) trait Terrain: FnMut(Cell, Probe) -> bool {}
-impl<T: FnMut(Cell, Probe) -> bool> Terrain for T {}
+/// Says which of the probed rows of a column are in the way. The real level also hands out coins and
+/// notes bumped blocks as it does so.
+pub(crate) trait Terrain: FnMut(i32, Rows, Probe) -> Rows {}
+impl<T: FnMut(i32, Rows, Probe) -> Rows> Terrain for T {}
 
 /// What a sideways move met.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -80,20 +98,19 @@ impl Body {
     }
 
     /// Moves by `vx`, or up to a wall.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn move_sideways(&mut self, height: f32, terrain: &mut impl Terrain) -> Wall {
+        let (top, feet) = (row_at(self.y - height), row_at(self.y));
+        let edge = top | row_at(self.y - height / 2.0) | feet;
         let mut left = self.vx;
         while left != 0.0 {
             let step = left.clamp(-LONGEST_STEP, LONGEST_STEP);
-            let own = self.cell();
-            let column = cell_of(self.x + step + HALF_WIDTH.copysign(step));
-            let hits = [self.y - height, self.y - height / 2.0, self.y].map(|y| {
-                let cell = Cell::new(column, cell_of(y));
-                cell != own && terrain(cell, Probe::Side)
-            });
-            if hits.contains(&true) {
+            let column = column_at(self.x + step + HALF_WIDTH.copysign(step));
+            let own = if column == column_at(self.x) { feet } else { 0 };
+            let hits = terrain(column, edge & !own, Probe::Side);
+            if hits != 0 {
                 self.stop_at_wall();
-                return if hits == [true; 3] {
+                return if hits == edge && top != 0 {
                     Wall::Full
                 } else {
                     Wall::Partial
@@ -118,7 +135,7 @@ impl Body {
     /// Moves by `distance`, or up to a floor or ceiling, and says whether the head hit something.
     ///
     /// A landing snaps to the bottom of the cell `ankle` pixels above the feet.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn move_vertically(
         &mut self,
         distance: f32,
@@ -126,28 +143,43 @@ impl Body {
         ankle: f32,
         terrain: &mut impl Terrain,
     ) -> bool {
-        let (middle, sides) = (
-            cell_of(self.x),
-            [self.x - HALF_WIDTH, self.x + HALF_WIDTH].map(cell_of),
+        let (west, middle, east) = (
+            column_at(self.x - HALF_WIDTH),
+            column_at(self.x),
+            column_at(self.x + HALF_WIDTH),
         );
         let mut left = distance;
         while left != 0.0 {
             let step = left.clamp(-LONGEST_STEP, LONGEST_STEP);
-            let own = Cell::new(middle, cell_of(self.y));
-            let mut hits = |columns: &[i32], y: f32, probe| {
-                let mut cells = columns.iter().map(|&column| Cell::new(column, cell_of(y)));
-                cells.any(|cell| cell != own && terrain(cell, probe))
+            let (y, own) = (self.y + step, row_at(self.y));
+            let mut hits = |column, row: Rows, probe| {
+                terrain(
+                    column,
+                    if column == middle { row & !own } else { row },
+                    probe,
+                ) != 0
             };
-            let y = self.y + step;
-            if step > 0.0 && (hits(&sides, y, Probe::Feet) || hits(&sides, y + 1.0, Probe::Sole)) {
-                self.y = first_pixel(next_cell(self.y - ankle)) - 1.0;
-                self.on_ground = true;
-                return false;
-            }
-            if step < 0.0 && hits(&[middle, sides[0], sides[1]], y - height, Probe::Head) {
-                self.y = first_pixel(cell_of(self.y - height)) + height;
-                self.vy = 0.0;
-                return true;
+            if step > 0.0 {
+                let (feet, sole) = (row_at(y), row_at(y + 1.0));
+                if hits(west, feet, Probe::Feet)
+                    || hits(east, feet, Probe::Feet)
+                    || hits(west, sole, Probe::Sole)
+                    || hits(east, sole, Probe::Sole)
+                {
+                    self.y = first_pixel(next_cell(self.y - ankle)) - 1.0;
+                    self.on_ground = true;
+                    return false;
+                }
+            } else {
+                let head = row_at(y - height);
+                if hits(middle, head, Probe::Head)
+                    || hits(west, head, Probe::Head)
+                    || hits(east, head, Probe::Head)
+                {
+                    self.y = first_pixel(cell_of(self.y - height)) + height;
+                    self.vy = 0.0;
+                    return true;
+                }
             }
             self.y = y;
             left -= step;
@@ -157,6 +189,6 @@ impl Body {
 }
 
 /// Not quite `cell_of(pixel) + 1`: the sum is rounded, and truncated last.
-pub(crate) fn next_cell(pixel: f32) -> i32 {
+fn next_cell(pixel: f32) -> i32 {
     (pixel / CELL as f32 + 1.0) as i32
 }

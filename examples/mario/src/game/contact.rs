@@ -1,7 +1,8 @@
 //! What happens when things meet: stomps, hurts, items, shells, fireballs and bumped blocks.
 
 use super::sprite::Life;
-use super::{Buttons, Game, Kind, Outcome, Side, Sprite, collecting};
+use super::{Buttons, Game, Kind, Outcome, Side, Sprite, collecting, take_coins};
+use crate::level::column::only;
 use crate::level::{CELL, Cell, Mode, Tile};
 
 const FRAMES_INVULNERABLE: u8 = 32;
@@ -9,6 +10,7 @@ const FRAMES_INVULNERABLE: u8 = 32;
 impl Game {
     pub(super) fn resolve_contacts(&mut self) {
         let all = 0..self.sprites.len();
+
         for index in all.clone() {
             let sprite = &self.sprites[index];
             if sprite.touches(&self.mario) && !sprite.is_dead() && !sprite.carried {
@@ -186,14 +188,12 @@ impl Game {
             .iter_mut()
             .filter(|sprite| sprite.kind.is_enemy());
         if let Some(victim) = enemies.find(|enemy| enemy.is_hit_by(&fireball)) {
-            match victim.kind {
-                Kind::Shell if victim.still => victim.knock_out(fireball.facing),
-                Kind::Shell | Kind::Spiky | Kind::Bullet => {}
-                _ => {
-                    victim.knock_out(fireball.facing);
-                    self.tally.kills += 1;
-                    self.tally.fire_kills += 1;
-                }
+            if victim.kind.burns() {
+                self.tally.kills += 1;
+                self.tally.fire_kills += 1;
+            }
+            if victim.kind.burns() || victim.still {
+                victim.knock_out(fireball.facing);
             }
             fireball.knock_out(fireball.facing.opposite());
         }
@@ -240,10 +240,8 @@ impl Game {
 
     /// Shakes whatever is in the cell above a bumped block.
     fn jolt(&mut self, cell: Cell) {
-        if self.level.tile(cell.column, cell.row) == Tile::Coin {
-            self.tally.coins += 1;
-            self.level.set_tile(cell.column, cell.row, Tile::Empty);
-        }
+        let coin = self.level.column(cell.column).coins & only(cell.row);
+        take_coins(&mut self.level, &mut self.tally, cell.column, coin);
         let away = self.mario.facing.opposite();
         for sprite in self
             .sprites

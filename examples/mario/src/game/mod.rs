@@ -17,6 +17,7 @@ pub use observe::{Grid, SIGHT, Zoom};
 pub use score::{Outcome, Score};
 pub use sprite::{Kind, Sprite};
 
+use crate::level::column::{Rows, each_row};
 use crate::level::{CELL, Cell, HEIGHT, Level, Mode, Tile};
 use body::{Probe, Terrain, cell_of};
 
@@ -66,6 +67,8 @@ pub struct Game {
     /// Blocks that the current move has hit.
     bumped: Vec<Cell>,
     changed_blocks: Vec<Cell>,
+    /// Fireballs on screen as the frame began.
+    fireballs: u32,
     tally: Score,
 }
 
@@ -86,6 +89,7 @@ impl Game {
             frozen: false,
             bumped: Vec::new(),
             changed_blocks: Vec::new(),
+            fireballs: 0,
             tally: Score::default(),
         }
     }
@@ -164,28 +168,38 @@ impl Game {
         self.buttons = buttons.when(self.frame() > 0);
         self.tally.frames += 1;
         let camera = self.camera_x();
+        self.fireballs = 0;
         for sprite in &mut self.sprites {
             let across = (-MARGIN..=SCREEN_WIDTH + MARGIN).contains(&(sprite.body.x - camera));
             sprite.gone = !(across && (-MARGIN..=SCREEN_HEIGHT + MARGIN).contains(&sprite.body.y));
+            self.fireballs += u32::from(sprite.kind == Kind::Fireball && !sprite.gone);
         }
-        let fireballs = self
-            .sprites
-            .iter()
-            .filter(|s| s.kind == Kind::Fireball && !s.gone)
-            .count();
 
         if self.frame() == TIME_LIMIT {
             self.time_out();
         } else if self.frozen {
-            self.move_mario(fireballs);
+            self.move_mario();
         } else {
             self.world_clock += 1;
             self.wake_columns(camera);
             self.move_sprites();
-            self.move_mario(fireballs);
-            self.resolve_contacts();
+            self.move_mario();
+            if !self.sprites.is_empty() {
+                self.resolve_contacts();
+            }
         }
         self.renew_sprites();
+    }
+
+    /// Puts Mario in a cell, about to land on whatever is under it.
+    #[cfg(test)]
+    pub(crate) fn place_mario(&mut self, cell: Cell) {
+        let [x, y] =
+            [cell.column * CELL + CELL / 2, cell.row * CELL + CELL - 1].map(|pixel| pixel as f32);
+        self.mario.body = Body {
+            vy: 0.5,
+            ..Body::at(x, y)
+        };
     }
 
     fn end(&mut self, outcome: Outcome) {
@@ -206,24 +220,27 @@ impl Game {
         let awake = cell_of(camera) - 1..cell_of(camera + SCREEN_WIDTH) + 2;
         let before = std::mem::replace(&mut self.awake, awake.clone());
         // Cannons fire on even frames, one column in 50 at a time.
-        let due = (self.world_clock % 2 == 0).then(|| {
-            awake.start + (self.world_clock / 2 - awake.start).rem_euclid(CANNON_PERIOD / 2)
-        });
-        if awake == before {
-            if let Some(column) = due.filter(|column| awake.contains(column)) {
-                self.wake_column(column, false, true);
-            }
-            return;
-        }
-        for column in awake {
-            let (is_new, fires) = (!before.contains(&column), due == Some(column));
-            if is_new || fires {
-                self.wake_column(column, is_new, fires);
-            }
+        let due = awake.start + (self.world_clock / 2 - awake.start).rem_euclid(CANNON_PERIOD / 2);
+        let fires = self.world_clock % 2 == 0 && due < awake.end && self.level.hazards(due) != 0;
+        let is_new = |column| !before.contains(&column);
+        if fires {
+            awake.for_each(|column| self.wake_column(column, is_new(column), column == due));
+        } else if awake != before {
+            let (left, right) = (
+                awake.start..before.start.min(awake.end),
+                before.end.max(awake.start)..awake.end,
+            );
+            left.chain(right)
+                .for_each(|column| self.wake_column(column, true, false));
         }
     }
 
+    #[inline]
     fn wake_column(&mut self, column: i32, is_new: bool, fires: bool) {
+        if self.level.hazards(column) == 0 {
+            return;
+        }
+
         let (centre, mario_x) = ((column * CELL + CELL / 2) as f32, self.mario.body.x);
         let distant = centre > mario_x + 16.0 || centre < mario_x - 16.0;
         let facing = if distant {
@@ -231,7 +248,7 @@ impl Game {
         } else {
             Side::Right
         };
-        for row in 0..HEIGHT {
+        for row in each_row(self.level.hazards(column)) {
             if is_new
                 && let Some(spawn) = self.level.spawn(column, row)
                 && self.spawned[column as usize] & 1 << row == 0
@@ -250,32 +267,23 @@ impl Game {
     fn add(&mut self, mut sprite: Sprite) {
         self.last_id += 1;
         sprite.id = self.last_id;
-        let level = &self.level;
-        sprite.advance(self.mario.body.x, &mut |cell, probe| {
-            stops(level, cell, probe)
-        });
+        sprite.advance(self.mario.body.x, &mut unyielding(&self.level, None));
         self.newborn.push(sprite);
     }
 
     fn move_sprites(&mut self) {
         for index in 0..self.sprites.len() {
-            let (level, bumped, sprite) = (&self.level, &mut self.bumped, &mut self.sprites[index]);
-            let is_shell = sprite.kind == Kind::Shell;
-            sprite.advance(self.mario.body.x, &mut |cell, probe| {
-                let hit = stops(level, cell, probe);
-                if hit && is_shell && probe == Probe::Side {
-                    bumped.push(cell);
-                }
-                hit
-            });
+            let sprite = &mut self.sprites[index];
+            let bumped = (sprite.kind == Kind::Shell).then_some(&mut self.bumped);
+            sprite.advance(self.mario.body.x, &mut unyielding(&self.level, bumped));
             self.bump_blocks(true);
         }
     }
 
-    fn move_mario(&mut self, fireballs: usize) {
+    fn move_mario(&mut self) {
         let throws = self.mario.may_shoot && self.buttons.holds(Buttons::SPEED);
         self.mario.steer(self.buttons);
-        if throws && self.mario.mode == Mode::Fire && fireballs < 2 {
+        if throws && self.mario.mode == Mode::Fire && self.fireballs < 2 {
             let Mario { body, facing, .. } = self.mario;
             self.add(Sprite::new(
                 Kind::Fireball,
@@ -313,45 +321,58 @@ impl Game {
     }
 
     fn renew_sprites(&mut self) {
-        let spawned = &mut self.spawned;
-        self.sprites.retain(|sprite| {
-            if let Some(home) = sprite.home.filter(|_| sprite.gone) {
-                spawned[home.column as usize] &= !(1 << home.row);
+        while let Some(index) = self.sprites.iter().position(|sprite| sprite.gone) {
+            if let Some(home) = self.sprites.remove(index).home {
+                self.spawned[home.column as usize] &= !(1 << home.row);
             }
-            !sprite.gone
-        });
+        }
         if !self.newborn.is_empty() {
             self.sprites.splice(0..0, self.newborn.drain(..));
         }
     }
 }
 
-/// The tile that a probe meets: nothing above the level, and elsewhere the nearest cell.
+/// The terrain as sprites meet it. Blocks that they run into are added to `bumped`, if it is given.
 #[inline]
-fn nearest_tile(level: &Level, cell: Cell) -> Tile {
-    level.tile(
-        cell.column.max(0).min(level.width() - 1),
-        cell.row.min(HEIGHT - 1),
-    )
-}
-
-#[inline]
-fn stops(level: &Level, cell: Cell, probe: Probe) -> bool {
-    probe.is_stopped_by(nearest_tile(level, cell))
+fn unyielding(level: &Level, mut bumped: Option<&mut Vec<Cell>>) -> impl Terrain {
+    move |column, rows: Rows, probe: Probe| {
+        let hits = rows & probe.blockers(level.nearest_column(column));
+        if hits != 0
+            && probe == Probe::Side
+            && let Some(bumped) = &mut bumped
+        {
+            note(bumped, column, hits);
+        }
+        hits
+    }
 }
 
 /// The terrain as Mario meets it: his probes take coins, and his head bumps blocks.
+#[inline]
 fn collecting(level: &mut Level, tally: &mut Score, bumped: &mut Vec<Cell>) -> impl Terrain {
-    move |cell: Cell, probe: Probe| {
-        let tile = nearest_tile(level, cell);
-        if tile == Tile::Coin {
-            tally.coins += 1;
-            level.set_tile(cell.column, cell.row, Tile::Empty);
+    #[inline(always)]
+    move |column, rows: Rows, probe: Probe| {
+        let masks = level.nearest_column(column);
+        let (hits, coins) = (rows & probe.blockers(masks), rows & masks.coins);
+        if coins != 0 {
+            take_coins(level, tally, column, coins);
         }
-        let hit = probe.is_stopped_by(tile);
-        if hit && probe == Probe::Head {
-            bumped.push(cell);
+        if hits != 0 && probe == Probe::Head {
+            note(bumped, column, hits);
         }
-        hit
+        hits
+    }
+}
+
+#[cold]
+fn note(bumped: &mut Vec<Cell>, column: i32, rows: Rows) {
+    bumped.extend(each_row(rows).map(|row| Cell::new(column, row)));
+}
+
+#[cold]
+fn take_coins(level: &mut Level, tally: &mut Score, column: i32, rows: Rows) {
+    for row in each_row(rows) {
+        tally.coins += 1;
+        level.set_tile(column, row, Tile::Empty);
     }
 }

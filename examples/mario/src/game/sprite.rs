@@ -1,6 +1,6 @@
 //! Everything that moves, other than Mario: what it is and how it travels.
 
-use super::body::{Body, HALF_WIDTH, Probe, Terrain, Wall, cell_of, next_cell};
+use super::body::{Body, HALF_WIDTH, Probe, Terrain, Wall, cell_of, row_at};
 use super::{Mario, Side};
 use crate::level::{CELL, Cell, Enemy, Spawn};
 
@@ -57,6 +57,14 @@ impl Kind {
     /// Whether it is an enemy that Mario can land on unhurt.
     pub fn is_stompable(self) -> bool {
         self.is_enemy() && !matches!(self, Kind::Spiky | Kind::Flower)
+    }
+
+    /// Whether a fireball kills it, and scores.
+    pub fn burns(self) -> bool {
+        matches!(
+            self,
+            Kind::Goomba | Kind::RedKoopa | Kind::GreenKoopa | Kind::Flower
+        )
     }
 
     /// How near Mario must be, sideways, to touch it.
@@ -289,7 +297,7 @@ impl Sprite {
     fn is_at_an_edge(&self, terrain: &mut impl Terrain) -> bool {
         let body = &self.body;
         let column = cell_of(body.x + body.vx + HALF_WIDTH.copysign(body.vx));
-        body.on_ground && !terrain(Cell::new(column, next_cell(body.y)), Probe::Sole)
+        body.on_ground && terrain(column, row_at(body.y + CELL as f32), Probe::Sole) == 0
     }
 
     fn fall(&mut self, terrain: &mut impl Terrain) {

@@ -1,8 +1,10 @@
 //! Levels: a grid of tiles, the enemies placed on it, and an exit.
 
+pub(crate) mod column;
 mod text;
 mod tile;
 
+use column::{Column, Rows, copy_rows, only};
 pub use text::LevelError;
 pub use tile::{Enemy, Spawn, Tile};
 
@@ -58,6 +60,9 @@ pub enum Mode {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Level {
     tiles: Vec<[Tile; HEIGHT as usize]>,
+    /// The same tiles, as masks.
+    columns: Vec<Column>,
+    hazards: Vec<Rows>,
     spawns: Vec<[Option<Spawn>; HEIGHT as usize]>,
     /// Mario wins on reaching this column above this row.
     pub exit: Cell,
@@ -73,6 +78,8 @@ impl Level {
         let width = width.clamp(1, MAX_WIDTH);
         Level {
             tiles: vec![Default::default(); width as usize],
+            columns: vec![Column::EMPTY; width as usize],
+            hazards: vec![0; width as usize],
             spawns: vec![Default::default(); width as usize],
             exit: Cell::new(width - 1, HEIGHT - 1),
             mode: Mode::default(),
@@ -97,6 +104,42 @@ impl Level {
     /// Changes a cell. Outside the level it does nothing.
     pub fn set_tile(&mut self, column: i32, row: i32, tile: Tile) {
         put(&mut self.tiles, column, row, tile);
+        self.refresh(column, row);
+    }
+
+    /// A column's masks; empty outside the level.
+    #[inline]
+    pub(crate) fn column(&self, column: i32) -> &Column {
+        self.columns.get(column as usize).unwrap_or(&Column::EMPTY)
+    }
+
+    /// The column that things collide with: outside the level, the nearest one.
+    #[inline]
+    pub(crate) fn nearest_column(&self, column: i32) -> &Column {
+        self.columns
+            .get(column.max(0) as usize)
+            .or(self.columns.last())
+            .unwrap_or(&Column::EMPTY)
+    }
+
+    /// The rows of a column that have an enemy or a cannon.
+    #[inline]
+    pub(crate) fn hazards(&self, column: i32) -> Rows {
+        self.hazards.get(column as usize).copied().unwrap_or(0)
+    }
+
+    /// Brings the masks up to date with a cell.
+    fn refresh(&mut self, column: i32, row: i32) {
+        let tile = self.tile(column, row);
+        let is_hazard = tile == Tile::Cannon || self.spawn(column, row).is_some();
+        if let Some(masks) = self.columns.get_mut(column as usize) {
+            masks.copy_from(&Column::of(tile), only(row));
+            copy_rows(
+                &mut self.hazards[column as usize],
+                only(row) * Rows::from(is_hazard),
+                only(row),
+            );
+        }
     }
 
     /// The enemy placed in a cell.
@@ -107,6 +150,7 @@ impl Level {
     /// Places or removes an enemy. Outside the level it does nothing.
     pub fn set_spawn(&mut self, column: i32, row: i32, spawn: Option<Spawn>) {
         put(&mut self.spawns, column, row, spawn);
+        self.refresh(column, row);
     }
 
     /// Every cell, column by column.

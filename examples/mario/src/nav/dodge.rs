@@ -1,6 +1,6 @@
 //! Looking ahead at enemies, and finding a move that none of them spoils.
 
-use super::follower::is_soon_on;
+use super::crossing::is_soon_on;
 use super::map::Map;
 use super::rehearsal::{Cue, FULL_JUMP, Flight, Rehearsal, steer_to};
 use crate::game::{Game, Kind, Mario, Side, Sprite};

@@ -1,217 +1,140 @@
-//! Turning the next part of a path into buttons.
+//! Turning a path into buttons.
 //!
 //! Mario runs along each floor, always able to stop at the point where the path leaves it. Near that
 //! point he rehearses a few jumps in every frame, and takes the first that lands on the path. If he
 //! comes to rest there without one, he tries run-ups before giving the link up.
 
-use super::graph::LinkKind;
-use super::map::rows;
-use super::rehearsal::{FULL_JUMP, Flight, Rehearsal, centre};
-use crate::game::{Buttons, Side};
-use crate::level::{Cell, HEIGHT};
+use super::Navigator;
+use super::crossing::{Crossing, RANGE, recover, stretch};
+use super::rehearsal::{Rehearsal, centre, is_settled, steer_to};
+use crate::game::{Buttons, Game, Mario, Side};
+use crate::level::Cell;
 
-/// The fewest frames of Jump that climb 0 to 4 rows.
-const HOLD_FOR_RISE: [u8; 5] = [1, 1, 2, 4, FULL_JUMP];
-/// No link is tried from further away than this many pixels.
-pub(super) const RANGE: f32 = 40.0;
-/// Where run-ups start, in pixels behind the middle of the link's first node.
-const RUN_UPS: [f32; 5] = [0.0, 10.0, 26.0, 42.0, 74.0];
+/// The path cannot be followed from where Mario is.
+struct Astray;
 
-/// The start of `path`, for as long as it stays on one floor.
-pub(super) fn stretch(path: &[Cell]) -> &[Cell] {
-    let walks = path.windows(2).take_while(|pair| {
-        pair[0].row == pair[1].row && pair[0].column.abs_diff(pair[1].column) == 1
-    });
-    &path[..path.len().min(walks.count() + 1)]
-}
-
-/// Whether `node` is on `path`, no further along than one jump could go.
-pub(super) fn is_soon_on(path: &[Cell], node: Cell) -> bool {
-    path[..path.len().min(12)].contains(&node)
-}
-
-/// A link that is not a walk, with the rest of the path from its end.
-pub(super) struct Crossing<'a> {
-    pub kind: LinkKind,
-    pub from: Cell,
-    pub onward: &'a [Cell],
-}
-
-impl Crossing<'_> {
-    fn to(&self) -> Cell {
-        self.onward[0]
-    }
-
-    fn side(&self) -> Side {
-        Side::of((self.to().column - self.from.column) as f32)
-    }
-
-    /// How near its start, in pixels, the link is worth trying without stopping.
-    pub fn range(&self) -> f32 {
-        match self.kind {
-            LinkKind::Jump => RANGE,
-            LinkKind::BreakJump => 0.0,
-            _ => 28.0,
+impl Navigator {
+    /// The buttons that take Mario along the path in the next frame.
+    ///
+    /// If he has strayed, or a link has gone or proves too hard, it plans again for the same goal.
+    pub fn follow(&mut self, game: &Game) -> Buttons {
+        if let Ok(buttons) = self.next_buttons(game.mario()) {
+            return buttons;
         }
-    }
-
-    fn least_hold(&self) -> u8 {
-        match self.kind {
-            LinkKind::Fall => 0,
-            _ => HOLD_FOR_RISE[(self.from.row - self.to().row).max(0) as usize],
+        if !self.goal.is_some_and(|goal| self.plan(game, goal)) {
+            self.drop_path();
         }
+        self.next_buttons(game.mario())
+            .unwrap_or_else(|Astray| self.hold_position(game))
     }
 
-    /// The far end of the landing stretch if it lies onward, so as to keep speed; then its start;
-    /// then, for a long jump, a point past it, which needs less braking.
-    fn aims(&self) -> impl Iterator<Item = f32> + use<> {
-        let landing = stretch(self.onward);
-        let (near, far) = (self.to().column, landing[landing.len() - 1].column);
-        let is_onward = (far - near) * self.side().step() > 0;
-        is_onward
-            .then_some(far)
-            .into_iter()
-            .chain([near])
-            .map(centre)
+    /// As [`follow`](Self::follow), but if an enemy would hurt Mario on the way, he jumps on it or
+    /// over it, waits or backs off.
+    pub fn follow_safely(&mut self, game: &Game) -> Buttons {
+        let (buttons, mario) = (self.follow(game), game.mario());
+        if !self.forecast.update(&self.map, game) {
+            return buttons;
+        }
+        let (path, aim) = (&self.path[self.reached..], self.aim_after_move(mario));
+        let mut rehearsal = Rehearsal::new(&self.map, mario, &mut self.draft);
+        self.current.replay(&mut rehearsal);
+        if self.forecast.clears(&mut rehearsal, aim) {
+            return buttons;
+        }
+        rehearsal.rewind_to(0);
+        let soon = path.iter().skip(1).take(4).next_back();
+        let onward = soon.map_or(mario.facing, |node| {
+            Side::of(centre(node.column) - mario.body.x)
+        });
+        if !self.forecast.dodge(&mut rehearsal, path, onward) {
+            return buttons;
+        }
+        if let Some(&node) = path.first() {
+            self.planner.excuse(node);
+        }
+        self.current.start(rehearsal).unwrap_or(buttons)
     }
 
-    fn ends_at(&self, node: Option<Cell>) -> bool {
-        node.is_some_and(|node| is_soon_on(self.onward, node))
+    /// The buttons that bring Mario safely down, and to the middle of his node.
+    pub fn hold_position(&mut self, game: &Game) -> Buttons {
+        let mario = game.mario();
+        let x = self
+            .foothold(mario)
+            .map_or(mario.body.x, |node| centre(node.column));
+        self.carry_on(mario).unwrap_or(steer_to(&mario.body, x))
     }
 
-    fn slide(&self, rehearsal: &mut Rehearsal) -> bool {
-        while rehearsal.mario.body.vx != 0.0 && rehearsal.mario.body.on_ground {
-            if rehearsal.mario.ducking && self.ends_at(rehearsal.foothold()) {
-                return true;
+    /// Where Mario will steer to once the move under way, if any, is done.
+    fn aim_after_move(&self, mario: &Mario) -> f32 {
+        let path = self.path();
+        let (end, start) = match self.current.end() {
+            Some(end) => {
+                let landing = self.map.node_under(&end.body);
+                (end, path.iter().position(|&node| Some(node) == landing))
             }
-            rehearsal.step(Buttons::DOWN | Buttons::SPEED);
-        }
-        let flight = Flight {
-            hold: 0,
-            wait: 0,
-            aim: centre(self.to().column),
+            None => (mario, Some(0)),
         };
-        !rehearsal.mario.body.on_ground && self.ends_at(rehearsal.fly(flight, self.to().row))
+        let last = start.and_then(|start| stretch(&path[start..]).last());
+        last.map_or(end.body.x, |node| centre(node.column))
     }
 
-    fn try_flights(&self, rehearsal: &mut Rehearsal, holds: &[u8], waits: &[u8]) -> bool {
-        if self.kind == LinkKind::Slide {
-            return rehearsal.attempt(|rehearsal| self.slide(rehearsal));
+    /// The next buttons of the move under way or, in the air, of a way down.
+    fn carry_on(&mut self, mario: &Mario) -> Option<Buttons> {
+        if mario.body.on_ground || self.current.end().is_some() {
+            return self.current.buttons();
         }
-        let lands = |rehearsal: &mut Rehearsal, flight| {
-            self.ends_at(rehearsal.fly(flight, self.to().row + 1))
+        let mut rehearsal = Rehearsal::new(&self.map, mario, &mut self.draft);
+        recover(&mut rehearsal, &self.path[self.reached..])
+            .then(|| self.current.start(rehearsal))?
+    }
+
+    fn next_buttons(&mut self, mario: &Mario) -> Result<Buttons, Astray> {
+        if let Some(buttons) = self.carry_on(mario) {
+            return Ok(buttons);
+        }
+        let walk = stretch(self.path());
+        let (&here, &from) = walk.first().zip(walk.last()).ok_or(Astray)?;
+        let approach = steer_to(&mario.body, centre(from.column));
+        if !mario.body.on_ground {
+            return Ok(approach);
+        }
+        let has_room = walk
+            .iter()
+            .skip(1)
+            .take(3)
+            .all(|&node| self.map.has_room(node, mario.is_big()));
+        if !has_room || self.map.node_under(&mario.body) != Some(here) {
+            return Err(Astray);
+        }
+        let onward = self.reached + walk.len();
+        if onward == self.path.len() || (centre(from.column) - mario.body.x).abs() > RANGE {
+            return Ok(approach);
+        }
+        Ok(self.cross(mario, from, onward)?.unwrap_or(approach))
+    }
+
+    /// Starts on the link from `from` to the path's node number `onward`, if the moment has come.
+    fn cross(
+        &mut self,
+        mario: &Mario,
+        from: Cell,
+        onward: usize,
+    ) -> Result<Option<Buttons>, Astray> {
+        let to = self.path[onward];
+        let kind = self.map.link(from, to, mario.is_big()).ok_or(Astray)?.kind;
+        let crossing = Crossing {
+            kind,
+            from,
+            onward: &self.path[onward..],
         };
-        holds.iter().any(|&hold| {
-            let possible = hold == 0 || rehearsal.mario.may_jump || !rehearsal.mario.body.on_ground;
-            possible
-                && waits.iter().any(|&wait| {
-                    self.aims()
-                        .any(|aim| rehearsal.attempt(|r| lands(r, Flight { hold, wait, aim })))
-                })
-        })
-    }
-
-    /// Looks for a way across that starts in this very frame.
-    pub fn try_now(&self, rehearsal: &mut Rehearsal) -> bool {
-        let least = self.least_hold();
-        let length = self.from.column.abs_diff(self.to().column);
-        let holds: &[u8] = match self.kind {
-            _ if least == 0 || least == FULL_JUMP => &[least],
-            LinkKind::FaithJump if length > 5 && self.to().row <= self.from.row => &[FULL_JUMP],
-            _ => &[least, FULL_JUMP],
-        };
-        self.try_flights(rehearsal, holds, &[0])
-    }
-
-    /// Looks for a way across from a standstill at the link's start, with every run-up and jump.
-    pub fn try_everything(&self, rehearsal: &mut Rehearsal) -> bool {
-        if self.kind == LinkKind::BreakJump {
-            let flight = Flight {
-                hold: FULL_JUMP,
-                wait: 0,
-                aim: centre(self.from.column),
-            };
-            return rehearsal.attempt(|rehearsal| rehearsal.fly(flight, self.from.row).is_some());
-        }
-        let holds = [0, 1, 2, 3, 4, 5, FULL_JUMP];
-        let least = if self.to().row > self.from.row {
-            0
-        } else {
-            self.least_hold()
-        };
-        let holds = &holds[holds.partition_point(|&hold| hold < least)..];
-        if self.try_flights(rehearsal, holds, &[0, 2, 4]) {
-            return true;
-        }
-        let spot = |behind| centre(self.from.column) - self.side().sign() * behind;
-        RUN_UPS.into_iter().any(|behind| {
-            rehearsal.attempt(|rehearsal| {
-                rehearsal.walk_to(spot(behind)) && self.run_up(rehearsal, holds)
-            })
-        })
-    }
-
-    fn run_up(&self, rehearsal: &mut Rehearsal, holds: &[u8]) -> bool {
-        loop {
-            let is_near = (rehearsal.mario.body.x - centre(self.from.column)).abs() <= self.range();
-            if is_near && self.try_flights(rehearsal, holds, &[0]) {
-                return true;
-            }
-            rehearsal.step(self.side().button() | Buttons::SPEED);
-            let body = &rehearsal.mario.body;
-            let beyond = (body.x - centre(self.from.column)) * self.side().sign();
-            if !body.on_ground || body.vx == 0.0 || beyond > self.range() {
-                return false;
-            }
-        }
-    }
-}
-
-/// For Mario in the air with no plan: looks for a way down on to `path`, or else on to any floor.
-pub(super) fn recover(rehearsal: &mut Rehearsal, path: &[Cell]) -> bool {
-    let holds: &[u8] = if rehearsal.mario.body.vy < 0.0 {
-        &[0, FULL_JUMP]
-    } else {
-        &[0]
-    };
-    let here = stretch(path);
-    if let Some(&from) = here.last() {
-        let onward = &path[here.len()..];
-        let is_near = |to: &Cell| (centre(to.column) - rehearsal.mario.body.x).abs() < 128.0;
-        if onward.first().is_some_and(is_near)
-            && (Crossing {
-                kind: LinkKind::Jump,
-                from,
-                onward,
-            })
-            .try_flights(rehearsal, holds, &[0])
+        let mut rehearsal = Rehearsal::new(&self.map, mario, &mut self.draft);
+        if !is_settled(&mario.body, centre(from.column)) || !mario.may_jump {
+            crossing.try_now(&mut rehearsal);
+        } else if !self.planner.note_struggle(from, to) || !crossing.try_everything(&mut rehearsal)
         {
-            return true;
+            self.planner.ban(from, to);
+            return Err(Astray);
         }
-        let flight = Flight {
-            hold: 0,
-            wait: 0,
-            aim: centre(from.column),
-        };
-        if rehearsal.attempt(|rehearsal| rehearsal.fly(flight, HEIGHT).is_some()) {
-            return true;
-        }
+        Ok(self.current.start(rehearsal))
     }
-    let feet = rehearsal.mario.body.cell();
-    let side = Side::of(rehearsal.mario.body.vx).step();
-    [0, 1, -1, 2, -2, 3, -3, 4, 5, 6, 7]
-        .into_iter()
-        .any(|offset| {
-            let column = feet.column + offset * side;
-            let has_floor = rehearsal.map.column(column).nodes & rows(feet.row - 3, HEIGHT) != 0;
-            has_floor
-                && holds.iter().any(|&hold| {
-                    let flight = Flight {
-                        hold,
-                        wait: 0,
-                        aim: centre(column),
-                    };
-                    rehearsal.attempt(|rehearsal| rehearsal.fly(flight, HEIGHT).is_some())
-                })
-        })
 }

@@ -1,8 +1,9 @@
 //! The links between nodes. They are read off the map's masks when asked for, so the graph is
 //! never rebuilt and never stale.
 
-use super::map::{Column, Map, each_row, rows};
+use super::map::{Known, Map};
 use crate::game::Side;
+use crate::level::column::{Rows, each_row, only, rows};
 use crate::level::{Cell, HEIGHT};
 
 /// The most rows that a jump climbs.
@@ -60,7 +61,7 @@ impl Link {
 struct Survey<'a, F> {
     map: &'a Map,
     from: Cell,
-    here: &'a Column,
+    here: &'a Known,
     found: F,
 }
 
@@ -94,7 +95,7 @@ impl<F: FnMut(Link)> Survey<'_, F> {
     /// Reports a link. `solid` is what is solid in the columns it passes through, and `top` the
     /// highest row that small Mario needs.
     #[inline]
-    fn report(&mut self, kind: LinkKind, to: Cell, solid: u32, top: i32) {
+    fn report(&mut self, kind: LinkKind, to: Cell, solid: Rows, top: i32) {
         let distance = self.from.column.abs_diff(to.column) + self.from.row.abs_diff(to.row);
         let cost = match kind {
             LinkKind::Walk | LinkKind::Fall => distance,
@@ -105,7 +106,7 @@ impl<F: FnMut(Link)> Survey<'_, F> {
             to,
             kind,
             cost,
-            small_only: solid & rows(top - 1, top - 1) != 0,
+            small_only: solid & only(top - 1) != 0,
         });
     }
 
@@ -141,12 +142,12 @@ impl<F: FnMut(Link)> Survey<'_, F> {
                 self.report(LinkKind::BreakJump, to, 0, target);
             }
         }
-        if next.solid & !self.here.solid & rows(row - 1, row) == rows(row - 1, row - 1) && row > 0 {
+        if next.solid & !self.here.solid & rows(row - 1, row) == only(row - 1) && row > 0 {
             self.slide(side);
         }
         if next.has_node(row) {
             self.report(LinkKind::Walk, Cell::new(column, row), both, row);
-        } else if next.solid & rows(row, row) == 0 {
+        } else if next.solid & only(row) == 0 {
             if let Some(target) = next.node_below(row) {
                 self.report(LinkKind::Fall, Cell::new(column, target), both, row);
             }
@@ -162,7 +163,7 @@ impl<F: FnMut(Link)> Survey<'_, F> {
             let ahead = self.map.column(column);
             let end = ahead
                 .node_below(row)
-                .filter(|_| ahead.solid & rows(row, row) == 0);
+                .filter(|_| ahead.solid & only(row) == 0);
             let Some(to) = end.map(|row| Cell::new(column, row)) else {
                 return;
             };
@@ -188,7 +189,7 @@ impl<F: FnMut(Link)> Survey<'_, F> {
             for target in each_row(edges & rows(highest, HEIGHT)) {
                 let top = row.min(target);
                 let solid = self.here.solid | between | landing.solid;
-                let blocked = solid & rows(top, top)
+                let blocked = solid & only(top)
                     | self.here.solid & rows(top, row)
                     | landing.floors & rows(top + 1, target);
                 if blocked == 0 {

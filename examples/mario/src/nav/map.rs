@@ -1,62 +1,44 @@
 //! The terrain that Mario has seen, as a few bit masks for each column.
 
-use std::ops::RangeInclusive;
+use std::ops::{Deref, RangeInclusive};
 
 use crate::game::body::{HALF_WIDTH, Probe, Terrain, cell_of};
 use crate::game::{Body, Game, SIGHT};
-use crate::level::{Cell, HEIGHT, Level, Tile};
+use crate::level::column::{Column, Rows, each_row, only, rows};
+use crate::level::{Cell, HEIGHT, Level};
 
-/// A set of rows: bit `n` is row `n`.
-pub(super) type Rows = u32;
-
-/// The rows from `top` to `bottom`, as far as they are in the level.
-pub(super) fn rows(top: i32, bottom: i32) -> Rows {
-    let above = |row: i32| (1 << row.clamp(0, HEIGHT)) - 1;
-    above(bottom + 1) & !above(top)
-}
-
-/// The members of a set of rows, from the top.
-pub(super) fn each_row(mut rows: Rows) -> impl Iterator<Item = i32> {
-    std::iter::from_fn(move || {
-        let row = (rows != 0).then(|| rows.trailing_zeros() as i32)?;
-        rows &= rows - 1;
-        Some(row)
-    })
-}
-
-/// One column. What has not been seen counts as empty.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) struct Column {
-    pub solid: Rows,
-    /// Solid cells and one-way platforms.
-    pub floors: Rows,
+/// What is known of one column. What has not been seen counts as empty.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Known {
+    tiles: Column,
     /// The cells that Mario can stand in.
     pub nodes: Rows,
-    pub bricks: Rows,
-    pub questions: Rows,
-    pub coins: Rows,
     seen: Rows,
 }
 
-impl Column {
-    fn look(&mut self, level: &Level, column: i32, fresh: Rows) {
-        for row in each_row(fresh) {
-            let tile = level.tile(column, row);
-            let note = |set: &mut Rows, member: bool| {
-                *set = *set & !(1 << row) | Rows::from(member) << row
-            };
-            note(&mut self.solid, tile.is_solid());
-            note(&mut self.floors, tile.is_floor());
-            note(&mut self.bricks, tile.is_brick());
-            note(&mut self.questions, tile.is_question());
-            note(&mut self.coins, tile == Tile::Coin);
-        }
+impl Deref for Known {
+    type Target = Column;
+
+    fn deref(&self) -> &Column {
+        &self.tiles
+    }
+}
+
+impl Known {
+    const NOTHING: Known = Known {
+        tiles: Column::EMPTY,
+        nodes: 0,
+        seen: 0,
+    };
+
+    fn look(&mut self, actual: &Column, fresh: Rows) {
+        self.tiles.copy_from(actual, fresh);
         self.seen |= fresh;
         self.nodes = self.floors >> 1 & !self.solid & self.seen;
     }
 
     pub fn has_node(&self, row: i32) -> bool {
-        self.nodes & rows(row, row) != 0
+        self.nodes & only(row) != 0
     }
 
     /// The node on the first floor under `row`.
@@ -69,7 +51,7 @@ impl Column {
 /// Everything seen so far in one level.
 #[derive(Clone, Debug)]
 pub(super) struct Map {
-    columns: Vec<Column>,
+    columns: Vec<Known>,
     /// The rightmost column seen.
     pub frontier: i32,
     /// Rises whenever the map changes.
@@ -82,7 +64,7 @@ pub(super) struct Map {
 impl Map {
     pub fn new(width: i32) -> Map {
         Map {
-            columns: vec![Column::default(); width as usize],
+            columns: vec![Known::NOTHING; width as usize],
             frontier: 0,
             version: 0,
             viewpoint: None,
@@ -96,17 +78,8 @@ impl Map {
     }
 
     #[inline]
-    pub fn column(&self, column: i32) -> &Column {
-        const UNSEEN: Column = Column {
-            solid: 0,
-            floors: 0,
-            nodes: 0,
-            bricks: 0,
-            questions: 0,
-            coins: 0,
-            seen: 0,
-        };
-        self.columns.get(column as usize).unwrap_or(&UNSEEN)
+    pub fn column(&self, column: i32) -> &Known {
+        self.columns.get(column as usize).unwrap_or(&Known::NOTHING)
     }
 
     /// Takes in the cells within sight that are new or have changed.
@@ -137,7 +110,7 @@ impl Map {
         &mut self,
         level: &Level,
         columns: RangeInclusive<i32>,
-        fresh: impl Fn(&Column) -> Rows,
+        fresh: impl Fn(&Known) -> Rows,
     ) {
         let (first, last) = (
             *columns.start().max(&0),
@@ -146,7 +119,7 @@ impl Map {
         for (column, known) in (first..).zip(&mut self.columns[first as usize..=last as usize]) {
             let fresh = fresh(known);
             if fresh != 0 {
-                known.look(level, column, fresh);
+                known.look(level.column(column), fresh);
                 self.version += 1;
             }
         }
@@ -177,10 +150,7 @@ impl Map {
     /// Whether the block that a jump from `node` would hit first is of `kind`, and within `reach` rows.
     pub fn is_under(&self, node: Cell, reach: i32, kind: impl Fn(&Column) -> Rows) -> bool {
         let column = self.column(node.column);
-        let blocks = column.solid & rows(node.row - reach, node.row - 1);
-        blocks
-            .checked_ilog2()
-            .is_some_and(|lowest| kind(column) >> lowest & 1 != 0)
+        kind(column) & column.block_above(node.row, reach) != 0
     }
 
     /// Whether Mario, at his size, fits in a node that is still there.
@@ -191,14 +161,6 @@ impl Map {
 
     /// The map as something to collide with.
     pub fn terrain(&self) -> impl Terrain {
-        |cell: Cell, probe: Probe| {
-            let column = self.column(cell.column);
-            let blocking = if probe == Probe::Sole {
-                column.floors
-            } else {
-                column.solid
-            };
-            cell.row >= 0 && blocking >> cell.row.min(HEIGHT - 1) & 1 != 0
-        }
+        |column, rows: Rows, probe: Probe| rows & probe.blockers(self.column(column))
     }
 }

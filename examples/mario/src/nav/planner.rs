@@ -1,9 +1,10 @@
 //! Choosing where to go: what each goal means, and which links are worth trusting.
 
 use super::graph::{JUMP_HEIGHT, Link, LinkKind};
-use super::map::{Map, rows};
+use super::map::Map;
 use super::search::{Bounds, NearColumn, NearRow, Quest, Search};
 use crate::game::Game;
+use crate::level::column::rows;
 use crate::level::{Cell, HEIGHT};
 
 /// Columns that a search covers on each side of Mario.
@@ -93,7 +94,7 @@ impl Planner {
             return true;
         };
         *count = count.saturating_add(1);
-        *count <= PATIENCE
+        *count <= PATIENCE && !self.banned.contains(&(from, to))
     }
 
     /// Forgets the standstills before the links from `node`: Mario waited there for an enemy.

@@ -22,7 +22,7 @@ fn stopping_distance(speed: f32) -> f32 {
 
 /// The buttons that take Mario to `x` soonest and stop him there, on the ground or in the air.
 #[inline]
-pub(crate) fn steer_to(body: &Body, x: f32) -> Buttons {
+pub(super) fn steer_to(body: &Body, x: f32) -> Buttons {
     let side = Side::of(x - body.x);
     let (room, speed) = (
         (x - body.x).abs() + RUN_ACCELERATION / 2.0,
@@ -59,6 +59,55 @@ pub(super) struct Flight {
 pub(super) struct Cue {
     pub mario: Mario,
     pub buttons: Buttons,
+}
+
+/// The rehearsed move that Mario is in the middle of, if any.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Move {
+    script: Vec<Cue>,
+    /// The cue for the coming frame.
+    due: usize,
+    end: Option<Mario>,
+}
+
+impl Move {
+    /// Takes on what has been rehearsed, and returns its first buttons.
+    pub fn start(&mut self, rehearsal: Rehearsal) -> Option<Buttons> {
+        std::mem::swap(&mut self.script, rehearsal.script);
+        self.due = 0;
+        self.end = (!self.script.is_empty()).then_some(rehearsal.mario);
+        self.buttons()
+    }
+
+    /// Mario as the move will leave him.
+    pub fn end(&self) -> Option<&Mario> {
+        self.end.as_ref()
+    }
+
+    pub fn buttons(&self) -> Option<Buttons> {
+        self.end.map(|_| self.script[self.due].buttons)
+    }
+
+    /// Goes on to the next cue. The move is off if anything has pushed Mario out of it.
+    pub fn advance(&mut self, actual: &Mario) {
+        self.due += 1;
+        let is_as_foreseen = |Cue { mario, .. }: &Cue| {
+            mario.body == actual.body
+                && mario.may_jump == actual.may_jump
+                && mario.height() == actual.height()
+        };
+        if self.end.is_some() && !self.script.get(self.due).is_some_and(is_as_foreseen) {
+            self.end = None;
+        }
+    }
+
+    /// Runs a fresh rehearsal through the rest of the move.
+    pub fn replay(&self, rehearsal: &mut Rehearsal) {
+        if let Some(end) = self.end {
+            rehearsal.script.extend_from_slice(&self.script[self.due..]);
+            rehearsal.mario = end;
+        }
+    }
 }
 
 /// A copy of Mario that moves on the map, and the script of what it has done.

@@ -1,0 +1,189 @@
+//! The questions that conditions ask about Mario's surroundings.
+//!
+//! Each reads only cells of the observation grids, straight from the game: no grid is built.
+
+use std::ops::RangeInclusive;
+
+use crate::game::{Game, Kind, Side, Sprite, Zoom};
+use crate::level::column::{Column, Rows, each_row, only, rows};
+use crate::level::{Cell, HEIGHT, Tile};
+
+/// Columns or rows, counted from Mario's feet.
+pub(super) type Offsets = RangeInclusive<i32>;
+
+/// Mario's surroundings in one frame, looking to one side.
+#[derive(Clone, Copy)]
+pub(super) struct Senses<'a> {
+    game: &'a Game,
+    feet: Cell,
+    side: Side,
+    /// The paper's two agents read the same grids a little differently.
+    plans: bool,
+}
+
+impl<'a> Senses<'a> {
+    pub fn new(game: &'a Game, feet: Cell, side: Side, plans: bool) -> Senses<'a> {
+        Senses {
+            game,
+            feet,
+            side,
+            plans,
+        }
+    }
+
+    fn column(&self, ahead: i32) -> &Column {
+        self.game
+            .level()
+            .column(self.feet.column + ahead * self.side.step())
+    }
+
+    fn rows(&self, down: Offsets) -> Rows {
+        rows(self.feet.row + down.start(), self.feet.row + down.end())
+    }
+
+    /// The authors' obstacle: anything but air, coins included.
+    fn obstacles(&self, column: &Column) -> Rows {
+        if self.plans {
+            column.visible & !column.platforms()
+        } else {
+            column.visible
+        }
+    }
+
+    fn is_grounded(&self) -> bool {
+        self.game.mario().body.on_ground
+    }
+
+    #[inline]
+    pub fn tile(&self, mut ahead: Offsets, down: Offsets, kind: impl Fn(&Column) -> Rows) -> bool {
+        let rows = self.rows(down);
+        ahead.any(|ahead| kind(self.column(ahead)) & rows != 0)
+    }
+
+    #[inline]
+    pub fn obstacle(&self, ahead: Offsets, down: Offsets) -> bool {
+        self.tile(ahead, down, |column| self.obstacles(column))
+    }
+
+    /// The columns that Mario checks for his next step: two ahead, but one back.
+    pub fn next_columns(&self) -> Offsets {
+        1..=if self.side == Side::Right { 2 } else { 1 }
+    }
+
+    pub fn hole(&self) -> bool {
+        self.is_grounded() && !self.obstacle(self.next_columns(), 1..=1)
+    }
+
+    pub fn obstacle_at_head(&self) -> bool {
+        self.game.mario().is_big() && self.obstacle(1..=1, -1..=-1) && !self.obstacle(1..=1, 0..=0)
+    }
+
+    #[inline]
+    pub fn sprite(&self, ahead: Offsets, down: Offsets, wanted: impl Fn(Kind) -> bool) -> bool {
+        self.game.sprites().iter().any(|sprite| {
+            let Cell { column, row } = sprite.seen_at;
+            ahead.contains(&((column - self.feet.column) * self.side.step()))
+                && down.contains(&(row - self.feet.row))
+                && self.shown(sprite.seen_at).is_some_and(&wanted)
+        })
+    }
+
+    fn shown(&self, cell: Cell) -> Option<Kind> {
+        self.game
+            .sprite_seen_at(cell)
+            .map(|Sprite { kind, .. }| *kind)
+    }
+
+    pub fn enemy(&self, down: Offsets) -> bool {
+        self.sprite(1..=if self.plans { 3 } else { 5 }, down, Kind::is_enemy)
+    }
+
+    pub fn jumpable_enemy(&self) -> bool {
+        self.sprite(
+            1..=if self.plans { 3 } else { 2 },
+            -1..=0,
+            Kind::is_stompable,
+        )
+    }
+
+    /// For the planning agent, as in the authors' code, an empty cell counts too.
+    pub fn unjumpable_enemy(&self) -> bool {
+        let is_unjumpable = |kind: Kind| kind.is_enemy() && !kind.is_stompable();
+        if !self.plans {
+            return self.sprite(1..=2, -1..=0, is_unjumpable);
+        }
+        let cell = |ahead: i32, down| {
+            Cell::new(
+                self.feet.column + ahead * self.side.step(),
+                self.feet.row + down,
+            )
+        };
+        (1..=3).any(|ahead| {
+            (-1..=0).any(|down| self.shown(cell(ahead, down)).is_none_or(is_unjumpable))
+        })
+    }
+
+    pub fn bullet(&self, down: i32) -> bool {
+        self.sprite(-2..=2, down..=down, |kind| kind == Kind::Bullet)
+    }
+
+    /// Whether the first block over the place where Mario stands, or will land, is of `kind`.
+    pub fn under(&self, kind: impl Fn(&Column) -> Rows) -> bool {
+        let column = self.column(0);
+        let floor = each_row(column.floors & rows(self.feet.row + 1, HEIGHT)).next();
+        let floor = if self.is_grounded() {
+            Some(self.feet.row + 1)
+        } else {
+            floor
+        };
+        floor.is_some_and(|floor| kind(column) & column.block_above(floor - 1, 6) != 0)
+    }
+
+    pub fn on_tube_or_cannon(&self) -> bool {
+        let below = self.game.level().tile(self.feet.column, self.feet.row + 1);
+        self.is_grounded() && Zoom::Grouped.of_tile(below) == Zoom::Grouped.of_tile(Tile::Cannon)
+    }
+
+    /// The row of the lowest shelf over a column. Blocks and the roof of a cave are no shelf.
+    fn ceiling(&self, ahead: i32) -> Option<i32> {
+        let column = self.column(ahead);
+        let shelves = walls(column) & !column.bricks & !column.questions & !only(0);
+        (shelves & self.rows(-10..=-1))
+            .checked_ilog2()
+            .map(|row| row as i32)
+    }
+
+    /// Whether Mario stands under a shelf that ends in a wall.
+    pub fn trap(&self) -> bool {
+        let Some(ceiling) = self.ceiling(0).filter(|_| self.is_grounded()) else {
+            return false;
+        };
+        let lane = rows(ceiling + 1, self.feet.row);
+        let mut covered = (1..=9).take_while(|&ahead| self.ceiling(ahead).is_some());
+        covered.any(|ahead| walls(self.column(ahead)) & lane == lane)
+    }
+
+    pub fn trap_has_ended(&self) -> bool {
+        self.is_grounded() && self.ceiling(0).is_none()
+    }
+
+    /// The nearest open column that Mario can walk to and jump up through, on to a ledge to its right.
+    pub fn gap(&self) -> Option<i32> {
+        let reach = if self.side == Side::Right { 4 } else { 6 };
+        let mut walkable =
+            (0..=reach).take_while(|&ahead| self.column(ahead).solid & self.rows(0..=0) == 0);
+        let gap = walkable.find(|&ahead| {
+            let right = self.column(ahead + self.side.step());
+            let ledges = right.floors & !(right.solid << 1) & !(right.solid << 2);
+            self.column(ahead).solid & self.rows(-4..=-1) == 0
+                && ledges & self.rows(-3..=-2) != 0
+                && self.ceiling(ahead).is_none()
+        });
+        gap.map(|ahead| self.feet.column + ahead * self.side.step())
+    }
+}
+
+/// The rows that look solid.
+fn walls(column: &Column) -> Rows {
+    column.visible & !column.coins & !column.platforms()
+}
