@@ -1,2 +1,51 @@
 //! Behaviour trees for games.
 #![forbid(unsafe_code)]
+#![warn(missing_docs, missing_debug_implementations)]
+
+// In the order that data flows. A module imports only from those above it.
+mod limits;
+mod status;
+
+mod error;
+
+mod value;
+
+mod expr;
+
+mod outline;
+
+mod xml;
+
+mod library;
+
+mod leaf;
+
+mod bind;
+
+mod program;
+
+mod compile;
+mod engine;
+mod lint;
+
+mod agent;
+
+mod tree;
+
+mod mock;
+mod profile;
+
+mod check;
+
+pub use agent::{Agent, AsKey, Event, Key, Observer};
+pub use bind::Element;
+pub use error::{Diagnostic, Error};
+pub use leaf::{Children, In, InOut, Leaf, Out, Port, PortMut, Step, Tick, Turn};
+pub use library::Library;
+pub use mock::{Mock, MockScript, Mocked, Mocks};
+pub use outline::{Kind, Node, Palette};
+pub use profile::{NodeUsage, Profile};
+pub use program::{Fault, NodeRef};
+pub use status::Status;
+pub use tree::Tree;
+pub use value::{Storable, ValueError, parse_duration};

@@ -1,0 +1,130 @@
+use std::fmt;
+use std::ops::Range;
+
+use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
+
+/// One error or warning, with its place and, where one is known, the likely fix.
+///
+/// `Display` underlines the place in its line of the file.
+///
+/// ```
+/// # #[derive(serde::Deserialize)] enum Guard { Patrol }
+/// let error = tickwood::Tree::<Guard>::from_xml("<BehaviorTree>\n<patrol/>\n</BehaviorTree>").unwrap_err();
+/// let diagnostic = &error.diagnostics()[0];
+/// assert_eq!(diagnostic.line(), Some(2));
+/// assert_eq!(diagnostic.help(), Some("did you mean `Patrol`?"));
+/// ```
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct Diagnostic(Box<Details>);
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct Details {
+    is_warning: bool,
+    message: String,
+    help: Option<String>,
+    file: String,
+    place: Option<Place>,
+}
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(super) struct Place {
+    pub line: usize,
+    pub column: usize,
+    pub excerpt: String,
+    pub underline: Range<usize>,
+}
+
+impl Diagnostic {
+    /// An error about a file as a whole.
+    pub(crate) fn about(file: impl fmt::Display, message: impl Into<String>) -> Self {
+        Diagnostic(Box::new(Details {
+            is_warning: false,
+            message: message.into(),
+            help: None,
+            file: file.to_string(),
+            place: None,
+        }))
+    }
+
+    pub(super) fn at(mut self, place: Place) -> Self {
+        self.0.place = Some(place);
+        self
+    }
+
+    pub(crate) fn with_help(self, help: impl Into<String>) -> Self {
+        self.maybe_help(Some(help.into()))
+    }
+
+    pub(crate) fn maybe_help(mut self, help: Option<String>) -> Self {
+        self.0.help = help;
+        self
+    }
+
+    pub(crate) fn into_warning(mut self) -> Self {
+        self.0.is_warning = true;
+        self
+    }
+
+    /// Whether the tree loads in spite of it.
+    pub fn is_warning(&self) -> bool {
+        self.0.is_warning
+    }
+
+    /// What is wrong, in one line.
+    pub fn message(&self) -> &str {
+        &self.0.message
+    }
+
+    /// The likely fix.
+    pub fn help(&self) -> Option<&str> {
+        self.0.help.as_deref()
+    }
+
+    /// The file's path as it was given, or the name under which a text was added.
+    pub fn file(&self) -> &str {
+        &self.0.file
+    }
+
+    /// The line, from 1. `None` when the fault lies with the whole file.
+    pub fn line(&self) -> Option<usize> {
+        self.0.place.as_ref().map(|place| place.line)
+    }
+
+    /// The column in characters, from 1.
+    pub fn column(&self) -> Option<usize> {
+        self.0.place.as_ref().map(|place| place.column)
+    }
+
+    /// The text of `Display`, with ANSI colours for a terminal.
+    pub fn to_colored_string(&self) -> String {
+        self.render(&Renderer::styled())
+    }
+
+    fn render(&self, renderer: &Renderer) -> String {
+        let level = if self.is_warning() { Level::WARNING } else { Level::ERROR };
+        let group = Group::with_title(level.primary_title(self.message()));
+        // The origin is given apart, because a clipped excerpt would yield the wrong column.
+        let origin = Origin::path(self.file());
+        let group = match &self.0.place {
+            None => group.element(origin),
+            Some(place) => group.element(origin.line(place.line).char_column(place.column)).element(
+                Snippet::source(&place.excerpt)
+                    .line_start(place.line)
+                    .annotation(AnnotationKind::Primary.span(place.underline.clone())),
+            ),
+        };
+        renderer.render(&[group.elements(self.help().map(|help| Level::HELP.message(help)))])
+    }
+}
+
+impl fmt::Display for Diagnostic {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.render(&Renderer::plain()))
+    }
+}
+
+impl fmt::Debug for Diagnostic {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "\n{self}")
+    }
+}

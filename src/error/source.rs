@@ -1,0 +1,79 @@
+use std::ops::Range;
+use std::sync::OnceLock;
+
+use super::diagnostic::{Diagnostic, Place};
+
+/// Characters of a long line that are shown on either side of the start of an underline.
+const EXCERPT_REACH: usize = 100;
+
+/// A range of bytes. Files are limited to far less than 4 GiB.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct Span {
+    pub start: u32,
+    pub end: u32,
+}
+
+impl Span {
+    pub fn new(start: usize, length: usize) -> Span {
+        Span { start: start as u32, end: (start + length) as u32 }
+    }
+
+    #[inline]
+    pub fn range(self) -> Range<usize> {
+        self.start as usize..self.end as usize
+    }
+
+    pub fn len(self) -> usize {
+        (self.end - self.start) as usize
+    }
+
+    pub fn is_empty(self) -> bool {
+        self.start == self.end
+    }
+}
+
+/// The text of one file, and the name that messages give it.
+pub(crate) struct Source {
+    pub name: String,
+    pub text: String,
+    line_starts: OnceLock<Vec<u32>>,
+}
+
+impl Source {
+    pub fn new(name: String, text: String) -> Source {
+        Source { name, text, line_starts: OnceLock::new() }
+    }
+
+    fn line_starts(&self) -> &[u32] {
+        self.line_starts.get_or_init(|| {
+            let bytes = self.text.as_bytes();
+            let ends_line =
+                |&at: &usize| bytes[at] == b'\n' || (bytes[at] == b'\r' && bytes.get(at + 1) != Some(&b'\n'));
+            let later = (0..bytes.len()).filter(ends_line).map(|at| at as u32 + 1);
+            std::iter::once(0).chain(later).collect()
+        })
+    }
+
+    /// The line of an offset, from 1.
+    pub fn line(&self, offset: u32) -> usize {
+        self.line_starts().partition_point(|&start| start <= offset)
+    }
+
+    pub fn error(&self, span: Span, message: impl Into<String>) -> Diagnostic {
+        let start = (0..=span.start as usize).rev().find(|&at| self.text.is_char_boundary(at)).unwrap_or(0);
+        let line = self.line(start as u32);
+        let before = &self.text[self.line_starts()[line - 1] as usize..start];
+        let column = before.chars().count() + 1;
+        let shown_from = before.char_indices().rev().nth(EXCERPT_REACH).map_or(0, |(at, _)| at);
+        let mut excerpt = before[shown_from..].to_owned();
+        let mut underline = excerpt.len()..excerpt.len();
+        let after = self.text[start..].char_indices().take_while(|&(_, c)| c != '\n' && c != '\r');
+        for (offset, character) in after.take(EXCERPT_REACH) {
+            excerpt.push(character);
+            if offset < span.len() {
+                underline.end = excerpt.len();
+            }
+        }
+        Diagnostic::about(&self.name, message).at(Place { line, column, excerpt, underline })
+    }
+}

@@ -1,0 +1,61 @@
+//! Pieces that messages are made of. Users' text is clipped, so a message stays short.
+
+const QUOTED_CHARACTERS: usize = 80;
+const LISTED_ITEMS: usize = 12;
+
+pub(crate) fn quote(text: &str) -> String {
+    let shown = text.chars().take(QUOTED_CHARACTERS).map(|c| if c.is_control() { ' ' } else { c });
+    let more = if text.chars().nth(QUOTED_CHARACTERS).is_some() { "…" } else { "" };
+    format!("`{}{more}`", shown.collect::<String>())
+}
+
+/// "`a`, `b`, `c`", cut off after a dozen.
+pub(crate) fn list<'a>(items: impl IntoIterator<Item = &'a str>) -> String {
+    let mut items = items.into_iter();
+    let shown: Vec<String> = items.by_ref().take(LISTED_ITEMS).map(quote).collect();
+    match items.count() {
+        0 => shown.join(", "),
+        more => format!("{} and {more} more", shown.join(", ")),
+    }
+}
+
+/// The candidate that `typed` is most likely a slip for.
+pub(crate) fn closest<'a>(typed: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    if typed.len() > QUOTED_CHARACTERS {
+        return None;
+    }
+    let typed = typed.to_lowercase();
+    let tolerated = typed.len().div_ceil(4);
+    candidates
+        .into_iter()
+        .filter(|candidate| candidate.len().abs_diff(typed.len()) <= tolerated)
+        .map(|candidate| (strsim::osa_distance(&typed, &candidate.to_lowercase()), candidate))
+        .filter(|&(distance, _)| distance <= tolerated && distance < typed.len())
+        .min()
+        .map(|(_, candidate)| candidate)
+}
+
+pub(crate) fn did_you_mean<'a>(typed: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<String> {
+    closest(typed, candidates).map(|candidate| format!("did you mean {}?", quote(candidate)))
+}
+
+/// `alloc::vec::Vec<game::Cell>` as `Vec<Cell>`.
+pub(crate) fn short_type_name(full: &str) -> String {
+    let in_path = |c: char| c.is_alphanumeric() || c == '_' || c == ':';
+    full.split_inclusive(|c| !in_path(c)).map(|path| path.rsplit("::").next().unwrap_or(path)).collect()
+}
+
+/// "takes 1 child, but has 2", if the count is out of bounds.
+pub(crate) fn wrong_arity(count: usize, fewest: usize, most: usize) -> Option<String> {
+    if (fewest..=most).contains(&count) {
+        return None;
+    }
+    let children = |count| format!("{count} {}", if count == 1 { "child" } else { "children" });
+    let wanted = match most {
+        0 => "no children".to_owned(),
+        _ if most == fewest => children(most),
+        _ if most >= u32::MAX as usize => format!("at least {}", children(fewest)),
+        _ => format!("{fewest} to {}", children(most)),
+    };
+    Some(format!("takes {wanted}, but has {count}"))
+}

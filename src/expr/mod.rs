@@ -1,0 +1,83 @@
+//! BehaviorTree.CPP's script language, compiled to slots at load.
+
+mod eval;
+mod lex;
+mod parse;
+
+pub(crate) use eval::are_equal;
+pub(crate) use parse::{Names, SyntaxError};
+
+use crate::value::Value;
+
+/// Statements that run in order. The last one's value is the script's.
+pub(crate) struct Script(Box<[Expr]>);
+
+enum Expr {
+    Constant(Value),
+    Key(u32),
+    Unary(Unary, Box<Expr>),
+    Binary(Binary, Box<[Expr; 2]>),
+    /// `a < b <= c`
+    Chain(Box<Expr>, Box<[(Comparison, Expr)]>),
+    /// `a ? b : c`
+    Choice(Box<[Expr; 3]>),
+    Assign(Assignment, u32, Box<Expr>),
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Unary {
+    Not,
+    Negate,
+    Complement,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Binary {
+    Or,
+    And,
+    BitOr,
+    BitXor,
+    BitAnd,
+    Add,
+    Subtract,
+    Join,
+    Multiply,
+    Divide,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Comparison {
+    Equal,
+    NotEqual,
+    Less,
+    LessOrEqual,
+    Greater,
+    GreaterOrEqual,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Assignment {
+    /// `:=`
+    Create,
+    /// `=`, which needs the key to be set already.
+    Replace,
+    /// `+=` and its like.
+    Update(Binary),
+}
+
+impl Script {
+    /// A script that is just one value.
+    pub fn constant(value: Value) -> Script {
+        Script(Box::new([Expr::Constant(value)]))
+    }
+
+    /// A script that reads one key.
+    pub fn key(slot: u32) -> Script {
+        Script(Box::new([Expr::Key(slot)]))
+    }
+
+    /// Whether its value is that of an assignment, which in a condition is a slip for `==`.
+    pub fn ends_in_assignment(&self) -> bool {
+        matches!(self.0.last(), Some(Expr::Assign(Assignment::Replace, ..)))
+    }
+}

@@ -1,0 +1,169 @@
+use std::borrow::Cow;
+use std::mem;
+use std::time::Duration;
+
+use super::{Memory, Port, PortMut};
+use crate::status::Status;
+use crate::value::{Opaque, Storable};
+
+/// A leaf's view of its agent for one call: time, the blackboard, its own state and random numbers.
+///
+/// ```
+/// use tickwood::{In, InOut, Leaf, Status, Tick};
+///
+/// #[derive(serde::Deserialize)]
+/// enum Walker { Follow { path: InOut<Vec<u32>>, stride: In<usize> } }
+///
+/// impl Leaf<()> for Walker {
+///     fn tick(&self, _: &mut (), tick: &mut Tick) -> Status {
+///         let Walker::Follow { path, stride } = self;
+///         tick.attempt(|tick| {
+///             let stride = tick.get(stride)?; // an unset key fails the leaf
+///             tick.with_mut(path, |path, tick| {
+///                 *tick.state::<usize>() += stride;
+///                 path.truncate(path.len().saturating_sub(stride));
+///                 if path.is_empty() { Status::Success } else { Status::Running }
+///             })
+///         })
+///     }
+/// }
+/// ```
+pub struct Tick<'a> {
+    pub(crate) memory: &'a mut Memory,
+    pub(crate) dt: Duration,
+    /// The clock at the first tick of this run.
+    pub(crate) started: u64,
+    /// A handle into `memory`, or 0.
+    pub(crate) state: u32,
+    /// The instruction, under which [`Tick::memory`] is filed.
+    pub(crate) owner: u32,
+    pub(crate) is_first: bool,
+}
+
+impl Tick<'_> {
+    /// The time that the game passed to this tick. Zero when the game itself halts the agent.
+    #[inline]
+    pub fn dt(&self) -> Duration {
+        self.dt
+    }
+
+    /// The agent's clock: the sum of every `dt` so far, this tick's included.
+    #[inline]
+    pub fn now(&self) -> Duration {
+        Duration::from_nanos(self.memory.clock)
+    }
+
+    /// The time since the first tick of this run, so zero on that tick.
+    #[inline]
+    pub fn elapsed(&self) -> Duration {
+        Duration::from_nanos(self.memory.clock.saturating_sub(self.started))
+    }
+
+    /// Whether this call starts a run, as opposed to continuing one that returned `Running`.
+    #[inline]
+    pub fn is_first(&self) -> bool {
+        self.is_first
+    }
+
+    /// A copy of a port's value. `None` if its key is unset, or holds something of another type.
+    #[inline]
+    pub fn get<P: Port>(&self, port: &P) -> Option<P::Value> {
+        self.get_ref(port).map(Cow::into_owned)
+    }
+
+    /// As [`Tick::get`], without copying a large value.
+    #[inline]
+    pub fn get_ref<'p, P: Port>(&'p self, port: &'p P) -> Option<Cow<'p, P::Value>> {
+        port.read(self.memory.slots())
+    }
+
+    /// Writes a port's key.
+    #[inline]
+    pub fn set<P: PortMut>(&mut self, port: &P, value: P::Value) {
+        if let Some(slot) = self.memory.slots_mut().get_mut(port.slot()) {
+            slot.write().set(value);
+        }
+    }
+
+    /// Clears a port's key.
+    pub fn unset<P: PortMut>(&mut self, port: &P) {
+        if let Some(slot) = self.memory.slots_mut().get_mut(port.slot()) {
+            mem::take(slot.write());
+        }
+    }
+
+    /// Changes a port's value in place. `None`, without calling `change`, if there is no value.
+    ///
+    /// Inside `change` the rest of the tick is at hand, and this one key reads as unset.
+    pub fn with_mut<P: PortMut, R>(
+        &mut self,
+        port: &P,
+        change: impl FnOnce(&mut P::Value, &mut Tick) -> R,
+    ) -> Option<R> {
+        let mut value = mem::take(&mut self.memory.slots_mut().get_mut(port.slot())?.value);
+        let result = match value.opaque_mut() {
+            Some(inner) => Some(change(inner, self)),
+            None => value.get::<P::Value>().map(Cow::into_owned).map(|mut copy| {
+                let result = change(&mut copy, self);
+                value.set(copy);
+                result
+            }),
+        };
+        let slot = &mut self.memory.slots_mut()[port.slot()];
+        *(if result.is_some() { slot.write() } else { &mut slot.value }) = value;
+        result
+    }
+
+    /// Runs a closure that may use `?` on ports. `None` becomes [`Status::Failure`].
+    #[inline]
+    pub fn attempt(&mut self, work: impl FnOnce(&mut Tick) -> Option<Status>) -> Status {
+        work(self).into()
+    }
+
+    /// This leaf's state for the length of its run: `T::default()` at first, and dropped when it ends.
+    ///
+    /// A run has one state, so asking for another type starts afresh. `halt` sees it too.
+    pub fn state<T: Storable + Default>(&mut self) -> &mut T {
+        self.memory
+            .state::<T>(&mut self.state)
+            .value
+            .get_or_insert_with(|| Opaque::new(T::default()))
+            .coerce()
+    }
+
+    /// As [`Tick::state`], with the rest of the tick at hand.
+    pub fn with_state<T: Storable + Default, R>(&mut self, change: impl FnOnce(&mut T, &mut Tick) -> R) -> R {
+        let taken = self.memory.state::<T>(&mut self.state).value.take();
+        let mut value = taken.unwrap_or_else(|| Opaque::new(T::default()));
+        let result = change(value.coerce(), self);
+        self.memory.state::<T>(&mut self.state).value = Some(value);
+        result
+    }
+
+    /// This node's state for the agent's whole life, such as whose turn is next. `T::default()` at first.
+    pub fn memory<T: Storable + Default>(&mut self) -> &mut T {
+        self.memory.kept(self.owner)
+    }
+
+    /// A number in `0.0..1.0`, from the agent's seeded stream.
+    #[inline]
+    pub fn random(&mut self) -> f64 {
+        self.memory.random.unit()
+    }
+
+    /// A number in `0..bound`, or 0 if that range is empty.
+    #[inline]
+    pub fn random_below(&mut self, bound: usize) -> usize {
+        ((u128::from(self.memory.random.bits()) * bound as u128) >> 64) as usize
+    }
+}
+
+impl std::fmt::Debug for Tick<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Tick")
+            .field("now", &self.now())
+            .field("dt", &self.dt)
+            .field("is_first", &self.is_first)
+            .finish_non_exhaustive()
+    }
+}

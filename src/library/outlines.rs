@@ -1,0 +1,48 @@
+//! A library's trees as data, and as XML again.
+
+use std::collections::HashSet;
+
+use super::{Library, TreeId};
+use crate::error::Error;
+use crate::outline::Node;
+use crate::xml;
+
+impl Library {
+    /// The tree `id` as it was written, with its sub-trees not expanded.
+    pub fn node(&self, id: &str) -> Result<Node, Error> {
+        Ok(self.node_of(self.find(id)?))
+    }
+
+    /// The ID of the tree that [`Library::main_tree`] loads.
+    pub fn main_id(&self) -> Result<&str, Error> {
+        Ok(self.id_of(self.main()?))
+    }
+
+    /// All its trees and its palette as one file of BehaviorTree.CPP 4, whatever they were read from.
+    ///
+    /// Comments are not kept. Fails if two files have trees with the same ID.
+    pub fn to_xml(&self) -> Result<String, Error> {
+        let mut seen = HashSet::new();
+        if let Some(twice) = self.trees().find(|&tree| !seen.insert(self.id_of(tree))) {
+            let (document, definition) = self.definition(twice);
+            return Err(self
+                .unresolved(self.id_of(twice), |message| document.error(definition.at, message))
+                .into());
+        }
+        let main = self.main().ok().map(|main| self.id_of(main));
+        // A tree may go without an ID only while it is alone in its file.
+        let unnamed = (0..).map(|n| format!("Main{}", "_".repeat(n))).find(|id| !seen.contains(id.as_str()));
+        let id = |id| match id {
+            "" if seen.len() > 1 => unnamed.as_deref().unwrap_or_default(),
+            id => id,
+        };
+        let nodes: Vec<(&str, Node)> =
+            self.trees().map(|tree| (id(self.id_of(tree)), self.node_of(tree))).collect();
+        Ok(xml::write_trees(nodes.iter().map(|(id, node)| (*id, node)), main.map(id), self.palette()))
+    }
+
+    fn node_of(&self, tree: TreeId) -> Node {
+        let (document, definition) = self.definition(tree);
+        Node::read(document, definition.root, &|tag| self.palette().nodes.contains_key(tag))
+    }
+}

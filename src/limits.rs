@@ -1,0 +1,17 @@
+//! Every limit on input and on the work of a tick. `docs/xml.md` lists them for users.
+
+pub(crate) const FILE_BYTES: usize = 16 << 20;
+pub(crate) const DEPTH: usize = 128;
+pub(crate) const NODES: u64 = 1_000_000;
+pub(crate) const EXPANDED_BYTES: u64 = 256 << 20;
+pub(crate) const ATTRIBUTES: usize = 256;
+pub(crate) const INCLUDE_DEPTH: usize = 64;
+pub(crate) const EXPRESSION_HEIGHT: usize = 128;
+pub(crate) const SCRIPT_TEXT_BYTES: usize = 1 << 20;
+
+/// Node visits that the repeats of one tick may spend between them.
+pub(crate) const VISITS_PER_TICK: u32 = 100_000;
+
+/// A load stops looking after this many errors.
+pub(crate) const ERRORS: usize = 50;
+pub(crate) const WARNINGS: usize = 500;

@@ -1,0 +1,97 @@
+//! Keys that nothing writes, and keys of several types.
+
+use std::collections::{BTreeSet, HashMap, HashSet};
+
+use super::model;
+use crate::error::{Report, did_you_mean, quote};
+use crate::program::{KeyInfo, NodeRef, ROOT_SCOPE, Shape};
+use crate::value::Access;
+
+/// How many written keys are searched for a likely misspelling.
+const SUGGESTED_FROM: usize = 1000;
+
+pub(super) fn never_written(shape: &Shape, report: &mut Report) {
+    let is_games = |key: &KeyInfo| {
+        key.scope == ROOT_SCOPE
+            && (key.name.starts_with('$') || shape.context.declared_keys.contains(&*key.name))
+    };
+    let mut is_settled: Vec<bool> =
+        shape.keys.iter().map(|key| key.has_initial_value || is_games(key)).collect();
+    for used in shape.uses.iter().filter(|used| used.access != Access::Read) {
+        is_settled[used.slot as usize] = true;
+    }
+    let written: BTreeSet<&str> =
+        shape.keys.iter().zip(&is_settled).filter(|(_, is)| **is).map(|(key, _)| &*key.name).collect();
+    let mut places = HashSet::new();
+    for used in &shape.uses {
+        let (key, node) = (&shape.keys[used.slot as usize], shape.node(used.node));
+        if std::mem::replace(&mut is_settled[used.slot as usize], true)
+            || !places.insert((node.info().document, used.at, key.hash))
+        {
+            continue;
+        }
+        report.warn(|| {
+            let others = written.iter().copied().filter(|&name| name != &*key.name).take(SUGGESTED_FROM);
+            let help = did_you_mean(&key.name, others).unwrap_or_else(|| match key.scope {
+                ROOT_SCOPE => {
+                    "if the game writes it, say so with `--key` or `Library::declare_key`".to_owned()
+                }
+                _ => format!(
+                    "each use of a sub-tree has its own keys; pass it in with {}",
+                    quote(&format!("{0}=\"{{{0}}}\"", key.name))
+                ),
+            });
+            node.document()
+                .error(used.at, format!("the key {} is read, but nothing writes it", quote(&key.name)))
+                .with_help(help)
+        });
+    }
+}
+
+fn is_cpp_number(name: &str) -> bool {
+    let is_number_word = |word: &str| {
+        let word = word
+            .trim_start_matches("std::")
+            .trim_start_matches('u')
+            .trim_end_matches("_t")
+            .trim_end_matches(char::is_numeric);
+        matches!(word, "int" | "nsigned" | "float" | "double" | "long" | "short" | "size")
+    };
+    name.split(' ').all(is_number_word)
+}
+
+/// Keys that the palette's ports give several types. Real files do this, so it is no error.
+pub(super) fn conflicting_types(shape: &Shape, report: &mut Report) {
+    let mut first_types: HashMap<u32, (&str, NodeRef<'_>)> = HashMap::new();
+    let mut places = HashSet::new();
+    for used in &shape.uses {
+        let node = shape.node(used.node);
+        let given = node.document().attributes(node.item()).iter().find(|given| given.value_at == used.at);
+        let port =
+            given.zip(model(node)).and_then(|(given, model)| model.port(node.document().text(given.name)));
+        let Some(here) =
+            port.and_then(|port| port.type_name.as_deref()).filter(|name| !name.starts_with("BT::Any"))
+        else {
+            continue;
+        };
+        let (there, first) = *first_types.entry(used.slot).or_insert((here, node));
+        if here != there
+            && !(is_cpp_number(here) && is_cpp_number(there))
+            && places.insert((node.info().document, used.at))
+        {
+            report.warn(|| {
+                let key = quote(&shape.keys[used.slot as usize].name);
+                node.document().error(
+                    used.at,
+                    format!(
+                        "the key {key} is {} here, but {} at {}:{}",
+                        quote(here),
+                        quote(there),
+                        first.file(),
+                        first.line()
+                    ),
+                )
+            });
+        }
+    }
+}

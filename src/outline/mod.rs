@@ -1,0 +1,13 @@
+//! Trees as they were written, before sub-trees are expanded and leaves are bound.
+
+mod document;
+mod kind;
+mod node;
+mod palette;
+
+pub(crate) use document::{Attribute, Definition, Dialect, Document, Include, Item, key_reference, text_in};
+pub use kind::Kind;
+pub(crate) use kind::{CHILD_ATTRIBUTES, GUARD_ATTRIBUTES, Spelling};
+pub use node::Node;
+pub use palette::Palette;
+pub(crate) use palette::{Model, PortModel, Role};

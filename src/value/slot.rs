@@ -1,0 +1,32 @@
+use super::{Cause, Value};
+
+/// One key of one agent's blackboard.
+#[derive(Clone, Default)]
+pub(crate) struct Slot {
+    pub value: Value,
+    /// Wraps. Nodes that wait for an update only compare it for equality.
+    pub writes: u32,
+}
+
+impl Slot {
+    /// The value, for writing.
+    #[inline]
+    pub fn write(&mut self) -> &mut Value {
+        self.writes = self.writes.wrapping_add(1);
+        &mut self.value
+    }
+}
+
+/// The value in a slot, which must have been set.
+#[inline]
+pub(crate) fn read(slots: &[Slot], slot: u32) -> Result<&Value, Cause> {
+    slots.get(slot as usize).map(|slot| &slot.value).filter(|value| value.is_set()).ok_or(Cause::Unset(slot))
+}
+
+/// How a node uses a key.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Access {
+    Read,
+    Write,
+    ReadWrite,
+}

@@ -1,0 +1,66 @@
+//! Writing a tree in the `<Behavior>` dialect, which has few kinds.
+
+use super::behavior::{FILTERS, TYPES};
+use super::write::Writer;
+use crate::error::{Diagnostic, Error, quote};
+use crate::limits;
+use crate::outline::{Kind, Node};
+
+impl Node {
+    /// A file that holds this tree in the Mario paper's `<Behavior>` dialect.
+    ///
+    /// Fails on a node that the dialect cannot express with the same meaning.
+    pub fn to_behavior_xml(&self) -> Result<String, Error> {
+        let mut writer = Writer::new();
+        writer.element("Behavior", [], |writer| write_node(writer, self, 1))?;
+        Ok(writer.finish())
+    }
+}
+
+fn write_node(writer: &mut Writer, node: &Node, depth: usize) -> Result<(), Diagnostic> {
+    let attributes = spell(node).filter(|_| depth <= limits::DEPTH).ok_or_else(|| {
+        let label = quote(node.name().unwrap_or(node.tag()));
+        Diagnostic::about("<tree>", format!("{label} has no equal in the `<Behavior>` dialect")).with_help(
+            "it has leaves, Sequence, Selector, Non, Loop, UntilFails, Parallel with policy=\"race\" \
+             and UntilFailsLimited with on_limit=\"failure\"",
+        )
+    })?;
+    let attributes = node.name().map(|name| ("Name", name)).into_iter().chain(attributes);
+    writer.element("Node", attributes, |writer| {
+        node.children().iter().try_for_each(|child| write_node(writer, child, depth + 1))
+    })
+}
+
+fn spell(node: &Node) -> Option<Vec<(&str, &str)>> {
+    const RESERVED: [&str; 7] = ["Type", "Name", "Operation", "Filter_Type", "Times", "Node_id", "Class"];
+    let spelling = |table: &[(&'static str, Kind)]| {
+        table.iter().find(|entry| entry.1 == node.kind()).map(|entry| entry.0)
+    };
+    let filter = |times: Option<_>| {
+        Some(
+            [("Type", "Filter"), ("Filter_Type", spelling(&FILTERS)?)]
+                .into_iter()
+                .chain(times.map(|times| ("Times", times)))
+                .collect(),
+        )
+    };
+    let mut given: Vec<_> =
+        node.attributes().filter(|(_, value)| node.kind() == Kind::Leaf || !value.is_empty()).collect();
+    if node.kind() == Kind::Leaf {
+        let clashes = |name: &str| RESERVED.iter().any(|reserved| reserved.eq_ignore_ascii_case(name));
+        let is_sound =
+            !given.iter().any(|(name, _)| clashes(name)) && !node.tag().eq_ignore_ascii_case("void");
+        return is_sound
+            .then(|| [("Type", "Action"), ("Operation", node.tag())].into_iter().chain(given).collect());
+    }
+    given.sort_unstable();
+    match (node.kind(), &given[..]) {
+        (Kind::Sequence | Kind::Selector | Kind::Loop, []) | (Kind::Parallel, [("policy", "race")]) => {
+            Some(vec![("Type", spelling(&TYPES)?)])
+        }
+        (Kind::Non | Kind::UntilFails, []) => filter(None),
+        (Kind::Loop, [("times", times)])
+        | (Kind::UntilFailsLimited, [("on_limit", "failure"), ("times", times)]) => filter(Some(*times)),
+        _ => None,
+    }
+}
