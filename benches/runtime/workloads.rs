@@ -1,0 +1,156 @@
+//! Each workload with its contenders.
+
+use std::hint::black_box;
+
+use quick_xml::events::Event;
+use tickwood::{Kind, Node, Profile, Tree};
+
+use crate::ours::{self, Profiled, Task};
+use crate::peers::{Bonsai, Lite};
+use crate::world::{Brain, Draw, World};
+use crate::{floor, trees};
+
+/// Does its job a number of times, and returns a checksum.
+pub type Run = Box<dyn FnMut(u64) -> u64>;
+
+pub struct Workload {
+    /// Units of work in one repetition: agents for a crowd, and otherwise 1.
+    pub units: u64,
+    pub contenders: Vec<(&'static str, Run)>,
+}
+
+pub const FLOOR: &str = "floor";
+pub const OURS: &str = "tickwood";
+pub const PROFILED: &str = "profiled";
+pub const PEERS: [&str; 2] = ["bonsai-bt", "behavior-tree-lite"];
+
+/// Built on demand, because the peers' crowds take gigabytes.
+pub const ALL: &[(&str, fn() -> Workload)] = &[
+    ("guard", || single::<floor::Guard>(&trees::guard(), Draw::Coins)),
+    ("wide", || single::<floor::Wide>(&trees::wide(), Draw::OneBlock)),
+    ("resume", || single::<floor::Resume>(&trees::resume(10), Draw::Coins)),
+    ("resume, 100 deep", || single::<floor::Resume>(&trees::resume(100), Draw::Coins)),
+    ("reactive", || single::<floor::Reactive>(&trees::reactive(Kind::Sequence), Draw::RareAlarm)),
+    ("reactive, When", || single::<floor::Reactive>(&trees::reactive(Kind::When), Draw::RareAlarm)),
+    ("blackboard", || single::<floor::Blackboard>(&trees::blackboard(), Draw::Coins)),
+    ("npc", npc),
+    ("npc, peers' nodes", || Workload {
+        units: 1,
+        contenders: runtimes(&trees::npc_for_peers(), Draw::Moods),
+    }),
+    ("crowd, 10,000", || crowd(10_000, true)),
+    ("crowd, 100,000", || crowd(100_000, true)),
+    ("crowd, 1,000,000", || crowd(1_000_000, false)),
+    ("spawn", spawn),
+    ("load, 1,000", || load(1_000)),
+    ("load, 10,000", || load(10_000)),
+    ("load, 100,000", || load(100_000)),
+];
+
+fn compile(root: &Node) -> Tree<Task> {
+    Tree::from_node(root).expect("the workloads' trees are sound")
+}
+
+fn alone(mut brain: impl Brain + 'static, draw: Draw) -> Run {
+    let mut world = World::new(1);
+    Box::new(move |ticks| {
+        for _ in 0..ticks {
+            world.redraw(draw);
+            brain.tick(&mut world);
+        }
+        world.checksum
+    })
+}
+
+fn plain_and_profiled(tree: &Tree<Task>, draw: Draw) -> Vec<(&'static str, Run)> {
+    vec![
+        (OURS, alone(ours::spawn(tree), draw)),
+        (PROFILED, alone(Profiled(ours::spawn(tree), Profile::new(tree)), draw)),
+    ]
+}
+
+fn runtimes(root: &Node, draw: Draw) -> Vec<(&'static str, Run)> {
+    let mut contenders = plain_and_profiled(&compile(root), draw);
+    contenders.extend(PEERS.into_iter().zip([alone(Bonsai::new(root), draw), alone(Lite::new(root), draw)]));
+    contenders
+}
+
+fn single<Floor: Brain + Default + 'static>(root: &Node, draw: Draw) -> Workload {
+    let mut contenders = runtimes(root, draw);
+    contenders.push((FLOOR, alone(Floor::default(), draw)));
+    Workload { units: 1, contenders }
+}
+
+fn npc() -> Workload {
+    let mut contenders =
+        plain_and_profiled(&Tree::from_xml(trees::NPC).expect("npc.xml is sound"), Draw::Moods);
+    contenders.push((FLOOR, alone(floor::Npc::default(), Draw::Moods)));
+    Workload { units: 1, contenders }
+}
+
+/// The agents start out of step, as a game's do.
+fn together<B: Brain + 'static>(agents: u64, spawn: impl Fn() -> B) -> Run {
+    let step = |(brain, world): &mut (B, World)| {
+        world.redraw(Draw::OneBlock);
+        brain.tick(world);
+        world.checksum
+    };
+    let mut crowd: Vec<_> = (0..agents).map(|seed| (spawn(), World::new(seed))).collect();
+    for (index, member) in crowd.iter_mut().enumerate() {
+        (0..index % 13).for_each(|_| _ = step(member));
+    }
+    Box::new(move |frames| (0..frames).fold(0, |_, _| crowd.iter_mut().map(step).fold(0, u64::wrapping_add)))
+}
+
+fn crowd(agents: u64, with_peers: bool) -> Workload {
+    let root = trees::crowd();
+    let tree = compile(&root);
+    let mut contenders = vec![
+        (OURS, together(agents, || ours::spawn(&tree))),
+        (FLOOR, together(agents, floor::Crowd::default)),
+    ];
+    if with_peers {
+        let bonsai = Bonsai::new(&root);
+        contenders.extend(
+            PEERS
+                .into_iter()
+                .zip([together(agents, || bonsai.clone()), together(agents, || Lite::new(&root))]),
+        );
+    }
+    Workload { units: agents, contenders }
+}
+
+fn repeated<T>(job: impl Fn() -> T + 'static) -> Run {
+    Box::new(move |times| (0..times).map(|_| black_box(job())).count() as u64)
+}
+
+fn spawn() -> Workload {
+    let (tree, bonsai) = (compile(&trees::wide()), Bonsai::new(&trees::wide()));
+    Workload {
+        units: 1,
+        contenders: vec![
+            (OURS, repeated(move || tree.spawn(black_box(7)))),
+            (PEERS[0], repeated(move || bonsai.clone())),
+        ],
+    }
+}
+
+/// Its floor is a quick-xml pass that reads every attribute.
+fn load(nodes: u32) -> Workload {
+    let xml = trees::large(nodes).to_xml("Large");
+    let text = xml.clone();
+    let skim = move || {
+        let mut reader = quick_xml::Reader::from_str(&text);
+        loop {
+            match reader.read_event().expect("the XML is sound") {
+                Event::Start(tag) | Event::Empty(tag) => {
+                    tag.attributes().for_each(|attribute| drop(black_box(attribute)))
+                }
+                Event::Eof => return,
+                _ => {}
+            }
+        }
+    };
+    let load = move || Tree::<Task>::from_xml(&xml).expect("the XML is sound");
+    Workload { units: nodes.into(), contenders: vec![(OURS, repeated(load)), (FLOOR, repeated(skim))] }
+}
