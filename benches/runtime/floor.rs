@@ -26,22 +26,23 @@ impl Brain for Guard {
     }
 }
 
-/// The first action of the block that fires. The `black_box` keeps each condition a test of its own, as
-/// a game's are; without it the compiler merges the two bits of a block into one comparison.
+/// The first action of the block that fires.
+///
+/// Left alone, the compiler merges a block's two bits into one comparison, which it could not do with
+/// two of a game's conditions. Unless `MERGED`, a `black_box` keeps them two tests.
 #[inline(always)]
-fn firing_block(world: &World) -> Option<u32> {
-    (0..20)
-        .find(|block| world.is(2 * block) && std::hint::black_box(world).is(2 * block + 1))
-        .map(|block| 3 * block)
+fn firing_block<const MERGED: bool>(world: &World) -> Option<u32> {
+    let second = |bit| if MERGED { world.is(bit) } else { std::hint::black_box(world).is(bit) };
+    (0..20).find(|block| world.is(2 * block) && second(2 * block + 1)).map(|block| 3 * block)
 }
 
 #[derive(Default)]
-pub struct Wide;
+pub struct Wide<const MERGED: bool>;
 
-impl Brain for Wide {
+impl<const MERGED: bool> Brain for Wide<MERGED> {
     #[inline(never)]
     fn tick(&mut self, world: &mut World) {
-        if let Some(first) = firing_block(world) {
+        if let Some(first) = firing_block::<MERGED>(world) {
             (first..first + 3).for_each(|number| world.act(number.into()));
         }
     }
@@ -54,7 +55,7 @@ pub struct Crowd(Option<u32>);
 impl Brain for Crowd {
     #[inline(never)]
     fn tick(&mut self, world: &mut World) {
-        self.0 = self.0.or_else(|| firing_block(world));
+        self.0 = self.0.or_else(|| firing_block::<false>(world));
         while let Some(action) = self.0
             && world.work(action, 5) == Success
         {

@@ -27,7 +27,8 @@ pub const PEERS: [&str; 2] = ["bonsai-bt", "behavior-tree-lite"];
 /// Built on demand, because the peers' crowds take gigabytes.
 pub const ALL: &[(&str, fn() -> Workload)] = &[
     ("guard", || single::<floor::Guard>(&trees::guard(), Draw::Coins)),
-    ("wide", || single::<floor::Wide>(&trees::wide(), Draw::OneBlock)),
+    ("wide", || single::<floor::Wide<false>>(&trees::wide(), Draw::OneBlock)),
+    ("wide, merged floor", || single::<floor::Wide<true>>(&trees::wide(), Draw::OneBlock)),
     ("resume", || single::<floor::Resume>(&trees::resume(10), Draw::Coins)),
     ("resume, 100 deep", || single::<floor::Resume>(&trees::resume(100), Draw::Coins)),
     ("reactive", || single::<floor::Reactive>(&trees::reactive(Kind::Sequence), Draw::RareAlarm)),

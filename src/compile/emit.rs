@@ -49,12 +49,21 @@ pub(super) fn emit(expanded: Expanded) -> Program<u32> {
     others.iter().rev().for_each(|&node| emitter.plan(node));
     others.iter().for_each(|&node| emitter.place(node));
 
+    let top = (0..count).find(|&node| emitter.nodes[node as usize].kind != Kind::SubTree).unwrap_or(0);
+    let reactive_root = match emitter.code[top as usize].op {
+        Op::Control(index) if emitter.plans[0].entry == top => emitter.controls.get(index as usize),
+        _ => None,
+    };
+    let reactive_root = reactive_root
+        .filter(|root| matches!(root.rule, Rule::Reactive { can_skip: false, .. }))
+        .map(|root| root.regions[0]);
     let Emitter { nodes, controls, plans, code, links, .. } = emitter;
     (shape.nodes, shape.links) = (nodes, links);
     let (entry, frames) = (plans[0].entry, (first_frame + plans[0].frames) as usize);
     Program {
         code: code.into(),
         entry,
+        reactive_root,
         controls: controls.into(),
         customs: customs.into(),
         frames,

@@ -54,6 +54,6 @@ pub(crate) fn compile<L>(
         Instruction { op, targets, gate, takeover }
     };
     let code = indexed.code.iter().map(fill).collect();
-    let Program { entry, controls, frames, slots, shape, .. } = indexed;
-    Ok(Program { code, entry, controls, customs, frames, slots, shape })
+    let Program { entry, reactive_root, controls, frames, slots, shape, .. } = indexed;
+    Ok(Program { code, entry, reactive_root, controls, customs, frames, slots, shape })
 }

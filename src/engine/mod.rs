@@ -5,6 +5,7 @@ mod custom;
 mod guards;
 mod halt;
 mod keys;
+mod leaves;
 mod lists;
 mod loops;
 mod parallel;
@@ -15,12 +16,13 @@ mod timers;
 use std::time::Duration;
 
 pub(crate) use halt::running_nodes;
+use leaves::{Leaves, Stop, with_tick};
 pub(crate) use probe::Probe;
 
-use crate::leaf::{Leaf, Memory, Tick};
+use crate::leaf::{Leaf, Memory};
 use crate::limits;
 use crate::program::{Control, Frame, Instruction, NONE, Op, Program, Region, Rule, exit_outcome};
-use crate::status::{Outcome, Status};
+use crate::status::Outcome;
 use crate::value::Cause;
 
 /// A control's outcome, or the fault that fails it.
@@ -50,63 +52,35 @@ pub(crate) fn tick<L: Leaf<W>, W: ?Sized, P: Probe>(
     probe: &mut P,
     dt: Duration,
 ) -> Outcome {
-    let Some(frame) = frames.first_mut() else { return Outcome::Failure };
-    let (mut run, mut is_first) = resume(frame, program.entry, memory.clock);
-    loop {
-        let Some(instruction) = program.code.get(run.pc as usize) else {
-            frame.pc = NONE;
-            return exit_outcome(run.pc);
-        };
-        let Op::Leaf(leaf) = &instruction.op else {
-            return Engine::new(program, frames, memory, world, probe, dt).run_from(0, run, is_first);
-        };
-        let Some(next) =
-            instruction.targets.after(tick_leaf(leaf, world, memory, probe, dt, &mut run, is_first))
-        else {
-            *frame = run;
+    let mut leaves = Leaves { world, memory, probe, dt };
+    if let Some(region) = &program.reactive_root
+        && let Some(frame) = frames.get_mut(region.frame as usize).filter(|frame| frame.is_running())
+    {
+        let Some(cursor) = reactive::glide(&program.code, frame, region.entry, &mut leaves) else {
+            probe.outcome(program.entry, Outcome::Running, memory);
             return Outcome::Running;
         };
-        (run, is_first) = (Frame::starting(next, memory.clock), true);
+        return Engine::new(program, frames, memory, world, probe, dt).react_at_root(region, cursor);
     }
-}
-
-/// Where a region goes on, and whether that is a fresh start.
-#[inline(always)]
-fn resume(frame: &Frame, entry: u32, clock: u64) -> (Frame, bool) {
-    if frame.is_running() { (*frame, false) } else { (Frame::starting(entry, clock), true) }
-}
-
-/// Calls one of the game's methods with the state of the run that `run` describes.
-#[inline(always)]
-fn with_tick<R>(
-    memory: &mut Memory,
-    dt: Duration,
-    run: &mut Frame,
-    is_first: bool,
-    call: impl FnOnce(&mut Tick) -> R,
-) -> R {
-    let mut tick = Tick { memory, dt, started: run.time, state: run.count, owner: run.pc, is_first };
-    let result = call(&mut tick);
-    run.count = tick.state;
-    result
-}
-
-#[inline(always)]
-fn tick_leaf<L: Leaf<W>, W: ?Sized, P: Probe>(
-    leaf: &L,
-    world: &mut W,
-    memory: &mut Memory,
-    probe: &mut P,
-    dt: Duration,
-    run: &mut Frame,
-    is_first: bool,
-) -> Outcome {
-    let status = with_tick(memory, dt, run, is_first, |tick| leaf.tick(world, tick));
-    if status != Status::Running {
-        memory.release(run.count);
+    let Some(frame) = frames.first_mut() else { return Outcome::Failure };
+    let mut pc = program.entry;
+    if let Some(instruction) = program.code.get(frame.pc as usize) {
+        let Op::Leaf(leaf) = &instruction.op else {
+            return Engine::new(program, frames, memory, world, probe, dt).run(0, pc);
+        };
+        let Some(next) = leaves.tick(leaf, &instruction.targets, frame, false) else {
+            return Outcome::Running;
+        };
+        (pc, frame.pc) = (next, NONE);
     }
-    probe.outcome(run.pc, status.into(), memory);
-    status.into()
+    match leaves.start::<false, L>(&program.code, pc, &mut 0) {
+        Stop::Running(run) => {
+            *frame = run;
+            Outcome::Running
+        }
+        Stop::At(pc) if pc as usize >= program.code.len() => exit_outcome(pc),
+        Stop::At(pc) => Engine::new(program, frames, memory, world, probe, dt).run(0, pc),
+    }
 }
 
 impl<'a, L: Leaf<W>, W: ?Sized, P: Probe> Engine<'a, L, W, P> {
@@ -132,9 +106,13 @@ impl<'a, L: Leaf<W>, W: ?Sized, P: Probe> Engine<'a, L, W, P> {
     }
 
     #[inline(always)]
+    fn leaves(&mut self) -> Leaves<'_, W, P> {
+        Leaves { world: self.world, memory: self.memory, probe: self.probe, dt: self.dt }
+    }
+
+    #[inline(always)]
     fn region(&mut self, region: &Region) -> Outcome {
-        let (run, is_first) = resume(&self.frames[region.frame as usize], region.entry, self.memory.clock);
-        self.run_from(region.frame, run, is_first)
+        self.run(region.frame, region.entry)
     }
 
     /// Ticks a control's child.
@@ -148,41 +126,56 @@ impl<'a, L: Leaf<W>, W: ?Sized, P: Probe> Engine<'a, L, W, P> {
         self.frames[control.regions[position].frame as usize].is_running()
     }
 
+    /// Resumes a region, or starts it at `entry` if it is not running.
     #[inline(never)]
-    fn run_from(&mut self, frame: u32, mut run: Frame, mut is_first: bool) -> Outcome {
-        let code = &*self.program.code;
-        loop {
-            let Some(instruction) = code.get(run.pc as usize) else {
-                self.frames[frame as usize].pc = NONE;
-                return exit_outcome(run.pc);
-            };
-            let Some(next) = instruction.targets.after(self.step(instruction, &mut run, is_first)) else {
-                self.frames[frame as usize] = run;
+    fn run(&mut self, frame: u32, entry: u32) -> Outcome {
+        let (code, frame) = (&*self.program.code, frame as usize);
+        let mut pc = entry;
+        let mut run = self.frames[frame];
+        if let Some(instruction) = code.get(run.pc as usize) {
+            let Some(next) = self.step(instruction, &mut run, false) else {
+                self.frames[frame] = run;
                 return Outcome::Running;
             };
-            (run, is_first) = (Frame::starting(next, self.memory.clock), true);
+            (pc, self.frames[frame].pc) = (next, NONE);
+        }
+        loop {
+            match self.leaves().start::<false, L>(code, pc, &mut 0) {
+                Stop::Running(leaf) => run = leaf,
+                Stop::At(stop) => {
+                    let Some(instruction @ Instruction { op: Op::Control(index), .. }) =
+                        code.get(stop as usize)
+                    else {
+                        return exit_outcome(stop);
+                    };
+                    run = Frame::starting(stop, self.memory.clock);
+                    if let Some(next) = instruction.targets.after(self.call(*index, &mut run, true)) {
+                        pc = next;
+                        continue;
+                    }
+                }
+            }
+            self.frames[frame] = run;
+            return Outcome::Running;
+        }
+    }
+
+    /// Ticks one instruction. Returns where to go next, or `None` while it runs.
+    #[inline(always)]
+    fn step(&mut self, instruction: &Instruction<L>, run: &mut Frame, is_first: bool) -> Option<u32> {
+        match &instruction.op {
+            Op::Leaf(leaf) => self.leaves().tick(leaf, &instruction.targets, run, is_first),
+            Op::Control(index) => instruction.targets.after(self.call(*index, run, is_first)),
         }
     }
 
     #[inline(always)]
-    fn step(&mut self, instruction: &Instruction<L>, run: &mut Frame, is_first: bool) -> Outcome {
-        match &instruction.op {
-            Op::Leaf(leaf) => tick_leaf(leaf, self.world, self.memory, self.probe, self.dt, run, is_first),
-            Op::Control(index) => {
-                let control = &self.program.controls[*index as usize];
-                if let Rule::Reactive { can_skip, borrows } = control.rule {
-                    // It leaves no child running and cannot fault, so it needs none of the rest.
-                    let outcome = self.reactive(&control.regions[0], can_skip, borrows);
-                    self.probe.outcome(run.pc, outcome, self.memory);
-                    return outcome;
-                }
-                // A copy, so that the caller's can stay in registers.
-                let mut own = *run;
-                let outcome = self.control(control, &mut own, is_first);
-                *run = own;
-                outcome
-            }
-        }
+    fn call(&mut self, control: u32, run: &mut Frame, is_first: bool) -> Outcome {
+        // A copy, so that the caller's can stay in registers.
+        let mut own = *run;
+        let outcome = self.control(&self.program.controls[control as usize], &mut own, is_first);
+        (run.count, run.time) = (own.count, own.time);
+        outcome
     }
 
     #[inline(never)]

@@ -33,6 +33,9 @@ pub(crate) struct Program<L> {
     pub code: Box<[Instruction<L>]>,
     /// Where the root's region starts. Its frame is the first.
     pub entry: u32,
+    /// The region of the root, if that is reactive and cannot be skipped. Most games' roots are, so a
+    /// tick goes there directly.
+    pub reactive_root: Option<Region>,
     pub controls: Box<[Control]>,
     /// The game's own composites, which [`Rule::Custom`] indexes.
     pub customs: Box<[L]>,
