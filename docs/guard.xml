@@ -1,0 +1,9 @@
+<BehaviorTree ID="Guard">
+  <ReactiveSelector>
+    <When name="fight">
+      <SeesEnemy range="12" found="{enemy}"/>
+      <Shoot target="{enemy}"/>
+    </When>
+    <Patrol/>
+  </ReactiveSelector>
+</BehaviorTree>
