@@ -36,6 +36,7 @@ mod mock;
 mod profile;
 
 mod check;
+mod render;
 
 pub use agent::{Agent, AsKey, Event, Key, Observer};
 pub use bind::Element;

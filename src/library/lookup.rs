@@ -78,6 +78,9 @@ impl Library {
     /// The first declared main tree of the files that the caller named, or else the only tree that no other uses.
     pub(crate) fn main(&self) -> Result<TreeId, Diagnostic> {
         let all = 0..self.documents.len() as u32;
+        if let Some(chosen) = self.chosen_main {
+            return Ok(chosen);
+        }
         if let Some(main) = self.entries.iter().find_map(|&entry| self.declared_main(entry)) {
             return main;
         }

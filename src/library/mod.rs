@@ -45,6 +45,8 @@ pub struct Library {
     included: Vec<Vec<u32>>,
     /// Documents that the caller named, as opposed to included ones.
     entries: Vec<u32>,
+    /// The caller's choice, over what the files say.
+    chosen_main: Option<TreeId>,
     packages: HashMap<String, PathBuf>,
     confinement: Option<PathBuf>,
 }

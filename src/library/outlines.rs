@@ -18,6 +18,22 @@ impl Library {
         Ok(self.id_of(self.main()?))
     }
 
+    /// Makes `id` the main tree, whatever the files say.
+    pub fn set_main(&mut self, id: &str) -> Result<&mut Library, Error> {
+        self.chosen_main = Some(self.find(id)?);
+        Ok(self)
+    }
+
+    /// Its main tree in the Mario paper's `<Behavior>` dialect.
+    ///
+    /// As [`Node::to_behavior_xml`], but an error gives the node's place in its file.
+    pub fn to_behavior_xml(&self) -> Result<String, Error> {
+        let main = self.main()?;
+        let (document, definition) = self.definition(main);
+        let at = |index: usize| document.items_of(definition)[index].at;
+        Ok(xml::write_behavior(&self.node_of(main), |index, message| document.error(at(index), message))?)
+    }
+
     /// All its trees and its palette as one file of BehaviorTree.CPP 4, whatever they were read from.
     ///
     /// Comments are not kept. Fails if two files have trees with the same ID.

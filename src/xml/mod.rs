@@ -11,6 +11,7 @@ use std::io::Read;
 use std::path::PathBuf;
 
 pub(crate) use write::write_trees;
+pub(crate) use write_behavior::write_behavior;
 
 use crate::error::{Diagnostic, Error, Report, Source, Span, did_you_mean, quote};
 use crate::limits;

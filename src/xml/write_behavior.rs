@@ -11,23 +11,41 @@ impl Node {
     ///
     /// Fails on a node that the dialect cannot express with the same meaning.
     pub fn to_behavior_xml(&self) -> Result<String, Error> {
-        let mut writer = Writer::new();
-        writer.element("Behavior", [], |writer| write_node(writer, self, 1))?;
-        Ok(writer.finish())
+        Ok(write_behavior(self, |_, message| Diagnostic::about("<tree>", message))?)
     }
 }
 
-fn write_node(writer: &mut Writer, node: &Node, depth: usize) -> Result<(), Diagnostic> {
-    let attributes = spell(node).filter(|_| depth <= limits::DEPTH).ok_or_else(|| {
-        let label = quote(node.name().unwrap_or(node.tag()));
-        Diagnostic::about("<tree>", format!("{label} has no equal in the `<Behavior>` dialect")).with_help(
-            "it has leaves, Sequence, Selector, Non, Loop, UntilFails, Parallel with policy=\"race\" \
-             and UntilFailsLimited with on_limit=\"failure\"",
-        )
-    })?;
+/// `error` places a message at a node, which is given by its number, counting parents first.
+pub(crate) fn write_behavior(
+    root: &Node,
+    error: impl FnOnce(usize, String) -> Diagnostic,
+) -> Result<String, Diagnostic> {
+    let (mut writer, mut written) = (Writer::new(), 0);
+    match writer.element("Behavior", [], |writer| write_node(writer, root, 1, &mut written)) {
+        Ok(()) => Ok(writer.finish()),
+        Err(node) => {
+            let what = if node.kind() == Kind::SubTree { "SubTree" } else { node.tag() };
+            let message = format!("this {} has no equal in the `<Behavior>` dialect", quote(what));
+            Err(error(written, message).with_help(
+                "it has leaves, Sequence, Selector, Non, Loop, UntilFails, Parallel with policy=\"race\" \
+                 and UntilFailsLimited with on_limit=\"failure\"",
+            ))
+        }
+    }
+}
+
+/// Fails with the first node that cannot be written.
+fn write_node<'a>(
+    writer: &mut Writer,
+    node: &'a Node,
+    depth: usize,
+    written: &mut usize,
+) -> Result<(), &'a Node> {
+    let attributes = spell(node).filter(|_| depth <= limits::DEPTH).ok_or(node)?;
     let attributes = node.name().map(|name| ("Name", name)).into_iter().chain(attributes);
+    *written += 1;
     writer.element("Node", attributes, |writer| {
-        node.children().iter().try_for_each(|child| write_node(writer, child, depth + 1))
+        node.children().iter().try_for_each(|child| write_node(writer, child, depth + 1, written))
     })
 }
 

@@ -14,31 +14,17 @@ pub struct Case {
 }
 
 pub fn cases(file: &str) -> Vec<Case> {
-    let path = format!(
-        "{}/tests/data/conformance/{file}.jsonl",
-        env!("CARGO_MANIFEST_DIR")
-    );
-    std::fs::read_to_string(path)
-        .unwrap()
-        .lines()
-        .map(|line| serde_json::from_str(line).unwrap())
-        .collect()
+    let path = format!("{}/tests/data/conformance/{file}.jsonl", env!("CARGO_MANIFEST_DIR"));
+    std::fs::read_to_string(path).unwrap().lines().map(|line| serde_json::from_str(line).unwrap()).collect()
 }
 
 fn first_difference(case: &Case) -> Option<String> {
-    let scripts = case
-        .leaves
-        .iter()
-        .map(|(leaf, script)| (leaf.as_str(), script.as_str()));
+    let scripts = case.leaves.iter().map(|(leaf, script)| (leaf.as_str(), script.as_str()));
     let mut agent = mocked(&case.xml, scripts).spawn(0);
     case.events.iter().zip(1..).find_map(|(expected, tick)| {
         let found = format!("{tick} {}", logged_tick(&mut agent, Duration::ZERO));
-        (found != *expected).then(|| {
-            format!(
-                "{}: {}\n  expected {expected}\n  found    {found}",
-                case.name, case.xml
-            )
-        })
+        (found != *expected)
+            .then(|| format!("{}: {}\n  expected {expected}\n  found    {found}", case.name, case.xml))
     })
 }
 

@@ -8,20 +8,15 @@ use tickwood::{Agent, Event, Kind, Library, Mock, Mocks, Tree};
 pub fn mocked<'a>(xml: &str, scripts: impl IntoIterator<Item = (&'a str, &'a str)>) -> Tree<Mock> {
     let mut library = Library::new();
     library.add_xml("test.xml", xml).unwrap();
-    let mocks = scripts
-        .into_iter()
-        .fold(Mocks::new(), |mocks, (leaf, script)| {
-            mocks.leaf(leaf, script).unwrap()
-        });
+    let mocks =
+        scripts.into_iter().fold(Mocks::new(), |mocks, (leaf, script)| mocks.leaf(leaf, script).unwrap());
     mocks.tree(&library, library.main_id().unwrap()).unwrap()
 }
 
 /// One tick as `Running Look=S Patrol=halt Shoot=R`.
 pub fn logged_tick(agent: &mut Agent<Mock>, dt: Duration) -> String {
     let mut log = String::new();
-    let status = agent.tick_with(&mut (), dt, &mut |event: Event| {
-        log.push_str(&leaf_call(event))
-    });
+    let status = agent.tick_with(&mut (), dt, &mut |event: Event| log.push_str(&leaf_call(event)));
     format!("{status}{log}")
 }
 

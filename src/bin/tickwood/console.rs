@@ -1,0 +1,67 @@
+//! Messages on standard error, and the exit status.
+
+use std::fmt::Display;
+use std::io::{self, IsTerminal, Write};
+use std::path::Path;
+use std::process::ExitCode;
+use std::{env, fs};
+
+use tickwood::Diagnostic;
+
+/// Why a command ends early.
+pub enum Failure {
+    Trees(tickwood::Error),
+    /// The messages have been printed already.
+    Reported,
+    Message(String),
+    /// Standard output could not be written.
+    Output(io::Error),
+}
+
+impl From<tickwood::Error> for Failure {
+    fn from(error: tickwood::Error) -> Self {
+        Failure::Trees(error)
+    }
+}
+
+impl From<io::Error> for Failure {
+    fn from(error: io::Error) -> Self {
+        Failure::Output(error)
+    }
+}
+
+impl Failure {
+    pub fn report(self) -> ExitCode {
+        match self {
+            Failure::Trees(error) => print_diagnostics(error.diagnostics()),
+            Failure::Reported => {}
+            Failure::Message(message) => note(format_args!("error: {message}")),
+            // The reader, such as `head`, has all that it wants.
+            Failure::Output(error) if error.kind() == io::ErrorKind::BrokenPipe => return ExitCode::SUCCESS,
+            Failure::Output(error) => note(format_args!("error: cannot write the output: {error}")),
+        }
+        ExitCode::FAILURE
+    }
+}
+
+/// Unlike `eprintln!`, it does not panic when standard error is closed.
+pub fn note(message: impl Display) {
+    let _ = writeln!(io::stderr(), "{message}");
+}
+
+pub fn print_diagnostics(diagnostics: &[Diagnostic]) {
+    let is_colored = io::stderr().is_terminal() && env::var_os("NO_COLOR").is_none_or(|set| set.is_empty());
+    for diagnostic in diagnostics {
+        let text = if is_colored { diagnostic.to_colored_string() } else { diagnostic.to_string() };
+        note(text + "\n");
+    }
+}
+
+/// Writes `text` to the file, or else to `out`.
+pub fn deliver(text: &str, file: Option<&Path>, out: &mut impl Write) -> Result<(), Failure> {
+    match file {
+        None => Ok(out.write_all(text.as_bytes())?),
+        Some(file) => fs::write(file, text)
+            .map_err(|error| Failure::Message(format!("cannot write `{}`: {error}", file.display()))),
+    }
+}

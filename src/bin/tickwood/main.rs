@@ -1,0 +1,49 @@
+//! The `tickwood` command: behaviour trees with no game code.
+
+mod check;
+mod console;
+mod convert;
+mod run;
+mod show;
+mod sources;
+
+use std::io::{self, BufWriter, Write};
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use console::Failure;
+
+/// Checks, dry-runs, draws and converts behaviour trees. It needs no game code.
+#[derive(Parser)]
+#[command(
+    name = "tickwood",
+    version,
+    after_help = "Exit status: 0 fine, 1 the trees or checks are at fault, 2 wrong usage."
+)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Check(check::Check),
+    Run(run::Run),
+    Show(show::Show),
+    Convert(convert::Convert),
+}
+
+fn main() -> ExitCode {
+    let command = Arguments::parse().command;
+    let mut out = BufWriter::new(io::stdout().lock());
+    let done = match command {
+        Command::Check(check) => check.execute(&mut out),
+        Command::Run(run) => run.execute(&mut out),
+        Command::Show(show) => show.execute(&mut out),
+        Command::Convert(convert) => convert.execute(&mut out),
+    };
+    // What was printed counts after a failure too.
+    let flushed = out.flush().map_err(Failure::from);
+    done.and(flushed).map_or_else(Failure::report, |()| ExitCode::SUCCESS)
+}

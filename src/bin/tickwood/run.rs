@@ -1,0 +1,92 @@
+//! `tickwood run`
+
+use std::collections::HashSet;
+use std::io::Write;
+use std::time::Duration;
+
+use clap::Args;
+use tickwood::{Agent, Event, Kind, Mock, MockScript, Mocks, Profile, Status, parse_duration};
+
+use crate::console::{Failure, note};
+use crate::sources::{Choice, pair};
+
+/// Dry-run a tree with mocked leaves, and print how much each node was used
+#[derive(Args)]
+#[command(after_help = "Example:\n  tickwood run guard.xml --leaf SeesEnemy=30% --leaf Patrol=RRS")]
+pub struct Run {
+    /// How many ticks to run
+    #[arg(long, value_name = "N", default_value_t = 1000)]
+    ticks: u64,
+
+    /// The time that passes in each tick
+    #[arg(long, value_name = "TIME", default_value = "16ms", value_parser = parse_duration)]
+    dt: Duration,
+
+    /// Seeds the random choices. The same seed gives the same run
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    seed: u64,
+
+    /// What the leaves of a kind or name return. Other leaves succeed
+    ///
+    /// SCRIPT is a chance of success such as 30%, or letters, one for each call and repeated:
+    /// S for success, F for failure, R for running.
+    #[arg(long = "leaf", value_name = "NAME=SCRIPT", value_parser = scripted_leaf)]
+    leaves: Vec<(String, MockScript)>,
+
+    /// Print one line a tick instead: its number, the root's status, and each call and halt of a leaf
+    #[arg(long)]
+    events: bool,
+
+    #[command(flatten)]
+    choice: Choice,
+}
+
+fn scripted_leaf(text: &str) -> Result<(String, MockScript), String> {
+    let (name, script) = pair(text)?;
+    Ok((name, script.parse().map_err(|error| format!("{error}"))?))
+}
+
+impl Run {
+    pub fn execute(self, out: &mut impl Write) -> Result<(), Failure> {
+        let mocks =
+            self.leaves.iter().fold(Mocks::new(), |mocks, (name, script)| mocks.with(name, script.clone()));
+        let tree = self.choice.compile(&self.choice.sources.load()?, &mocks)?;
+        let mut agent = tree.spawn(self.seed);
+        self.choice.sources.write_keys(&mut agent)?;
+        if self.events {
+            return self.print_events(agent, out);
+        }
+        let mut profile = Profile::new(&tree);
+        for _ in 0..self.ticks {
+            agent.tick_with(&mut (), self.dt, &mut profile);
+        }
+        Ok(writeln!(out, "{profile}")?)
+    }
+
+    fn print_events(&self, mut agent: Agent<Mock>, out: &mut impl Write) -> Result<(), Failure> {
+        let mut faulty_nodes = HashSet::new();
+        for tick in 1..=self.ticks {
+            let mut calls = String::new();
+            let status = agent.tick_with(&mut (), self.dt, &mut |event: Event| match event {
+                Event::Faulted { fault, .. } if faulty_nodes.insert(fault.node().index()) => {
+                    note(format_args!("fault in tick {tick}: {fault}"));
+                }
+                _ => calls.extend(leaf_call(event)),
+            });
+            writeln!(out, "{tick} {status}{calls}")?;
+        }
+        Ok(())
+    }
+}
+
+fn leaf_call(event: Event<'_>) -> Option<String> {
+    let result = match event {
+        _ if event.node().kind() != Kind::Leaf => return None,
+        Event::Ticked { status: Status::Success, .. } => "S",
+        Event::Ticked { status: Status::Failure, .. } => "F",
+        Event::Ticked { status: Status::Running, .. } => "R",
+        Event::Halted { .. } => "halt",
+        _ => return None,
+    };
+    Some(format!(" {}={result}", event.node().tag().replace(char::is_control, " ")))
+}

@@ -1,0 +1,50 @@
+//! `tickwood show`
+
+use std::io::Write;
+use std::path::PathBuf;
+
+use clap::{Args, ValueEnum};
+use tickwood::Mocks;
+
+use crate::console::{Failure, deliver};
+use crate::sources::{Choice, protect};
+
+/// Draw a tree, with its sub-trees expanded
+#[derive(Args)]
+#[command(after_help = "Example:\n  tickwood show guard.xml --format dot | dot -Tsvg > guard.svg")]
+pub struct Show {
+    /// The kind of picture
+    #[arg(long, value_enum, ignore_case = true, default_value_t = Format::Text)]
+    format: Format,
+
+    /// Write to this file instead of standard output
+    #[arg(long, short, value_name = "FILE")]
+    output: Option<PathBuf>,
+
+    #[command(flatten)]
+    choice: Choice,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Format {
+    /// One node a line
+    Text,
+    /// For Graphviz
+    Dot,
+    /// For Markdown pages
+    Mermaid,
+}
+
+impl Show {
+    pub fn execute(self, out: &mut impl Write) -> Result<(), Failure> {
+        let library = self.choice.sources.load()?;
+        protect(&library, self.output.as_deref())?;
+        let tree = self.choice.compile(&library, &Mocks::new())?;
+        let picture = match self.format {
+            Format::Text => format!("{tree}\n"),
+            Format::Dot => tree.to_dot(),
+            Format::Mermaid => tree.to_mermaid(),
+        };
+        deliver(&picture, self.output.as_deref(), out)
+    }
+}

@@ -1,0 +1,3 @@
+//! Trees as pictures.
+
+mod graph;
