@@ -24,11 +24,7 @@ pub fn load_buttons(path: impl AsRef<Path>) -> Result<Vec<Buttons>, RecordingErr
     crate::text_file::read(path)
         .map_err(|error| (None, error.to_string()))
         .and_then(|text| parse_buttons(&text))
-        .map_err(|(line, cause)| RecordingError {
-            file: path.to_owned(),
-            line,
-            cause,
-        })
+        .map_err(|(line, cause)| RecordingError { file: path.to_owned(), line, cause })
 }
 
 /// Where the two columns are, as the header says.
@@ -43,35 +39,18 @@ impl Layout {
         [b',', b';', b'\t', b'|'].into_iter().find_map(|separator| {
             let find = |name: &str| {
                 let mut titles = line.split(char::from(separator));
-                titles.position(|title| {
-                    title
-                        .trim()
-                        .trim_matches('"')
-                        .trim()
-                        .eq_ignore_ascii_case(name)
-                })
+                titles.position(|title| title.trim().trim_matches('"').trim().eq_ignore_ascii_case(name))
             };
-            Some(Layout {
-                separator,
-                frame: find("frame")?,
-                buttons: find("buttons")?,
-            })
+            Some(Layout { separator, frame: find("frame")?, buttons: find("buttons")? })
         })
     }
 }
 
 fn parse_buttons(text: &str) -> Result<Vec<Buttons>, (Option<usize>, String)> {
-    let header = (1..)
-        .zip(text.lines())
-        .find_map(|(line, text)| Some((line, Layout::of_header(text)?)));
-    let (header_line, layout) = header.ok_or((
-        None,
-        "no header names the columns `frame` and `buttons`".to_owned(),
-    ))?;
-    let body = text
-        .splitn(header_line + 1, '\n')
-        .nth(header_line)
-        .unwrap_or_default();
+    let header = (1..).zip(text.lines()).find_map(|(line, text)| Some((line, Layout::of_header(text)?)));
+    let (header_line, layout) =
+        header.ok_or((None, "no header names the columns `frame` and `buttons`".to_owned()))?;
+    let body = text.splitn(header_line + 1, '\n').nth(header_line).unwrap_or_default();
     let reader = csv::ReaderBuilder::new()
         .has_headers(false)
         .delimiter(layout.separator)
@@ -88,29 +67,20 @@ fn parse_buttons(text: &str) -> Result<Vec<Buttons>, (Option<usize>, String)> {
         let at = |cause| {
             // A record's position is where the blank lines before it begin.
             let line = record.position().map(|start| {
-                let blank = body
-                    .bytes()
-                    .skip(start.byte() as usize)
-                    .take_while(|&byte| byte == b'\n');
+                let blank = body.bytes().skip(start.byte() as usize).take_while(|&byte| byte == b'\n');
                 header_line + start.line() as usize + blank.count()
             });
             (line, cause)
         };
-        let (Some(frame), Some(buttons)) = (record.get(layout.frame), record.get(layout.buttons))
-        else {
+        let (Some(frame), Some(buttons)) = (record.get(layout.frame), record.get(layout.buttons)) else {
             return Err(at("this row has no `frame` or no `buttons`".to_owned()));
         };
-        let buttons = buttons
-            .parse::<Buttons>()
-            .map_err(|error| at(error.to_string()))?;
+        let buttons = buttons.parse::<Buttons>().map_err(|error| at(error.to_string()))?;
         match frame.parse::<f64>() {
             Ok(0.0) if held.is_empty() => {}
             Ok(frame) if frame == (held.len() + 1) as f64 => held.push(buttons),
             _ => {
-                return Err(at(format!(
-                    "expected frame {}, found `{frame}`",
-                    held.len() + 1
-                )));
+                return Err(at(format!("expected frame {}, found `{frame}`", held.len() + 1)));
             }
         }
     }
@@ -138,13 +108,7 @@ fn row(game: &Game) -> String {
     let oldest_first = || game.sprites().iter().rev();
     let enemy = oldest_first().find(|sprite| sprite.kind.is_enemy());
     let sprites: Vec<String> = oldest_first()
-        .map(|sprite| {
-            format!(
-                "{}:{}",
-                sprite.code(),
-                pair(sprite.body.x, sprite.body.y, ':')
-            )
-        })
+        .map(|sprite| format!("{}:{}", sprite.code(), pair(sprite.body.x, sprite.body.y, ':')))
         .collect();
     let status = match score.outcome {
         None => "run",
@@ -155,16 +119,9 @@ fn row(game: &Game) -> String {
         format!("{},{}", score.frames, game.buttons()),
         pair(body.x, body.y, ','),
         format!("{},{}", mario.mode as u8, u8::from(body.on_ground)),
-        enemy.map_or(",".to_owned(), |enemy| {
-            pair(enemy.body.x, enemy.body.y, ',')
-        }),
+        enemy.map_or(",".to_owned(), |enemy| pair(enemy.body.x, enemy.body.y, ',')),
         pair(body.vx, body.vy, ','),
-        format!(
-            "{},{},{}",
-            u8::from(mario.may_jump),
-            score.coins,
-            score.kills
-        ),
+        format!("{},{},{}", u8::from(mario.may_jump), score.coins, score.kills),
         format!("{status},{}", sprites.join(" ")),
     ]
     .join(",")
@@ -176,9 +133,5 @@ fn number(value: f32) -> String {
         return format!("{value:?}");
     }
     let text = format!("{value:E}");
-    if text.contains('.') {
-        text
-    } else {
-        text.replace('E', ".0E")
-    }
+    if text.contains('.') { text } else { text.replace('E', ".0E") }
 }

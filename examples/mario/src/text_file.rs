@@ -14,9 +14,7 @@ pub fn read(path: &Path) -> io::Result<String> {
     let mut file = File::open(path)?.take((LIMIT_MIB << 20) + 1);
     DecodeReaderBytes::new(&mut file).read_to_string(&mut text)?;
     if file.limit() == 0 {
-        return Err(io::Error::other(format!(
-            "the file is over the limit of {LIMIT_MIB} MiB"
-        )));
+        return Err(io::Error::other(format!("the file is over the limit of {LIMIT_MIB} MiB")));
     }
     Ok(text.replace("\r\n", "\n").replace('\r', "\n"))
 }

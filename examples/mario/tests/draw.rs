@@ -46,10 +46,7 @@ fn a_text_frame_has_everything_in_its_cell() {
     let frame = TextFrame::new(&landed(), None).to_string();
     let lines: Vec<_> = frame.lines().map(str::trim_end).collect();
     assert_eq!(lines[0], "score 880   coins 0   time 98");
-    assert_eq!(
-        lines[12..15],
-        ["    M>", "    /\\  ()╞╡    gg  |>", &"█".repeat(24)]
-    );
+    assert_eq!(lines[12..15], ["    M>", "    /\\  ()╞╡    gg  |>", &"█".repeat(24)]);
 }
 
 #[test]
@@ -63,10 +60,7 @@ fn a_film_ends_on_the_picture_of_its_last_frame_and_keeps_time() {
     }
     let (last, hundredths) = watch(&film.finish().unwrap());
     assert!(last == still(&game, None) && last != first);
-    assert!(
-        !last.contains(&0),
-        "a letter of the art is not in the palette"
-    );
+    assert!(!last.contains(&0), "a letter of the art is not in the palette");
     assert_eq!(hundredths, 100);
 }
 

@@ -6,6 +6,7 @@ use std::collections::HashMap;
 use std::fs;
 
 use common::package;
+use mario::agent::Player;
 use mario::game::{Game, Score, Zoom};
 use mario::level::Level;
 use mario::{baseline, recording};
@@ -21,19 +22,11 @@ fn every_recording_replays_to_the_letter() {
         let level = Level::load(path.with_extension("txt")).unwrap();
         let mut ours = Vec::new();
         recording::replay(&level, &recording::load_buttons(&path).unwrap(), &mut ours).unwrap();
-        let (ours, theirs) = (
-            String::from_utf8(ours).unwrap(),
-            fs::read_to_string(&path).unwrap(),
-        );
+        let (ours, theirs) = (String::from_utf8(ours).unwrap(), fs::read_to_string(&path).unwrap());
         for (ours, theirs) in ours.lines().zip(theirs.lines()) {
             assert_eq!(ours, theirs, "{}", path.display());
         }
-        assert_eq!(
-            ours.lines().count(),
-            theirs.lines().count(),
-            "{}",
-            path.display()
-        );
+        assert_eq!(ours.lines().count(), theirs.lines().count(), "{}", path.display());
         replayed += 1;
     }
     assert_eq!(replayed, 32);
@@ -54,13 +47,7 @@ fn the_recorded_observations_match() {
             }
         }
     }
-    assert_eq!(
-        ours,
-        fs::read_to_string(path)
-            .unwrap()
-            .lines()
-            .collect::<Vec<_>>()
-    );
+    assert_eq!(ours, fs::read_to_string(path).unwrap().lines().collect::<Vec<_>>());
 }
 
 /// Checks `play` against every single-level row that the benchmark gave for `agent`.
@@ -75,10 +62,7 @@ fn check_baselines(agent: &str, expected_rows: usize, play: impl Fn(&Level) -> S
         if row["agent"] != agent || row["n"] != "1" {
             continue;
         }
-        let name = format!(
-            "d{}_t{}_s{}.txt",
-            row["difficulty"], row["type"], row["seed"]
-        );
+        let name = format!("d{}_t{}_s{}.txt", row["difficulty"], row["type"], row["seed"]);
         let mut level = Level::load(package("testset").join(&name)).unwrap();
         level.enemies = row["enemies"] == "1";
         let score = play(&level);
@@ -90,11 +74,7 @@ fn check_baselines(agent: &str, expected_rows: usize, play: impl Fn(&Level) -> S
             ("mode", score.mode as u32),
             ("time_left", score.time_left),
         ] {
-            assert_eq!(
-                f64::from(ours),
-                row[column].parse::<f64>().unwrap(),
-                "{column} of {name}"
-            );
+            assert_eq!(f64::from(ours), row[column].parse::<f64>().unwrap(), "{column} of {name}");
         }
         let error = score.total() - row["score"].parse::<f64>().unwrap();
         assert!(error.abs() < 0.001, "the score of {name} is off by {error}");
@@ -106,7 +86,23 @@ fn check_baselines(agent: &str, expected_rows: usize, play: impl Fn(&Level) -> S
 #[test]
 fn the_simple_agents_score_as_in_the_benchmark() {
     check_baselines("right", 40, |level| Game::new(level).play(baseline::right));
-    check_baselines("runjump", 40, |level| {
-        Game::new(level).play(baseline::run_jump)
-    });
+    check_baselines("runjump", 40, |level| Game::new(level).play(baseline::run_jump));
+}
+
+fn run_right_safe() -> Player {
+    Player::load(package("trees/run_right_safe.xml")).unwrap()
+}
+
+#[test]
+fn run_right_safe_scores_as_in_the_benchmark_on_every_level() {
+    let player = run_right_safe();
+    check_baselines("RunRightSafe", 240, |level| player.play(level));
+}
+
+#[test]
+fn run_right_safe_presses_the_recorded_buttons() {
+    let path = package("tests/recordings/32_level_RunRightSafe.csv");
+    let mut run = run_right_safe().start(&Level::load(path.with_extension("txt")).unwrap());
+    let ours = std::iter::from_fn(|| run.step().then(|| run.world().game().buttons()));
+    assert_eq!(ours.collect::<Vec<_>>(), recording::load_buttons(path).unwrap());
 }

@@ -17,10 +17,7 @@ impl Walker {
     /// Mario after his opening drop.
     fn landed(level: &Level) -> Walker {
         let game = Game::new(level);
-        let mut walker = Walker {
-            navigator: Navigator::new(&game),
-            game,
-        };
+        let mut walker = Walker { navigator: Navigator::new(&game), game };
         while !walker.game.mario().may_jump {
             walker.step(Buttons::NONE);
         }
@@ -58,9 +55,7 @@ impl Walker {
     /// Heads right until the level ends.
     fn finish(&mut self, follow: fn(&mut Navigator, &Game) -> Buttons) -> Outcome {
         while self.game.outcome().is_none() {
-            if self.navigator.goal().is_none()
-                || self.navigator.is_rightmost_close_to_end(&self.game)
-            {
+            if self.navigator.goal().is_none() || self.navigator.is_rightmost_close_to_end(&self.game) {
                 self.navigator.plan(&self.game, Goal::Rightmost);
             }
             let buttons = follow(&mut self.navigator, &self.game);
@@ -77,14 +72,8 @@ fn on(rows: &[&str]) -> Walker {
 #[test]
 fn walk_links_join_neighbours_both_ways() {
     let mut walker = on(&["########...."]);
-    assert_eq!(
-        walker.kind_and_cost((3, 13), (4, 13)),
-        Some((LinkKind::Walk, 1))
-    );
-    assert_eq!(
-        walker.kind_and_cost((4, 13), (3, 13)),
-        Some((LinkKind::Walk, 1))
-    );
+    assert_eq!(walker.kind_and_cost((3, 13), (4, 13)), Some((LinkKind::Walk, 1)));
+    assert_eq!(walker.kind_and_cost((4, 13), (3, 13)), Some((LinkKind::Walk, 1)));
     assert_eq!(walker.go(Goal::Rightmost), (7, 13));
     assert_eq!(walker.go(Goal::Leftmost), (0, 13));
 }
@@ -103,26 +92,15 @@ fn jump_links_climb_four_rows_and_no_more() {
         ".....####...",
         "#########...",
     ]);
-    assert_eq!(
-        walker.kind_and_cost((4, 13), (5, 9)),
-        Some((LinkKind::Jump, 7))
-    );
+    assert_eq!(walker.kind_and_cost((4, 13), (5, 9)), Some((LinkKind::Jump, 7)));
     assert_eq!(walker.link((7, 9), (8, 4)), None);
     assert_eq!(walker.go(Goal::Rightmost), (7, 9));
 }
 
 #[test]
 fn vertical_jump_links_go_up_through_platforms_only() {
-    let mut walker = on(&[
-        "....---.X...",
-        "....:::.....",
-        "....:::.....",
-        "#########...",
-    ]);
-    assert_eq!(
-        walker.kind_and_cost((5, 13), (5, 10)),
-        Some((LinkKind::VerticalJump, 4))
-    );
+    let mut walker = on(&["....---.X...", "....:::.....", "....:::.....", "#########..."]);
+    assert_eq!(walker.kind_and_cost((5, 13), (5, 10)), Some((LinkKind::VerticalJump, 4)));
     assert_eq!(walker.link((5, 10), (5, 13)), None);
     assert_eq!(walker.link((8, 13), (8, 10)), None);
 
@@ -144,10 +122,7 @@ fn fall_links_drop_any_height_one_way() {
     let mut rows = vec!["####........"; 7];
     rows.push("#####.......");
     let mut walker = on(&rows);
-    assert_eq!(
-        walker.kind_and_cost((3, 6), (4, 13)),
-        Some((LinkKind::Fall, 8))
-    );
+    assert_eq!(walker.kind_and_cost((3, 6), (4, 13)), Some((LinkKind::Fall, 8)));
     assert_eq!(walker.link((4, 13), (3, 6)), None);
     assert_eq!(walker.go(Goal::Rightmost), (4, 13));
 }
@@ -164,34 +139,20 @@ fn faith_jump_links_cross_pits_both_ways() {
     }
 }
 
-const UNDER_A_BRICK: [&str; 5] = [
-    "...#B#......",
-    ".....#......",
-    ".....#......",
-    ".....#......",
-    "######......",
-];
+const UNDER_A_BRICK: [&str; 5] =
+    ["...#B#......", ".....#......", ".....#......", ".....#......", "######......"];
 
 #[test]
 fn a_break_jump_becomes_a_jump_once_the_brick_is_gone() {
     let mut rows = vec!["...#........"; 6];
     rows.extend(UNDER_A_BRICK);
     let mut walker = on(&rows);
-    assert_eq!(
-        walker.kind_and_cost((4, 13), (5, 9)),
-        Some((LinkKind::BreakJump, 15))
-    );
+    assert_eq!(walker.kind_and_cost((4, 13), (5, 9)), Some((LinkKind::BreakJump, 15)));
     assert_eq!(walker.go(Goal::Rightmost), (5, 9));
     assert_eq!(walker.game.level().tile(4, 10), Tile::Empty);
-    assert_eq!(
-        walker.kind_and_cost((4, 13), (5, 9)),
-        Some((LinkKind::Jump, 7))
-    );
+    assert_eq!(walker.kind_and_cost((4, 13), (5, 9)), Some((LinkKind::Jump, 7)));
 
-    assert_eq!(
-        Walker::landed(&drawn(&rows, "mode 0")).link((4, 13), (5, 9)),
-        None
-    );
+    assert_eq!(Walker::landed(&drawn(&rows, "mode 0")).link((4, 13), (5, 9)), None);
 }
 
 #[test]
@@ -218,10 +179,7 @@ fn low_links_are_for_small_mario_only() {
     assert!(small.link((4, 13), (5, 13)).unwrap().small_only);
     assert!(!small.link((3, 13), (4, 13)).unwrap().small_only);
     assert_eq!(small.go(Goal::Rightmost), (13, 13));
-    assert_eq!(
-        Walker::landed(&tunnel(7, "mode 1")).go(Goal::Rightmost),
-        (4, 13)
-    );
+    assert_eq!(Walker::landed(&tunnel(7, "mode 1")).go(Goal::Rightmost), (4, 13));
 }
 
 #[test]
@@ -239,10 +197,7 @@ fn a_hit_opens_the_low_links() {
 #[test]
 fn big_mario_slides_through_a_short_tunnel() {
     let mut walker = Walker::landed(&tunnel(2, "mode 1"));
-    assert_eq!(
-        walker.kind_and_cost((4, 13), (7, 13)),
-        Some((LinkKind::Slide, 9))
-    );
+    assert_eq!(walker.kind_and_cost((4, 13), (7, 13)), Some((LinkKind::Slide, 9)));
     assert_eq!(walker.go(Goal::Rightmost), (13, 13));
 }
 
@@ -258,40 +213,22 @@ fn the_map_holds_only_what_mario_has_seen() {
 
 #[test]
 fn each_goal_leads_to_the_nearest_node_of_its_kind() {
-    let rows = [
-        ".....?.B.?.B....",
-        "................",
-        "......o.........",
-        "..........o.....",
-        "#############...",
-    ];
+    let rows =
+        [".....?.B.?.B....", "................", "......o.........", "..........o.....", "#############..."];
     assert_eq!(on(&rows).go(Goal::Question), (5, 13));
     assert_eq!(on(&rows).go(Goal::NearbyQuestion), (5, 13));
     assert_eq!(on(&rows).go(Goal::Brick), (7, 13));
     assert_eq!(on(&rows).go(Goal::NearbyCoin), (6, 13));
-    assert_eq!(
-        Walker::landed(&drawn(&rows, "mode 0")).go(Goal::NearbyCoin),
-        (10, 13)
-    );
+    assert_eq!(Walker::landed(&drawn(&rows, "mode 0")).go(Goal::NearbyCoin), (10, 13));
     assert_eq!(on(&rows).go(Goal::Top), (5, 9));
-    assert_eq!(
-        on(&["####........", "######......"]).go(Goal::Ground),
-        (4, 13)
-    );
+    assert_eq!(on(&["####........", "######......"]).go(Goal::Ground), (4, 13));
 }
 
 #[test]
 fn a_goal_that_is_not_there_leaves_the_path_alone() {
     let mut walker = on(&["########...."]);
     assert!(walker.navigator.plan(&walker.game, Goal::Rightmost));
-    for goal in [
-        Goal::Brick,
-        Goal::Question,
-        Goal::Item,
-        Goal::Top,
-        Goal::Ground,
-        Goal::NearbyCoin,
-    ] {
+    for goal in [Goal::Brick, Goal::Question, Goal::Item, Goal::Top, Goal::Ground, Goal::NearbyCoin] {
         assert!(!walker.navigator.plan(&walker.game, goal), "{goal:?}");
     }
     assert_eq!(walker.navigator.goal(), Some(Goal::Rightmost));
@@ -299,12 +236,7 @@ fn a_goal_that_is_not_there_leaves_the_path_alone() {
 
 #[test]
 fn mario_fetches_the_item_from_a_block() {
-    let rows = [
-        ".....!......",
-        "............",
-        "............",
-        "#########...",
-    ];
+    let rows = [".....!......", "............", "............", "#########..."];
     let mut walker = Walker::landed(&drawn(&rows, "mode 1"));
     walker.go(Goal::Question);
     for frame in 0..25 {
@@ -329,10 +261,7 @@ fn mario_backs_out_of_a_dead_end_longer_than_his_sight() {
         ],
         "exit 45 14",
     );
-    assert_eq!(
-        Walker::landed(&level).finish(Navigator::follow),
-        Outcome::Won
-    );
+    assert_eq!(Walker::landed(&level).finish(Navigator::follow), Outcome::Won);
 }
 
 #[test]
@@ -344,12 +273,6 @@ fn following_safely_gets_past_enemies_that_plain_following_runs_into() {
         ],
         "exit 45 14\nmode 0",
     );
-    assert_eq!(
-        Walker::landed(&level).finish(Navigator::follow),
-        Outcome::Killed
-    );
-    assert_eq!(
-        Walker::landed(&level).finish(Navigator::follow_safely),
-        Outcome::Won
-    );
+    assert_eq!(Walker::landed(&level).finish(Navigator::follow), Outcome::Killed);
+    assert_eq!(Walker::landed(&level).finish(Navigator::follow_safely), Outcome::Won);
 }

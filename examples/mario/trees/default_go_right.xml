@@ -1,4 +1,4 @@
 <!-- The paper's planning reference agent. subtrees.xml defines it. -->
 <BehaviorTree ID="Mario">
-  <SubTree ID="DefaultGoRight"/>
+  <Loop><SubTree ID="DefaultGoRight"/></Loop>
 </BehaviorTree>

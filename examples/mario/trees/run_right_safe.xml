@@ -1,4 +1,4 @@
 <!-- The paper's reactive reference agent. subtrees.xml defines it. -->
 <BehaviorTree ID="Mario">
-  <SubTree ID="RunRightSafe"/>
+  <Loop><SubTree ID="RunRightSafe"/></Loop>
 </BehaviorTree>

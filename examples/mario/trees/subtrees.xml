@@ -107,6 +107,7 @@
         </Selector>
         <SubTree ID="RunLeftSafe"/>
       </LoopUntil>
+      <Loop name="brake" times="4"><RunRight/></Loop>
       <SubTree ID="UseRightGap"/>
       <Failure/>
     </Sequence>
@@ -121,11 +122,13 @@
         </Selector>
         <SubTree ID="RunRightSafe"/>
       </LoopUntil>
+      <Loop name="brake" times="4"><RunLeft/></Loop>
       <SubTree ID="UseLeftGap"/>
       <Failure/>
     </Sequence>
   </BehaviorTree>
 
+  <!-- The run-up is a plain run: a safe one would jump at the opening. -->
   <BehaviorTree ID="GoUnderRight">
     <Sequence>
       <IsStuck/>
@@ -134,7 +137,7 @@
       <Loop times="10"><SubTree ID="RunLeftSafe"/></Loop>
       <ForceSuccess>
         <UntilFailsLimited times="50">
-          <Sequence><Non><ObstacleHead/></Non><SubTree ID="RunRightSafe"/></Sequence>
+          <Sequence><Non><ObstacleHead/></Non><RunRight/></Sequence>
         </UntilFailsLimited>
       </ForceSuccess>
       <Loop times="5"><Down/></Loop>
@@ -148,7 +151,7 @@
       <Loop times="10"><SubTree ID="RunRightSafe"/></Loop>
       <ForceSuccess>
         <UntilFailsLimited times="50">
-          <Sequence><Non><ObstacleHeadBack/></Non><SubTree ID="RunLeftSafe"/></Sequence>
+          <Sequence><Non><ObstacleHeadBack/></Non><RunLeft/></Sequence>
         </UntilFailsLimited>
       </ForceSuccess>
       <Loop times="5"><Down/></Loop>

@@ -1,8 +1,9 @@
 //! The actions.
 
 use serde::Deserialize;
+use tickwood::{Leaf, Status, Tick};
 
-use super::{Condition, Status, World};
+use super::{Condition, World};
 use crate::game::{Buttons, Game, Kind, Side};
 use crate::nav::{Goal, Navigator};
 
@@ -110,12 +111,16 @@ impl Action {
     }
 }
 
+impl Leaf<World> for Action {
+    #[inline]
+    fn tick(&self, world: &mut World, tick: &mut Tick) -> Status {
+        self.perform(world, tick.is_first())
+    }
+}
+
 /// With no path on and a hole to the right, all that is left is to leap.
 fn is_at_a_brink(world: &World) -> bool {
-    world.game.mario().body.on_ground
-        && !world
-            .senses(Side::Right)
-            .tile(1..=1, 0..=1, |column| column.floors)
+    world.game.mario().body.on_ground && !world.senses(Side::Right).tile(1..=1, 0..=1, |column| column.floors)
 }
 
 fn go_to_gap(world: &mut World, side: Side, is_first_tick: bool) -> Status {
@@ -133,10 +138,6 @@ fn go_to_gap(world: &mut World, side: Side, is_first_tick: bool) -> Status {
         Condition::IsStuck.holds(world) || world.senses(side).sprite(1..=2, -1..=0, Kind::is_enemy);
     let jump = Buttons::JUMP.when(is_hindered && (mario.may_jump || mario.body.vy < 0.0));
     // Walking on alternate frames is slow enough to stop under the gap.
-    world.hold(
-        side.button()
-            .when(!world.game.buttons().holds(side.button()))
-            | jump,
-    );
+    world.hold(side.button().when(!world.game.buttons().holds(side.button())) | jump);
     Status::Running
 }

@@ -1,6 +1,7 @@
 //! The conditions. None takes a frame or changes anything.
 
 use serde::Deserialize;
+use tickwood::{Leaf, Status, Tick};
 
 use super::World;
 use crate::game::{Kind, Side, TIME_LIMIT};
@@ -77,16 +78,20 @@ pub enum Condition {
     HasTimeToSpare,
 }
 
+impl Leaf<World> for Condition {
+    #[inline]
+    fn tick(&self, world: &mut World, _: &mut Tick) -> Status {
+        self.holds(world).into()
+    }
+}
+
 impl Condition {
     /// Whether it is true now.
     pub fn holds(self, world: &World) -> bool {
         use Condition::*;
         let (game, mario) = (world.game(), world.game().mario());
         let senses = world.senses(self.side());
-        let (bricks, questions) = (
-            |column: &Column| column.bricks,
-            |column: &Column| column.questions,
-        );
+        let (bricks, questions) = (|column: &Column| column.bricks, |column: &Column| column.questions);
         match self {
             CanIFire => mario.may_shoot,
             CanIJump => mario.may_jump,
@@ -136,9 +141,9 @@ impl Condition {
         use Condition::*;
         match self {
             EnemyBack | EnemyBackUp | EnemyBackDown | JumpableEnemyBack | NoJumpableEnemyBack
-            | ObstacleBack | ObstacleHeadBack | HoleBack | AvailableJumpBack
-            | IsJumpPlatformUpBack | IsBreakableBack | IsPushableBack | IsClimbableBack
-            | IsGapOnLeft | IsALeftTrap | IsTrapLeftEnded => Side::Left,
+            | ObstacleBack | ObstacleHeadBack | HoleBack | AvailableJumpBack | IsJumpPlatformUpBack
+            | IsBreakableBack | IsPushableBack | IsClimbableBack | IsGapOnLeft | IsALeftTrap
+            | IsTrapLeftEnded => Side::Left,
             _ => Side::Right,
         }
     }

@@ -2,6 +2,7 @@
 
 mod action;
 mod condition;
+mod player;
 mod senses;
 #[cfg(test)]
 mod tests;
@@ -9,25 +10,16 @@ mod world;
 
 pub use action::Action;
 pub use condition::Condition;
+pub use player::{LEVELS_IN_A_MAPSET, Player, Run, SUBTREES};
 pub use world::World;
 
-/// How an action stands.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Status {
-    /// Done.
-    Success,
-    /// Impossible.
-    Failure,
-    /// Under way.
-    Running,
+/// Every leaf that a Mario tree may use.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Deserialize)]
+pub enum MarioLeaf {
+    /// A question, which changes nothing.
+    Condition(Condition),
+    /// Buttons to hold, or a path to plan.
+    Action(Action),
 }
 
-impl From<bool> for Status {
-    fn from(worked: bool) -> Status {
-        if worked {
-            Status::Success
-        } else {
-            Status::Failure
-        }
-    }
-}
+tickwood::leaf_groups!(impl Leaf<World> for MarioLeaf { Condition, Action });

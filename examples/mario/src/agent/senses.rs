@@ -23,18 +23,11 @@ pub(super) struct Senses<'a> {
 
 impl<'a> Senses<'a> {
     pub fn new(game: &'a Game, feet: Cell, side: Side, plans: bool) -> Senses<'a> {
-        Senses {
-            game,
-            feet,
-            side,
-            plans,
-        }
+        Senses { game, feet, side, plans }
     }
 
     fn column(&self, ahead: i32) -> &Column {
-        self.game
-            .level()
-            .column(self.feet.column + ahead * self.side.step())
+        self.game.level().column(self.feet.column + ahead * self.side.step())
     }
 
     fn rows(&self, down: Offsets) -> Rows {
@@ -43,11 +36,7 @@ impl<'a> Senses<'a> {
 
     /// The authors' obstacle: anything but air, coins included.
     fn obstacles(&self, column: &Column) -> Rows {
-        if self.plans {
-            column.visible & !column.platforms()
-        } else {
-            column.visible
-        }
+        if self.plans { column.visible & !column.platforms() } else { column.visible }
     }
 
     fn is_grounded(&self) -> bool {
@@ -89,9 +78,7 @@ impl<'a> Senses<'a> {
     }
 
     fn shown(&self, cell: Cell) -> Option<Kind> {
-        self.game
-            .sprite_seen_at(cell)
-            .map(|Sprite { kind, .. }| *kind)
+        self.game.sprite_seen_at(cell).map(|Sprite { kind, .. }| *kind)
     }
 
     pub fn enemy(&self, down: Offsets) -> bool {
@@ -99,11 +86,7 @@ impl<'a> Senses<'a> {
     }
 
     pub fn jumpable_enemy(&self) -> bool {
-        self.sprite(
-            1..=if self.plans { 3 } else { 2 },
-            -1..=0,
-            Kind::is_stompable,
-        )
+        self.sprite(1..=if self.plans { 3 } else { 2 }, -1..=0, Kind::is_stompable)
     }
 
     /// For the planning agent, as in the authors' code, an empty cell counts too.
@@ -112,15 +95,9 @@ impl<'a> Senses<'a> {
         if !self.plans {
             return self.sprite(1..=2, -1..=0, is_unjumpable);
         }
-        let cell = |ahead: i32, down| {
-            Cell::new(
-                self.feet.column + ahead * self.side.step(),
-                self.feet.row + down,
-            )
-        };
-        (1..=3).any(|ahead| {
-            (-1..=0).any(|down| self.shown(cell(ahead, down)).is_none_or(is_unjumpable))
-        })
+        let cell =
+            |ahead: i32, down| Cell::new(self.feet.column + ahead * self.side.step(), self.feet.row + down);
+        (1..=3).any(|ahead| (-1..=0).any(|down| self.shown(cell(ahead, down)).is_none_or(is_unjumpable)))
     }
 
     pub fn bullet(&self, down: i32) -> bool {
@@ -131,11 +108,7 @@ impl<'a> Senses<'a> {
     pub fn under(&self, kind: impl Fn(&Column) -> Rows) -> bool {
         let column = self.column(0);
         let floor = each_row(column.floors & rows(self.feet.row + 1, HEIGHT)).next();
-        let floor = if self.is_grounded() {
-            Some(self.feet.row + 1)
-        } else {
-            floor
-        };
+        let floor = if self.is_grounded() { Some(self.feet.row + 1) } else { floor };
         floor.is_some_and(|floor| kind(column) & column.block_above(floor - 1, 6) != 0)
     }
 
@@ -148,9 +121,7 @@ impl<'a> Senses<'a> {
     fn ceiling(&self, ahead: i32) -> Option<i32> {
         let column = self.column(ahead);
         let shelves = walls(column) & !column.bricks & !column.questions & !only(0);
-        (shelves & self.rows(-10..=-1))
-            .checked_ilog2()
-            .map(|row| row as i32)
+        (shelves & self.rows(-10..=-1)).checked_ilog2().map(|row| row as i32)
     }
 
     /// Whether Mario stands under a shelf that ends in a wall.
@@ -170,8 +141,7 @@ impl<'a> Senses<'a> {
     /// The nearest open column that Mario can walk to and jump up through, on to a ledge to its right.
     pub fn gap(&self) -> Option<i32> {
         let reach = if self.side == Side::Right { 4 } else { 6 };
-        let mut walkable =
-            (0..=reach).take_while(|&ahead| self.column(ahead).solid & self.rows(0..=0) == 0);
+        let mut walkable = (0..=reach).take_while(|&ahead| self.column(ahead).solid & self.rows(0..=0) == 0);
         let gap = walkable.find(|&ahead| {
             let right = self.column(ahead + self.side.step());
             let ledges = right.floors & !(right.solid << 1) & !(right.solid << 2);

@@ -11,9 +11,7 @@ const MARIO: Cell = Cell::new(14, 8);
 fn level(drawing: &str, mirrored: bool) -> Level {
     let cells = || {
         (0..).zip(drawing.split('/')).flat_map(|(row, text)| {
-            (0..)
-                .zip(text.chars())
-                .map(move |(column, symbol)| (column, row, symbol))
+            (0..).zip(text.chars()).map(move |(column, symbol)| (column, row, symbol))
         })
     };
     let (left, top, _) = cells().find(|cell| cell.2 == '@').unwrap();
@@ -44,30 +42,10 @@ fn world(drawing: &str) -> World {
 const CASES: &[(Condition, Option<Condition>, &str, &str)] = &[
     (EnemyAhead, Some(EnemyBack), "@....s/#", "@.....s/#"),
     (EnemyAhead, Some(EnemyBack), ".G/@/#", ".G/./@/#"),
-    (
-        EnemyAheadUp,
-        Some(EnemyBackUp),
-        "..k/././././@/#",
-        "...k/./@/#",
-    ),
-    (
-        EnemyAheadDown,
-        Some(EnemyBackDown),
-        "@/#/./././.....r",
-        "@/#/././././.r",
-    ),
-    (
-        JumpableEnemyAhead,
-        Some(JumpableEnemyBack),
-        "@.k/#",
-        "@s.k/#",
-    ),
-    (
-        NoJumpableEnemyAhead,
-        Some(NoJumpableEnemyBack),
-        "@.S/#",
-        "@g.s/#",
-    ),
+    (EnemyAheadUp, Some(EnemyBackUp), "..k/././././@/#", "...k/./@/#"),
+    (EnemyAheadDown, Some(EnemyBackDown), "@/#/./././.....r", "@/#/././././.r"),
+    (JumpableEnemyAhead, Some(JumpableEnemyBack), "@.k/#", "@s.k/#"),
+    (NoJumpableEnemyAhead, Some(NoJumpableEnemyBack), "@.S/#", "@g.s/#"),
     (ObstacleAhead, Some(ObstacleBack), ".o/@/#", ".#/./@:,#/#"),
     (ObstacleAhead, None, "@.X/#", "X@/.#"),
     (ObstacleBack, None, "X@/.#", "X.@/..#"),
@@ -78,79 +56,24 @@ const CASES: &[(Condition, Option<Condition>, &str, &str)] = &[
     (HoleAhead, None, "@/#", "@"),
     (AvailableJumpAhead, None, "..#/././@/#", ".#/././@/#"),
     (AvailableJumpBack, None, "#/././.@/.#", "#/././..@/..#"),
-    (
-        IsJumpPlatformUpAhead,
-        Some(IsJumpPlatformUpBack),
-        "...-/././@/#",
-        "....-/././@/#",
-    ),
+    (IsJumpPlatformUpAhead, Some(IsJumpPlatformUpBack), "...-/././@/#", "....-/././@/#"),
     (IsBreakableUp, None, "$/././././@/#", "?B/./@/#"),
-    (
-        IsBreakableAhead,
-        Some(IsBreakableBack),
-        "..M/./@/#",
-        "B?.B/./@/#",
-    ),
+    (IsBreakableAhead, Some(IsBreakableBack), "..M/./@/#", "B?.B/./@/#"),
     (IsPushableUp, None, "!/././././@/#", "B?/./@/#"),
-    (
-        IsPushableAhead,
-        Some(IsPushableBack),
-        "..?/./@/#",
-        "?BU/./@/#",
-    ),
-    (
-        IsPushableBack,
-        None,
-        "?/./...........@/...........#",
-        "...?/./@/#",
-    ),
+    (IsPushableAhead, Some(IsPushableBack), "..?/./@/#", "?BU/./@/#"),
+    (IsPushableBack, None, "?/./...........@/...........#", "...?/./@/#"),
     (IsClimbableUp, None, "-/././@/#", "#-/./@/#"),
-    (
-        IsClimbableAhead,
-        Some(IsClimbableBack),
-        "...-/././@/#",
-        "-#..-/./@/#",
-    ),
+    (IsClimbableAhead, Some(IsClimbableBack), "...-/././@/#", "-#..-/./@/#"),
     (UnderBrick, None, "B/./././././@/#", "B/./?/./@/#"),
     (UnderQuestion, None, "?/-/./@/#", "?/././././././@/#"),
     (OverCannonPot, None, "@/C", "@/X"),
     (OverCannonPot, None, "@/]", "@/./]"),
-    (
-        IsGapOnRight,
-        None,
-        "...BB/././@/#####",
-        "...BB/././@X/#####",
-    ),
-    (
-        IsGapOnRight,
-        None,
-        "...BB/././@/#####",
-        "...##/...##/...##/././@/#####",
-    ),
-    (
-        IsGapOnLeft,
-        None,
-        ".BBBB/././...@/#####",
-        "......BB/././...@/#####",
-    ),
-    (
-        IsARightTrap,
-        Some(IsALeftTrap),
-        "######/.....#/@....#/######",
-        "######/....../@....#/######",
-    ),
-    (
-        IsARightTrap,
-        Some(IsALeftTrap),
-        "######/.....#/@....#/######",
-        "##..##/.....#/@....#/######",
-    ),
-    (
-        IsTrapRightEnded,
-        Some(IsTrapLeftEnded),
-        "B###/./@/#",
-        "####/./@/#",
-    ),
+    (IsGapOnRight, None, "...BB/././@/#####", "...BB/././@X/#####"),
+    (IsGapOnRight, None, "...BB/././@/#####", "...##/...##/...##/././@/#####"),
+    (IsGapOnLeft, None, ".BBBB/././...@/#####", "......BB/././...@/#####"),
+    (IsARightTrap, Some(IsALeftTrap), "######/.....#/@....#/######", "######/....../@....#/######"),
+    (IsARightTrap, Some(IsALeftTrap), "######/.....#/@....#/######", "##..##/.....#/@....#/######"),
+    (IsTrapRightEnded, Some(IsTrapLeftEnded), "B###/./@/#", "####/./@/#"),
     (CanIJump, None, "@/#", "@"),
     (IsOnGround, None, "@/#", "@"),
     (EnemyNear, None, "@......g/#", "@.......g/#"),
@@ -159,18 +82,9 @@ const CASES: &[(Condition, Option<Condition>, &str, &str)] = &[
 #[test]
 fn each_condition_reads_its_own_cells() {
     for &(ahead, back, yes, no) in CASES {
-        for (condition, mirrored) in [(ahead, false)]
-            .into_iter()
-            .chain(back.map(|back| (back, true)))
-        {
-            assert!(
-                condition.holds(&world_on(&level(yes, mirrored), false)),
-                "{condition:?} on {yes}"
-            );
-            assert!(
-                !condition.holds(&world_on(&level(no, mirrored), false)),
-                "{condition:?} on {no}"
-            );
+        for (condition, mirrored) in [(ahead, false)].into_iter().chain(back.map(|back| (back, true))) {
+            assert!(condition.holds(&world_on(&level(yes, mirrored), false)), "{condition:?} on {yes}");
+            assert!(!condition.holds(&world_on(&level(no, mirrored), false)), "{condition:?} on {no}");
         }
     }
 }
@@ -184,16 +98,8 @@ fn the_planning_agent_reads_the_grids_its_own_way() {
         (ObstacleAhead, "@-/#", true),
     ] {
         let level = level(drawing, false);
-        assert_eq!(
-            condition.holds(&world_on(&level, false)),
-            for_reactive,
-            "{condition:?}"
-        );
-        assert_eq!(
-            condition.holds(&world_on(&level, true)),
-            !for_reactive,
-            "{condition:?}"
-        );
+        assert_eq!(condition.holds(&world_on(&level, false)), for_reactive, "{condition:?}");
+        assert_eq!(condition.holds(&world_on(&level, true)), !for_reactive, "{condition:?}");
     }
 }
 
@@ -212,18 +118,14 @@ fn size_and_power_are_told_apart() {
 
 #[test]
 fn a_bullet_is_seen_at_the_height_it_flies() {
-    for (drawing, seen, unseen) in [
-        ("@.....C/#", IsBulletToFeet, IsBulletToHead),
-        ("......C/@/#", IsBulletToHead, IsBulletToFeet),
-    ] {
+    for (drawing, seen, unseen) in
+        [("@.....C/#", IsBulletToFeet, IsBulletToHead), ("......C/@/#", IsBulletToHead, IsBulletToFeet)]
+    {
         let mut level = level(drawing, false);
         level.enemies = true;
         let mut world = world_on(&level, false);
         while !seen.holds(&world) {
-            assert!(
-                !unseen.holds(&world) && world.game.frame() < 100,
-                "{seen:?}"
-            );
+            assert!(!unseen.holds(&world) && world.game.frame() < 100, "{seen:?}");
             world.advance();
         }
         assert_eq!(world.game.sprites()[0].seen_at.column, MARIO.column + 2);

@@ -61,11 +61,7 @@ impl World {
     pub fn advance(&mut self) {
         self.game.step(std::mem::take(&mut self.held));
         let before = std::mem::replace(&mut self.feet, self.game.mario().body.cell());
-        self.frames_in_column = if before.column == self.feet.column {
-            self.frames_in_column + 1
-        } else {
-            0
-        };
+        self.frames_in_column = if before.column == self.feet.column { self.frames_in_column + 1 } else { 0 };
         if self.keeps_map {
             self.navigator.observe(&self.game);
         }

@@ -29,16 +29,10 @@ pub fn tile(tile: Tile) -> Option<&'static str> {
             "yyyyyyyo yydddyyo yyyyydyo yyyddyyo yyyyyyyo yyydyyyo yyyyyyyo oooooooo"
         }
         Tile::Coin => ".oo. oyyo oywo oyyo oyyo .oo. ....",
-        Tile::TubeTopLeft => {
-            "ffffffff fghggggg fghggggg ffffffff .fghgggg .fghgggg .fghgggg .fghgggg"
-        }
-        Tile::TubeTopRight => {
-            "ffffffff gggggfgf gggggfgf ffffffff ggggfgf. ggggfgf. ggggfgf. ggggfgf."
-        }
+        Tile::TubeTopLeft => "ffffffff fghggggg fghggggg ffffffff .fghgggg .fghgggg .fghgggg .fghgggg",
+        Tile::TubeTopRight => "ffffffff gggggfgf gggggfgf ffffffff ggggfgf. ggggfgf. ggggfgf. ggggfgf.",
         Tile::TubeLeft => ".fghgggg .fghgggg .fghgggg .fghgggg .fghgggg .fghgggg .fghgggg .fghgggg",
-        Tile::TubeRight => {
-            "ggggfgf. ggggfgf. ggggfgf. ggggfgf. ggggfgf. ggggfgf. ggggfgf. ggggfgf."
-        }
+        Tile::TubeRight => "ggggfgf. ggggfgf. ggggfgf. ggggfgf. ggggfgf. ggggfgf. ggggfgf. ggggfgf.",
         Tile::Cannon => "k......k kkkkkkkk kaaaaaak kkkkkkkk kkkkkkkk kkkkkkkk k.kaak.k .kkaakk.",
         Tile::Pedestal => ".kaaaak. .kaaaak. .kaaaak. .kaaaak. .kaaaak. .kaaaak. .kaaaak. .kkkkkk.",
     })

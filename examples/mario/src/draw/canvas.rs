@@ -33,10 +33,7 @@ pub const PALETTE: [(Ink, [u8; 3]); 16] = [
 ];
 
 pub fn palette_index(ink: Ink) -> u8 {
-    PALETTE
-        .iter()
-        .position(|(letter, _)| *letter == ink)
-        .unwrap_or(0) as u8
+    PALETTE.iter().position(|(letter, _)| *letter == ink).unwrap_or(0) as u8
 }
 
 /// How art is turned before it is drawn.
@@ -57,10 +54,7 @@ pub struct Canvas {
 
 impl Canvas {
     pub fn new(background: Ink, camera: i32) -> Canvas {
-        Canvas {
-            pixels: vec![palette_index(background); (WIDTH * HEIGHT) as usize],
-            camera,
-        }
+        Canvas { pixels: vec![palette_index(background); (WIDTH * HEIGHT) as usize], camera }
     }
 
     pub fn fill(&mut self, (x, y): (i32, i32), (width, height): (i32, i32), ink: Ink) {
@@ -85,21 +79,9 @@ impl Canvas {
         let height = art.split(' ').count() as i32;
         for (row, letters) in (0..).zip(art.split(' ')) {
             let width = letters.len() as i32;
-            let top = y - DOT
-                * if pose.upside_down {
-                    row + 1
-                } else {
-                    height - row
-                };
-            for (column, letter) in (0..)
-                .zip(letters.bytes())
-                .filter(|(_, letter)| *letter != CLEAR)
-            {
-                let column = if pose.mirrored {
-                    width - 1 - column
-                } else {
-                    column
-                };
+            let top = y - DOT * if pose.upside_down { row + 1 } else { height - row };
+            for (column, letter) in (0..).zip(letters.bytes()).filter(|(_, letter)| *letter != CLEAR) {
+                let column = if pose.mirrored { width - 1 - column } else { column };
                 let ink = if letter == b'*' { pose.tint } else { letter };
                 self.fill((x + DOT * column - DOT * width / 2, top), (DOT, DOT), ink);
             }

@@ -24,14 +24,8 @@ impl<W: Write> Film<W> {
         let colours = PALETTE.map(|(_, colour)| colour);
         let mut encoder = Encoder::new(writer, WIDTH as u16, HEIGHT as u16, colours.as_flattened())
             .map_err(io::Error::other)?;
-        encoder
-            .set_repeat(Repeat::Infinite)
-            .map_err(io::Error::other)?;
-        Ok(Film {
-            encoder,
-            previous: None,
-            frames: 0,
-        })
+        encoder.set_repeat(Repeat::Infinite).map_err(io::Error::other)?;
+        Ok(Film { encoder, previous: None, frames: 0 })
     }
 
     /// Adds the game as it is now, with the navigator's graph and path if one is given.
@@ -39,11 +33,7 @@ impl<W: Write> Film<W> {
         let canvas = scene::paint(game, navigator);
         let clear = palette_index(CLEAR);
         // While the camera rests, the few pixels that changed compress far better than all of them.
-        let pixels = match self
-            .previous
-            .take()
-            .filter(|previous| previous.camera == canvas.camera)
-        {
+        let pixels = match self.previous.take().filter(|previous| previous.camera == canvas.camera) {
             Some(previous) => std::iter::zip(&canvas.pixels, previous.pixels)
                 .map(|(&now, before)| if now == before { clear } else { now })
                 .collect(),

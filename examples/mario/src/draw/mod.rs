@@ -40,14 +40,6 @@ fn camera(game: &Game) -> i32 {
 
 fn status_line(game: &Game) -> String {
     let score = game.result();
-    let outcome = score
-        .outcome
-        .map(|outcome| outcome.to_string())
-        .unwrap_or_default();
-    format!(
-        "score {:<5.0} coins {:<3} time {:<3} {outcome}",
-        score.total(),
-        score.coins,
-        score.time_left
-    )
+    let outcome = score.outcome.map(|outcome| outcome.to_string()).unwrap_or_default();
+    format!("score {:<5.0} coins {:<3} time {:<3} {outcome}", score.total(), score.coins, score.time_left)
 }

@@ -11,26 +11,16 @@ const PATH: (&str, Ink) = ("path", b'r');
 
 pub fn paint(game: &Game, navigator: Option<&Navigator>) -> Canvas {
     let mut canvas = Canvas::new(b's', camera(game));
-    let (behind_tiles, in_front): (Vec<&Sprite>, _) = game
-        .sprites()
-        .iter()
-        .partition(|sprite| sprite.kind == Kind::Flower && !sprite.is_dead());
+    let (behind_tiles, in_front): (Vec<&Sprite>, _) =
+        game.sprites().iter().partition(|sprite| sprite.kind == Kind::Flower && !sprite.is_dead());
     let exit = game.level().exit;
-    canvas.stamp(
-        art::FLAG,
-        base_of(Cell::new(exit.column, exit.row - 1)),
-        Pose::default(),
-    );
-    behind_tiles
-        .into_iter()
-        .for_each(|one| sprite(&mut canvas, one));
+    canvas.stamp(art::FLAG, base_of(Cell::new(exit.column, exit.row - 1)), Pose::default());
+    behind_tiles.into_iter().for_each(|one| sprite(&mut canvas, one));
     terrain(&mut canvas, game);
     if let Some(navigator) = navigator {
         graph(&mut canvas, game, navigator);
     }
-    in_front
-        .into_iter()
-        .for_each(|one| sprite(&mut canvas, one));
+    in_front.into_iter().for_each(|one| sprite(&mut canvas, one));
     mario(&mut canvas, game);
     canvas.fill((canvas.camera, 0), (WIDTH, STATUS_HEIGHT), b'k');
     canvas.write(&status_line(game), (canvas.camera + 2, 1), b'w');
@@ -54,11 +44,8 @@ fn terrain(canvas: &mut Canvas, game: &Game) {
             if let Some(art) = art::tile(tile) {
                 canvas.stamp(art, (x, y), Pose::default());
             }
-            let buried = row == 0
-                || matches!(
-                    level.tile(column, row - 1),
-                    Tile::Ground | Tile::Corner | Tile::Fill
-                );
+            let buried =
+                row == 0 || matches!(level.tile(column, row - 1), Tile::Ground | Tile::Corner | Tile::Fill);
             if tile == Tile::Ground && !buried {
                 canvas.stamp(art::GRASS, (x, y - CELL + 2 * DOT), Pose::default());
             }
@@ -116,26 +103,14 @@ fn sprite(canvas: &mut Canvas, sprite: &Sprite) {
     let (x, y) = feet(&sprite.body);
     canvas.stamp(art::sprite(sprite.kind), (x, y), pose);
     if sprite.winged {
-        canvas.stamp(
-            art::WING,
-            (x - 8 * sprite.facing.sign() as i32, y - 10),
-            pose,
-        );
+        canvas.stamp(art::WING, (x - 8 * sprite.facing.sign() as i32, y - 10), pose);
     }
 }
 
 fn mario(canvas: &mut Canvas, game: &Game) {
     let mario = game.mario();
     let flashes = mario.invulnerable % 4 >= 2;
-    let tint = if flashes {
-        b'y'
-    } else {
-        art::mario_tint(mario)
-    };
-    let pose = Pose {
-        mirrored: mario.facing == Side::Left,
-        upside_down: false,
-        tint,
-    };
+    let tint = if flashes { b'y' } else { art::mario_tint(mario) };
+    let pose = Pose { mirrored: mario.facing == Side::Left, upside_down: false, tint };
     canvas.stamp(art::mario(mario), feet(&mario.body), pose);
 }

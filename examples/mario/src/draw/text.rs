@@ -31,12 +31,7 @@ impl TextFrame {
     /// The game as it is now, with the navigator's nodes and path if one is given.
     pub fn new(game: &Game, navigator: Option<&Navigator>) -> TextFrame {
         let (level, columns) = (game.level(), visible_columns(game));
-        let tiles = |row| {
-            columns
-                .clone()
-                .map(|column| tile(level.tile(column, row)))
-                .collect()
-        };
+        let tiles = |row| columns.clone().map(|column| tile(level.tile(column, row))).collect();
         let mut rows: Vec<Vec<Glyph>> = (0..HEIGHT).map(tiles).collect();
         let mut put = |Cell { column, row }, glyph| {
             if columns.contains(&column) && (0..HEIGHT).contains(&row) {
@@ -44,13 +39,8 @@ impl TextFrame {
             }
         };
         if let Some(navigator) = navigator {
-            navigator
-                .nodes(columns.clone())
-                .for_each(|node| put(node, glyph("· ", b'a')));
-            navigator
-                .path()
-                .iter()
-                .for_each(|&node| put(node, glyph("• ", b'r')));
+            navigator.nodes(columns.clone()).for_each(|node| put(node, glyph("· ", b'a')));
+            navigator.path().iter().for_each(|&node| put(node, glyph("• ", b'r')));
         }
         let above = |cell: Cell| Cell::new(cell.column, cell.row - 1);
         put(above(level.exit), glyph("|>", b'm'));
@@ -63,45 +53,28 @@ impl TextFrame {
         }
         let mario = game.mario();
         let (feet, tint) = (mario.body.cell(), art::mario_tint(mario));
-        let head = glyph(
-            if mario.facing == Side::Left {
-                "<M"
-            } else {
-                "M>"
-            },
-            tint,
-        );
+        let head = glyph(if mario.facing == Side::Left { "<M" } else { "M>" }, tint);
         if mario.is_big() && !mario.ducking {
             put(above(feet), head);
             put(feet, glyph("/\\", tint));
         } else {
             put(feet, head);
         }
-        TextFrame {
-            status: status_line(game),
-            rows,
-        }
+        TextFrame { status: status_line(game), rows }
     }
 }
 
 impl fmt::Display for TextFrame {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(f, "{}", self.status)?;
-        self.rows.iter().try_for_each(|row| {
-            writeln!(
-                f,
-                "{}",
-                row.iter().map(|glyph| glyph.text).collect::<String>()
-            )
-        })
+        self.rows
+            .iter()
+            .try_for_each(|row| writeln!(f, "{}", row.iter().map(|glyph| glyph.text).collect::<String>()))
     }
 }
 
 fn glyph(text: &'static str, ink: Ink) -> Glyph {
-    Glyph {
-        text,
-        colour: PALETTE[usize::from(palette_index(ink))].1,
-    }
+    Glyph { text, colour: PALETTE[usize::from(palette_index(ink))].1 }
 }
 
 fn tile(tile: Tile) -> Glyph {

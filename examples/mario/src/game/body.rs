@@ -46,11 +46,7 @@ impl Probe {
     /// The rows of a column that stop it.
     #[inline]
     pub(crate) fn blockers(self, column: &Column) -> Rows {
-        if self == Probe::Sole {
-            column.floors
-        } else {
-            column.solid
-        }
+        if self == Probe::Sole { column.floors } else { column.solid }
     }
 }
 
@@ -85,11 +81,7 @@ pub struct Body {
 
 impl Body {
     pub(crate) fn at(x: f32, y: f32) -> Body {
-        Body {
-            x,
-            y,
-            ..Body::default()
-        }
+        Body { x, y, ..Body::default() }
     }
 
     /// The cell that the feet are in.
@@ -110,11 +102,7 @@ impl Body {
             let hits = terrain(column, edge & !own, Probe::Side);
             if hits != 0 {
                 self.stop_at_wall();
-                return if hits == edge && top != 0 {
-                    Wall::Full
-                } else {
-                    Wall::Partial
-                };
+                return if hits == edge && top != 0 { Wall::Full } else { Wall::Partial };
             }
             self.x += step;
             left -= step;
@@ -143,21 +131,14 @@ impl Body {
         ankle: f32,
         terrain: &mut impl Terrain,
     ) -> bool {
-        let (west, middle, east) = (
-            column_at(self.x - HALF_WIDTH),
-            column_at(self.x),
-            column_at(self.x + HALF_WIDTH),
-        );
+        let (west, middle, east) =
+            (column_at(self.x - HALF_WIDTH), column_at(self.x), column_at(self.x + HALF_WIDTH));
         let mut left = distance;
         while left != 0.0 {
             let step = left.clamp(-LONGEST_STEP, LONGEST_STEP);
             let (y, own) = (self.y + step, row_at(self.y));
             let mut hits = |column, row: Rows, probe| {
-                terrain(
-                    column,
-                    if column == middle { row & !own } else { row },
-                    probe,
-                ) != 0
+                terrain(column, if column == middle { row & !own } else { row }, probe) != 0
             };
             if step > 0.0 {
                 let (feet, sole) = (row_at(y), row_at(y + 1.0));

@@ -50,9 +50,7 @@ impl fmt::Display for Buttons {
         if *self == Buttons::NONE {
             return f.write_char('-');
         }
-        let mut held = LETTERS
-            .char_indices()
-            .filter(|(bit, _)| self.0 >> bit & 1 == 1);
+        let mut held = LETTERS.char_indices().filter(|(bit, _)| self.0 >> bit & 1 == 1);
         held.try_for_each(|(_, letter)| f.write_char(letter))
     }
 }
@@ -66,13 +64,9 @@ impl FromStr for Buttons {
     type Err = UnknownButton;
 
     fn from_str(text: &str) -> Result<Buttons, UnknownButton> {
-        let mut letters = text
-            .chars()
-            .filter(|&letter| letter != '-' && !letter.is_whitespace());
+        let mut letters = text.chars().filter(|&letter| letter != '-' && !letter.is_whitespace());
         letters.try_fold(Buttons::NONE, |held, letter| {
-            let bit = LETTERS
-                .find(letter.to_ascii_uppercase())
-                .ok_or(UnknownButton(letter))?;
+            let bit = LETTERS.find(letter.to_ascii_uppercase()).ok_or(UnknownButton(letter))?;
             Ok(held | Buttons(1 << bit))
         })
     }
@@ -90,11 +84,7 @@ pub enum Side {
 impl Side {
     /// The side that an offset points to; right for zero.
     pub fn of(offset: f32) -> Side {
-        if offset < 0.0 {
-            Side::Left
-        } else {
-            Side::Right
-        }
+        if offset < 0.0 { Side::Left } else { Side::Right }
     }
 
     /// The other side.

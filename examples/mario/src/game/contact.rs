@@ -87,10 +87,7 @@ impl Game {
             return;
         }
         let middle = self.sprites[index].body.y - self.sprites[index].kind.height() / 2.0;
-        self.mario.bounce(
-            middle,
-            &mut collecting(&mut self.level, &mut self.tally, &mut self.bumped),
-        );
+        self.mario.bounce(middle, &mut collecting(&mut self.level, &mut self.tally, &mut self.bumped));
         self.bump_blocks(self.mario.is_big());
     }
 
@@ -106,8 +103,7 @@ impl Game {
                 self.tally.kills += 1;
                 self.tally.stomp_kills += 1;
                 if kind != Kind::Goomba {
-                    let shell =
-                        Sprite::new(Kind::Shell, sprite.body.x, sprite.body.y, sprite.facing);
+                    let shell = Sprite::new(Kind::Shell, sprite.body.x, sprite.body.y, sprite.facing);
                     self.add(shell);
                 }
             }
@@ -183,10 +179,7 @@ impl Game {
         if fireball.is_dead() {
             return fireball;
         }
-        let mut enemies = self
-            .sprites
-            .iter_mut()
-            .filter(|sprite| sprite.kind.is_enemy());
+        let mut enemies = self.sprites.iter_mut().filter(|sprite| sprite.kind.is_enemy());
         if let Some(victim) = enemies.find(|enemy| enemy.is_hit_by(&fireball)) {
             if victim.kind.burns() {
                 self.tally.kills += 1;
@@ -219,21 +212,13 @@ impl Game {
             Tile::Brick if !breaks_bricks => return,
             Tile::Brick => {}
             Tile::ItemBrick | Tile::ItemQuestion => {
-                let kind = if self.mario.is_big() {
-                    Kind::FireFlower
-                } else {
-                    Kind::Mushroom
-                };
+                let kind = if self.mario.is_big() { Kind::FireFlower } else { Kind::Mushroom };
                 let [x, y] = [cell.column, cell.row].map(|index| (index * CELL + CELL / 2) as f32);
                 self.add(Sprite::new(kind, x, y, Side::Right));
             }
             _ => self.tally.coins += 1,
         }
-        let remains = if tile == Tile::Brick {
-            Tile::Empty
-        } else {
-            Tile::Used
-        };
+        let remains = if tile == Tile::Brick { Tile::Empty } else { Tile::Used };
         self.level.set_tile(cell.column, cell.row, remains);
         self.changed_blocks.push(cell);
     }
@@ -243,11 +228,7 @@ impl Game {
         let coin = self.level.column(cell.column).coins & only(cell.row);
         take_coins(&mut self.level, &mut self.tally, cell.column, coin);
         let away = self.mario.facing.opposite();
-        for sprite in self
-            .sprites
-            .iter_mut()
-            .filter(|sprite| sprite.stands_in(cell))
-        {
+        for sprite in self.sprites.iter_mut().filter(|sprite| sprite.stands_in(cell)) {
             match sprite.kind {
                 Kind::Shell | Kind::Mushroom => {
                     (sprite.facing, sprite.still, sprite.body.vy) = (away, false, -10.0);

@@ -63,11 +63,7 @@ impl Mario {
 
     /// His height in pixels.
     pub fn height(&self) -> f32 {
-        if self.is_big() && !self.ducking {
-            24.0
-        } else {
-            12.0
-        }
+        if self.is_big() && !self.ducking { 24.0 } else { 12.0 }
     }
 
     /// The first half of a frame: the buttons change his velocity.
@@ -89,12 +85,7 @@ impl Mario {
             if buttons.holds(side.button()) && !self.ducking {
                 pushing = true;
                 self.sliding &= self.facing == side;
-                self.body.vx += side.sign()
-                    * if running {
-                        RUN_ACCELERATION
-                    } else {
-                        WALK_ACCELERATION
-                    };
+                self.body.vx += side.sign() * if running { RUN_ACCELERATION } else { WALK_ACCELERATION };
                 if self.thrust >= 0 {
                     self.facing = side;
                 }
@@ -165,10 +156,7 @@ impl Mario {
 
     #[inline]
     fn move_vertically(&mut self, distance: f32, terrain: &mut impl Terrain) {
-        if self
-            .body
-            .move_vertically(distance, self.height(), 1.0, terrain)
-        {
+        if self.body.move_vertically(distance, self.height(), 1.0, terrain) {
             self.thrust = 0;
         }
     }

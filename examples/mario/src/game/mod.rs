@@ -142,19 +142,13 @@ impl Game {
     /// The pixel at the camera's left edge.
     pub fn camera_x(&self) -> f32 {
         let furthest = (self.level.width() * CELL) as f32 - SCREEN_WIDTH;
-        (self.mario.body.x - SCREEN_WIDTH / 2.0)
-            .max(0.0)
-            .min(furthest)
+        (self.mario.body.x - SCREEN_WIDTH / 2.0).max(0.0).min(furthest)
     }
 
     /// Plays to the end, asking `agent` for the buttons of every frame but the first.
     pub fn play(&mut self, mut agent: impl FnMut(&Game) -> Buttons) -> Score {
         while self.outcome().is_none() {
-            let buttons = if self.frame() == 0 {
-                Buttons::NONE
-            } else {
-                agent(self)
-            };
+            let buttons = if self.frame() == 0 { Buttons::NONE } else { agent(self) };
             self.step(buttons);
         }
         self.result()
@@ -194,12 +188,8 @@ impl Game {
     /// Puts Mario in a cell, about to land on whatever is under it.
     #[cfg(test)]
     pub(crate) fn place_mario(&mut self, cell: Cell) {
-        let [x, y] =
-            [cell.column * CELL + CELL / 2, cell.row * CELL + CELL - 1].map(|pixel| pixel as f32);
-        self.mario.body = Body {
-            vy: 0.5,
-            ..Body::at(x, y)
-        };
+        let [x, y] = [cell.column * CELL + CELL / 2, cell.row * CELL + CELL - 1].map(|pixel| pixel as f32);
+        self.mario.body = Body { vy: 0.5, ..Body::at(x, y) };
     }
 
     fn end(&mut self, outcome: Outcome) {
@@ -226,12 +216,9 @@ impl Game {
         if fires {
             awake.for_each(|column| self.wake_column(column, is_new(column), column == due));
         } else if awake != before {
-            let (left, right) = (
-                awake.start..before.start.min(awake.end),
-                before.end.max(awake.start)..awake.end,
-            );
-            left.chain(right)
-                .for_each(|column| self.wake_column(column, true, false));
+            let (left, right) =
+                (awake.start..before.start.min(awake.end), before.end.max(awake.start)..awake.end);
+            left.chain(right).for_each(|column| self.wake_column(column, true, false));
         }
     }
 
@@ -243,11 +230,7 @@ impl Game {
 
         let (centre, mario_x) = ((column * CELL + CELL / 2) as f32, self.mario.body.x);
         let distant = centre > mario_x + 16.0 || centre < mario_x - 16.0;
-        let facing = if distant {
-            Side::of(mario_x - centre)
-        } else {
-            Side::Right
-        };
+        let facing = if distant { Side::of(mario_x - centre) } else { Side::Right };
         for row in each_row(self.level.hazards(column)) {
             if is_new
                 && let Some(spawn) = self.level.spawn(column, row)
@@ -285,19 +268,10 @@ impl Game {
         self.mario.steer(self.buttons);
         if throws && self.mario.mode == Mode::Fire && self.fireballs < 2 {
             let Mario { body, facing, .. } = self.mario;
-            self.add(Sprite::new(
-                Kind::Fireball,
-                body.x + facing.sign() * 6.0,
-                body.y - 20.0,
-                facing,
-            ));
+            self.add(Sprite::new(Kind::Fireball, body.x + facing.sign() * 6.0, body.y - 20.0, facing));
         }
         self.frozen = !self.level.enemies;
-        self.mario.travel(&mut collecting(
-            &mut self.level,
-            &mut self.tally,
-            &mut self.bumped,
-        ));
+        self.mario.travel(&mut collecting(&mut self.level, &mut self.tally, &mut self.bumped));
         self.bump_blocks(self.mario.is_big());
         self.check_bounds();
         self.carry_shell();

@@ -65,30 +65,20 @@ impl Game {
     pub fn scene(&self, zoom: Zoom) -> Grid {
         self.grid(|Cell { column, row }| match self.level.tile(column, row) {
             // The top of a pedestal has a picture of its own.
-            Tile::Pedestal
-                if zoom == Zoom::Exact && self.level.tile(column, row - 1) == Tile::Cannon =>
-            {
-                30
-            }
+            Tile::Pedestal if zoom == Zoom::Exact && self.level.tile(column, row - 1) == Tile::Cannon => 30,
             tile => zoom.of_tile(tile),
         })
     }
 
     /// The sprites around Mario, corpses included.
     pub fn enemies(&self, zoom: Zoom) -> Grid {
-        self.grid(|cell| {
-            self.sprite_seen_at(cell)
-                .map_or(0, |sprite| zoom.of_sprite(sprite))
-        })
+        self.grid(|cell| self.sprite_seen_at(cell).map_or(0, |sprite| zoom.of_sprite(sprite)))
     }
 
     /// The sprite that shows in a cell: the oldest of those there.
     pub fn sprite_seen_at(&self, cell: Cell) -> Option<&Sprite> {
         let inside = cell.column >= 0 && cell.row >= 0;
-        self.sprites
-            .iter()
-            .rev()
-            .find(|sprite| inside && sprite.seen_at == cell)
+        self.sprites.iter().rev().find(|sprite| inside && sprite.seen_at == cell)
     }
 
     /// The sprites within the observation grid.
@@ -103,10 +93,7 @@ impl Game {
         let feet = self.mario.body.cell();
         std::array::from_fn(|row| {
             std::array::from_fn(|column| {
-                observe(Cell::new(
-                    feet.column + column as i32 - SIGHT,
-                    feet.row + row as i32 - SIGHT,
-                ))
+                observe(Cell::new(feet.column + column as i32 - SIGHT, feet.row + row as i32 - SIGHT))
             })
         })
     }

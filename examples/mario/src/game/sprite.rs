@@ -61,10 +61,7 @@ impl Kind {
 
     /// Whether a fireball kills it, and scores.
     pub fn burns(self) -> bool {
-        matches!(
-            self,
-            Kind::Goomba | Kind::RedKoopa | Kind::GreenKoopa | Kind::Flower
-        )
+        matches!(self, Kind::Goomba | Kind::RedKoopa | Kind::GreenKoopa | Kind::Flower)
     }
 
     /// How near Mario must be, sideways, to touch it.
@@ -124,10 +121,7 @@ impl Sprite {
             Kind::Fireball => 4.0,
             _ => 0.0,
         };
-        let body = Body {
-            vy,
-            ..Body::at(x, y)
-        };
+        let body = Body { vy, ..Body::at(x, y) };
         Sprite {
             kind,
             body,
@@ -167,10 +161,7 @@ impl Sprite {
                 flower
             }
         };
-        Sprite {
-            home: Some(cell),
-            ..sprite
-        }
+        Sprite { home: Some(cell), ..sprite }
     }
 
     /// Its number in the benchmark's enemy grid. Losing its wings does not change it.
@@ -208,11 +199,7 @@ impl Sprite {
 
     /// Whether it stands in `cell`, so that bumping the block below reaches it.
     pub(super) fn stands_in(&self, cell: Cell) -> bool {
-        let half_width = if self.kind == Kind::Flower {
-            2.0
-        } else {
-            HALF_WIDTH
-        };
+        let half_width = if self.kind == Kind::Flower { 2.0 } else { HALF_WIDTH };
         let left = (cell.column * CELL) as f32;
         self.body.x + half_width > left
             && self.body.x - half_width < left + CELL as f32
@@ -302,8 +289,7 @@ impl Sprite {
 
     fn fall(&mut self, terrain: &mut impl Terrain) {
         self.body.on_ground = false;
-        self.body
-            .move_vertically(self.body.vy, self.kind.height(), 0.0, terrain);
+        self.body.move_vertically(self.body.vy, self.kind.height(), 0.0, terrain);
     }
 
     fn skid(&mut self, terrain: &mut impl Terrain) {
@@ -322,11 +308,7 @@ impl Sprite {
         }
         self.fall(terrain);
         let body = &mut self.body;
-        body.vy = if body.on_ground {
-            -10.0 * 0.95
-        } else {
-            body.vy * 0.95 + 1.5
-        };
+        body.vy = if body.on_ground { -10.0 * 0.95 } else { body.vy * 0.95 + 1.5 };
     }
 
     fn leap(&mut self, mario_x: f32) {
@@ -334,11 +316,7 @@ impl Sprite {
             self.body.y = self.rest_y;
             self.timer = self.timer.saturating_add(1);
             let clear = (mario_x - self.body.x).abs() >= 25.0;
-            self.body.vy = if self.timer > FLOWER_REST_FRAMES && clear {
-                FLOWER_LAUNCH
-            } else {
-                0.0
-            };
+            self.body.vy = if self.timer > FLOWER_REST_FRAMES && clear { FLOWER_LAUNCH } else { 0.0 };
         } else {
             self.timer = 0;
         }

@@ -38,18 +38,10 @@ impl Builder {
     }
 
     pub(super) fn enemy_line(&mut self, columns: Range<i32>, row: i32) {
-        if !columns
-            .clone()
-            .all(|column| self.is_clear(column, row - 1..row + 1))
-        {
+        if !columns.clone().all(|column| self.is_clear(column, row - 1..row + 1)) {
             return;
         }
-        let kinds = [
-            Enemy::Goomba,
-            Enemy::GreenKoopa,
-            Enemy::RedKoopa,
-            Enemy::Spiky,
-        ];
+        let kinds = [Enemy::Goomba, Enemy::GreenKoopa, Enemy::RedKoopa, Enemy::Spiky];
         let last_kind = match self.difficulty {
             0 => 0,
             1 | 2 => 2,
@@ -59,8 +51,7 @@ impl Builder {
             if self.dice.chance(self.difficulty + 1, 35) {
                 let enemy = kinds[self.dice.roll(0..=last_kind) as usize];
                 let winged = self.dice.chance(self.difficulty, 35);
-                self.level
-                    .set_spawn(column, row, Some(Spawn { enemy, winged }));
+                self.level.set_spawn(column, row, Some(Spawn { enemy, winged }));
             }
         }
     }

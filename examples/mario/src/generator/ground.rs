@@ -9,16 +9,11 @@ pub fn shape(level: &mut Level, kind: Kind) {
     let is_ground = |column: i32, row: i32| {
         plain.tile(column.clamp(0, plain.width() - 1), row.clamp(0, HEIGHT - 1)) == Tile::Ground
     };
-    for Cell { column, row } in plain
-        .cells()
-        .filter(|cell| is_ground(cell.column, cell.row))
-    {
+    for Cell { column, row } in plain.cells().filter(|cell| is_ground(cell.column, cell.row)) {
         let buried_corners = [(-1, -1), (-1, 1), (1, -1), (1, 1)]
             .into_iter()
             .filter(|(dx, dy)| {
-                is_ground(column + dx, row)
-                    && is_ground(column, row + dy)
-                    && is_ground(column + dx, row + dy)
+                is_ground(column + dx, row) && is_ground(column, row + dy) && is_ground(column + dx, row + dy)
             })
             .count();
         match (buried_corners, kind) {

@@ -80,22 +80,13 @@ pub struct Segments {
 impl Recipe {
     /// An overground level of difficulty 0 with the paper's 320 columns.
     pub fn new(seed: u64) -> Recipe {
-        Recipe {
-            seed,
-            difficulty: 0,
-            kind: Kind::Overground,
-            length: 320,
-        }
+        Recipe { seed, difficulty: 0, kind: Kind::Overground, length: 320 }
     }
 
     /// The ten recipes of a mapset: each difficulty in turn, overground then underground.
     pub fn mapset(seed: u64) -> impl Iterator<Item = Recipe> {
         DIFFICULTIES.flat_map(move |difficulty| {
-            [Kind::Overground, Kind::Underground].map(|kind| Recipe {
-                difficulty,
-                kind,
-                ..Recipe::new(seed)
-            })
+            [Kind::Overground, Kind::Underground].map(|kind| Recipe { difficulty, kind, ..Recipe::new(seed) })
         })
     }
 
@@ -118,9 +109,7 @@ impl Recipe {
 
 /// The ten levels of [`Recipe::mapset`].
 pub fn mapset(seed: u64) -> Vec<Level> {
-    Recipe::mapset(seed)
-        .map(|recipe| Builder::build(&recipe).0)
-        .collect()
+    Recipe::mapset(seed).map(|recipe| Builder::build(&recipe).0).collect()
 }
 
 /// A level in the making.

@@ -42,21 +42,9 @@ impl Builder {
     /// Builds a segment outside any dead end, and returns its length.
     pub(super) fn open_segment(&mut self, start: i32) -> i32 {
         let floor = self.any_floor();
-        let site = Site {
-            start,
-            room: self.level.width() - start,
-            floor,
-            bottom: HEIGHT,
-            headroom: floor,
-        };
+        let site = Site { start, room: self.level.width() - start, floor, bottom: HEIGHT, headroom: floor };
         let hills = i32::from(self.kind == Kind::Overground);
-        self.segment(
-            site,
-            [
-                (Segment::Hill, hills),
-                (Segment::DeadEnd, 2 + 2 * self.difficulty),
-            ],
-        )
+        self.segment(site, [(Segment::Hill, hills), (Segment::DeadEnd, 2 + 2 * self.difficulty)])
     }
 
     /// Builds bare ground, and returns its top row.
@@ -74,8 +62,7 @@ impl Builder {
 
     fn stack(&mut self, column: i32, rows: Range<i32>, top: Tile, body: Tile) {
         for row in rows.clone() {
-            self.level
-                .set_tile(column, row, if row == rows.start { top } else { body });
+            self.level.set_tile(column, row, if row == rows.start { top } else { body });
         }
     }
 
@@ -102,11 +89,7 @@ impl Builder {
 
     fn straight(&mut self, site: Site) -> i32 {
         let on_shelf = site.bottom < HEIGHT;
-        let length = if on_shelf {
-            site.room
-        } else {
-            self.dice.roll(2..=11)
-        };
+        let length = if on_shelf { site.room } else { self.dice.roll(2..=11) };
         let columns = site.columns(length);
         self.ground(columns.clone(), site.floor..site.bottom);
         if columns.len() > 5 {
@@ -127,11 +110,7 @@ impl Builder {
             let width = self.dice.roll(3..=7);
             let left = self.dice.roll(columns.start + 1..=columns.end - width - 2);
             let right = left + width;
-            if top <= 0
-                || [left - 1, left, right, right + 1]
-                    .iter()
-                    .any(|end| ends.contains(end))
-            {
+            if top <= 0 || [left - 1, left, right, right + 1].iter().any(|end| ends.contains(end)) {
                 break;
             }
             ends.extend([left, right]);
@@ -152,11 +131,7 @@ impl Builder {
     fn platform(&mut self, columns: Range<i32>, rows: Range<i32>) {
         for column in columns {
             for row in rows.clone() {
-                let tile = if row == rows.start {
-                    Tile::Platform
-                } else {
-                    Tile::Hill
-                };
+                let tile = if row == rows.start { Tile::Platform } else { Tile::Hill };
                 self.put_if_empty(column, row, tile);
             }
         }
@@ -170,10 +145,7 @@ impl Builder {
             let height = self.dice.roll(2..=3).min(site.headroom - 2);
             let rows = site.floor - height..site.floor;
             if height > 0 && self.dice.chance(self.difficulty + 1, 11) {
-                let flower = Spawn {
-                    enemy: Enemy::Flower,
-                    winged: false,
-                };
+                let flower = Spawn { enemy: Enemy::Flower, winged: false };
                 self.level.set_spawn(column, rows.start, Some(flower));
             }
             self.stack(column, rows.clone(), Tile::TubeTopLeft, Tile::TubeLeft);
@@ -189,12 +161,7 @@ impl Builder {
         let mut column = columns.start + self.dice.roll(1..=4);
         while column < columns.end - 1 {
             let height = self.dice.roll(1..=4).min(site.headroom);
-            self.stack(
-                column,
-                site.floor - height..site.floor,
-                Tile::Cannon,
-                Tile::Pedestal,
-            );
+            self.stack(column, site.floor - height..site.floor, Tile::Cannon, Tile::Pedestal);
             column += self.dice.roll(2..=5);
         }
         columns.len() as i32
@@ -204,8 +171,7 @@ impl Builder {
     fn gap(&mut self, site: Site) -> i32 {
         self.counts.gaps += 1;
         let bank = self.dice.roll(2..=5);
-        let widening =
-            self.dice.roll(1..=self.difficulty) - self.dice.roll(0..=self.difficulty - 1);
+        let widening = self.dice.roll(1..=self.difficulty) - self.dice.roll(0..=self.difficulty - 1);
         let length = (2 * bank + self.dice.roll(2..=3) + widening).min(LONGEST_GAP_SEGMENT);
         let has_stairs = self.dice.chance(1, 3) && site.headroom > 5;
         let floor = site.floor - 1;
@@ -226,34 +192,14 @@ impl Builder {
         let fork = start + self.approach(start, floor);
         let depth = self.dice.roll(12..=26) + self.difficulty;
         let thickness = self.dice.roll(2..=3);
-        let shelf = self
-            .dice
-            .roll(3..=floor - 6)
-            .min(floor - CLEARANCE - thickness);
-        let upper = Site {
-            start: fork,
-            room: depth,
-            floor: shelf,
-            bottom: shelf + thickness,
-            headroom: shelf - 1,
-        };
+        let shelf = self.dice.roll(3..=floor - 6).min(floor - CLEARANCE - thickness);
+        let upper =
+            Site { start: fork, room: depth, floor: shelf, bottom: shelf + thickness, headroom: shelf - 1 };
         self.lane(upper);
-        let end = self.lane(Site {
-            floor,
-            bottom: HEIGHT,
-            headroom: floor - upper.bottom,
-            ..upper
-        });
+        let end = self.lane(Site { floor, bottom: HEIGHT, headroom: floor - upper.bottom, ..upper });
         let wall = fork + depth - self.dice.roll(2..=4)..fork + depth;
         let closes_lower = self.dice.chance(74, 100);
-        self.ground(
-            wall,
-            if closes_lower {
-                shelf..HEIGHT
-            } else {
-                0..shelf + 1
-            },
-        );
+        self.ground(wall, if closes_lower { shelf..HEIGHT } else { 0..shelf + 1 });
         end - start
     }
 

@@ -15,11 +15,7 @@ pub(crate) fn rows(top: i32, bottom: i32) -> Rows {
 /// One row, or none if it is outside the level.
 #[inline]
 pub(crate) fn only(row: i32) -> Rows {
-    if (0..HEIGHT).contains(&row) {
-        1 << row
-    } else {
-        0
-    }
+    if (0..HEIGHT).contains(&row) { 1 << row } else { 0 }
 }
 
 /// The members of a set of rows, from the top.
@@ -52,14 +48,7 @@ pub(crate) struct Column {
 }
 
 impl Column {
-    pub const EMPTY: Column = Column {
-        solid: 0,
-        floors: 0,
-        bricks: 0,
-        questions: 0,
-        coins: 0,
-        visible: 0,
-    };
+    pub const EMPTY: Column = Column { solid: 0, floors: 0, bricks: 0, questions: 0, coins: 0, visible: 0 };
 
     /// A column made of one tile.
     pub fn of(tile: Tile) -> Column {
@@ -87,9 +76,7 @@ impl Column {
 
     /// The first solid cell within `reach` rows above `row`, if there is one.
     pub fn block_above(&self, row: i32, reach: i32) -> Rows {
-        (self.solid & rows(row - reach, row - 1))
-            .checked_ilog2()
-            .map_or(0, |lowest| 1 << lowest)
+        (self.solid & rows(row - reach, row - 1)).checked_ilog2().map_or(0, |lowest| 1 << lowest)
     }
 
     pub fn platforms(&self) -> Rows {

@@ -94,10 +94,7 @@ impl Level {
 
     /// The tile in a cell; empty outside the level.
     pub fn tile(&self, column: i32, row: i32) -> Tile {
-        let tile = self
-            .tiles
-            .get(column as usize)
-            .and_then(|tiles| tiles.get(row as usize));
+        let tile = self.tiles.get(column as usize).and_then(|tiles| tiles.get(row as usize));
         tile.copied().unwrap_or_default()
     }
 
@@ -116,10 +113,7 @@ impl Level {
     /// The column that things collide with: outside the level, the nearest one.
     #[inline]
     pub(crate) fn nearest_column(&self, column: i32) -> &Column {
-        self.columns
-            .get(column.max(0) as usize)
-            .or(self.columns.last())
-            .unwrap_or(&Column::EMPTY)
+        self.columns.get(column.max(0) as usize).or(self.columns.last()).unwrap_or(&Column::EMPTY)
     }
 
     /// The rows of a column that have an enemy or a cannon.
@@ -134,11 +128,7 @@ impl Level {
         let is_hazard = tile == Tile::Cannon || self.spawn(column, row).is_some();
         if let Some(masks) = self.columns.get_mut(column as usize) {
             masks.copy_from(&Column::of(tile), only(row));
-            copy_rows(
-                &mut self.hazards[column as usize],
-                only(row) * Rows::from(is_hazard),
-                only(row),
-            );
+            copy_rows(&mut self.hazards[column as usize], only(row) * Rows::from(is_hazard), only(row));
         }
     }
 
@@ -160,10 +150,7 @@ impl Level {
 }
 
 fn put<T>(grid: &mut [[T; HEIGHT as usize]], column: i32, row: i32, value: T) {
-    if let Some(cell) = grid
-        .get_mut(column as usize)
-        .and_then(|cells| cells.get_mut(row as usize))
-    {
+    if let Some(cell) = grid.get_mut(column as usize).and_then(|cells| cells.get_mut(row as usize)) {
         *cell = value;
     }
 }

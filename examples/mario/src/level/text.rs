@@ -17,11 +17,7 @@ pub struct LevelError {
 
 impl LevelError {
     fn new(line: Option<usize>, cause: String) -> LevelError {
-        LevelError {
-            file: None,
-            line,
-            cause,
-        }
+        LevelError { file: None, line, cause }
     }
 
     fn place(&self) -> String {
@@ -40,58 +36,38 @@ impl Level {
         crate::text_file::read(path)
             .map_err(|error| LevelError::new(None, error.to_string()))
             .and_then(|text| text.parse())
-            .map_err(|error| LevelError {
-                file: Some(path.to_owned()),
-                ..error
-            })
+            .map_err(|error| LevelError { file: Some(path.to_owned()), ..error })
     }
 
     /// Reads every `.txt` file in a folder, in the order of their names.
     pub fn load_folder(folder: impl AsRef<Path>) -> Result<Vec<(PathBuf, Level)>, LevelError> {
         let folder = folder.as_ref();
-        let fault = |cause| LevelError {
-            file: Some(folder.to_owned()),
-            line: None,
-            cause,
-        };
+        let fault = |cause| LevelError { file: Some(folder.to_owned()), line: None, cause };
         let mut paths: Vec<PathBuf> = std::fs::read_dir(folder)
             .and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect())
             .map_err(|error| fault(error.to_string()))?;
-        paths.retain(|path| {
-            path.extension()
-                .is_some_and(|end| end.eq_ignore_ascii_case("txt"))
-        });
+        paths.retain(|path| path.extension().is_some_and(|end| end.eq_ignore_ascii_case("txt")));
         if paths.is_empty() {
             return Err(fault("this folder has no level files (*.txt)".into()));
         }
         paths.sort();
-        paths
-            .into_iter()
-            .map(|path| Level::load(&path).map(|level| (path, level)))
-            .collect()
+        paths.into_iter().map(|path| Level::load(&path).map(|level| (path, level))).collect()
     }
 
     fn read_row(&mut self, row: i32, text: &str) -> Result<(), String> {
         for (column, symbol) in (0..).zip(text.chars()) {
             let spawn = Spawn::from_symbol(symbol);
-            let tile = spawn
-                .map(Spawn::usual_tile)
-                .or_else(|| Tile::from_symbol(symbol));
+            let tile = spawn.map(Spawn::usual_tile).or_else(|| Tile::from_symbol(symbol));
             let tile = tile.ok_or_else(|| {
                 let tiles: String = Tile::ALL.map(Tile::symbol).iter().collect();
-                format!(
-                    "{symbol:?} in column {column} is neither a tile ({tiles}) nor an enemy (grksGRKSF)"
-                )
+                format!("{symbol:?} in column {column} is neither a tile ({tiles}) nor an enemy (grksGRKSF)")
             })?;
             self.set_tile(column, row, tile);
             self.set_spawn(column, row, spawn);
         }
         match text.chars().count() {
             cells if cells == self.width() as usize => Ok(()),
-            cells => Err(format!(
-                "this row has {cells} cells, but the first has {}",
-                self.width()
-            )),
+            cells => Err(format!("this row has {cells} cells, but the first has {}", self.width())),
         }
     }
 
@@ -123,60 +99,42 @@ impl Level {
             let index = text.parse().ok().filter(|index| (0..count).contains(index));
             index.ok_or_else(|| format!("the {name} must be from 0 to {}, not `{text}`", count - 1))
         };
-        Ok(Cell::new(
-            index("column", column, self.width())?,
-            index("row", row, HEIGHT)?,
-        ))
+        Ok(Cell::new(index("column", column, self.width())?, index("row", row, HEIGHT)?))
     }
 }
 
 /// The keyword that makes a line a setting rather than a row.
 fn keyword(line: &str) -> Option<&'static str> {
     let first = line.split_whitespace().next()?;
-    ["exit", "under", "mode", "enemies"]
-        .into_iter()
-        .find(|word| word.eq_ignore_ascii_case(first))
+    ["exit", "under", "mode", "enemies"].into_iter().find(|word| word.eq_ignore_ascii_case(first))
 }
 
 impl FromStr for Level {
     type Err = LevelError;
 
     fn from_str(text: &str) -> Result<Level, LevelError> {
-        let lines = || {
-            (1..)
-                .zip(text.lines().map(str::trim))
-                .filter(|(_, line)| !line.is_empty())
-        };
+        let lines = || (1..).zip(text.lines().map(str::trim)).filter(|(_, line)| !line.is_empty());
         let rows = || lines().filter(|(_, line)| keyword(line).is_none());
         let at = |number| move |cause| LevelError::new(Some(number), cause);
 
         let Some((first, top)) = rows().next() else {
-            return Err(LevelError::new(
-                None,
-                format!("expected {HEIGHT} rows of tiles, found none"),
-            ));
+            return Err(LevelError::new(None, format!("expected {HEIGHT} rows of tiles, found none")));
         };
         let width = top.chars().count();
         if width > MAX_WIDTH as usize {
-            return Err(at(first)(format!(
-                "{width} columns is over the limit of {MAX_WIDTH}"
-            )));
+            return Err(at(first)(format!("{width} columns is over the limit of {MAX_WIDTH}")));
         }
         let mut level = Level::new(width as i32);
         for (row, (number, line)) in (0..).zip(rows()) {
             if row == HEIGHT {
-                let cause =
-                    format!("expected `exit`, `under`, `mode` or `enemies` after {HEIGHT} rows");
+                let cause = format!("expected `exit`, `under`, `mode` or `enemies` after {HEIGHT} rows");
                 return Err(at(number)(cause));
             }
             level.read_row(row, line).map_err(at(number))?;
         }
         let height = rows().count();
         if height < HEIGHT as usize {
-            return Err(LevelError::new(
-                None,
-                format!("expected {HEIGHT} rows of tiles, found {height}"),
-            ));
+            return Err(LevelError::new(None, format!("expected {HEIGHT} rows of tiles, found {height}")));
         }
         let mut has_exit = false;
         for (number, line) in lines() {
@@ -189,10 +147,7 @@ impl FromStr for Level {
             }
         }
         if !has_exit {
-            return Err(LevelError::new(
-                None,
-                "the line `exit COLUMN ROW` is missing".into(),
-            ));
+            return Err(LevelError::new(None, "the line `exit COLUMN ROW` is missing".into()));
         }
         Ok(level)
     }
@@ -201,19 +156,14 @@ impl FromStr for Level {
 impl fmt::Display for Level {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         for row in 0..HEIGHT {
-            let symbol = |column| {
-                self.spawn(column, row)
-                    .map_or(self.tile(column, row).symbol(), Spawn::symbol)
-            };
+            let symbol =
+                |column| self.spawn(column, row).map_or(self.tile(column, row).symbol(), Spawn::symbol);
             writeln!(f, "{}", (0..self.width()).map(symbol).collect::<String>())?;
         }
         writeln!(f, "exit {} {}", self.exit.column, self.exit.row)?;
         for Cell { column, row } in self.cells() {
             let tile = self.tile(column, row);
-            if self
-                .spawn(column, row)
-                .is_some_and(|spawn| spawn.usual_tile() != tile)
-            {
+            if self.spawn(column, row).is_some_and(|spawn| spawn.usual_tile() != tile) {
                 writeln!(f, "under {column} {row} {}", tile.symbol())?;
             }
         }

@@ -141,11 +141,7 @@ impl Spawn {
             Enemy::Spiky => 's',
             Enemy::Flower => 'F',
         };
-        if self.winged {
-            letter.to_ascii_uppercase()
-        } else {
-            letter
-        }
+        if self.winged { letter.to_ascii_uppercase() } else { letter }
     }
 
     /// The spawn that a letter stands for.
@@ -164,10 +160,6 @@ impl Spawn {
 
     /// The tile that the letter hides, unless an `under` line names another.
     pub(super) fn usual_tile(self) -> Tile {
-        if self.enemy == Enemy::Flower {
-            Tile::TubeTopLeft
-        } else {
-            Tile::Empty
-        }
+        if self.enemy == Enemy::Flower { Tile::TubeTopLeft } else { Tile::Empty }
     }
 }

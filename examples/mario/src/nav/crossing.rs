@@ -15,9 +15,9 @@ const RUN_UPS: [f32; 9] = [0.0, 10.0, 26.0, 42.0, 74.0, 58.0, 50.0, 34.0, 20.0];
 
 /// The start of `path`, for as long as it stays on one floor.
 pub(super) fn stretch(path: &[Cell]) -> &[Cell] {
-    let walks = path.windows(2).take_while(|pair| {
-        pair[0].row == pair[1].row && pair[0].column.abs_diff(pair[1].column) == 1
-    });
+    let walks = path
+        .windows(2)
+        .take_while(|pair| pair[0].row == pair[1].row && pair[0].column.abs_diff(pair[1].column) == 1);
     &path[..path.len().min(walks.count() + 1)]
 }
 
@@ -68,11 +68,7 @@ impl Crossing<'_> {
         let landing = stretch(self.onward);
         let (near, far) = (self.to().column, landing[landing.len() - 1].column);
         let is_onward = (far - near) * self.side().step() > 0;
-        is_onward
-            .then_some(far)
-            .into_iter()
-            .chain([near])
-            .map(centre)
+        is_onward.then_some(far).into_iter().chain([near]).map(centre)
     }
 
     fn ends_at(&self, node: Option<Cell>) -> bool {
@@ -86,11 +82,7 @@ impl Crossing<'_> {
             }
             rehearsal.step(Buttons::DOWN | Buttons::SPEED);
         }
-        let flight = Flight {
-            hold: 0,
-            wait: 0,
-            aim: centre(self.to().column),
-        };
+        let flight = Flight { hold: 0, wait: 0, aim: centre(self.to().column) };
         !rehearsal.mario.body.on_ground && self.ends_at(rehearsal.fly(flight, self.to().row))
     }
 
@@ -98,15 +90,13 @@ impl Crossing<'_> {
         if self.kind == LinkKind::Slide {
             return rehearsal.attempt(|rehearsal| self.slide(rehearsal));
         }
-        let lands = |rehearsal: &mut Rehearsal, flight| {
-            self.ends_at(rehearsal.fly(flight, self.to().row + 1))
-        };
+        let lands =
+            |rehearsal: &mut Rehearsal, flight| self.ends_at(rehearsal.fly(flight, self.to().row + 1));
         holds.iter().any(|&hold| {
             let possible = hold == 0 || rehearsal.mario.may_jump || !rehearsal.mario.body.on_ground;
             possible
                 && waits.iter().any(|&wait| {
-                    self.aims()
-                        .any(|aim| rehearsal.attempt(|r| lands(r, Flight { hold, wait, aim })))
+                    self.aims().any(|aim| rehearsal.attempt(|r| lands(r, Flight { hold, wait, aim })))
                 })
         })
     }
@@ -126,28 +116,18 @@ impl Crossing<'_> {
     /// Looks for a way across from a standstill at the link's start, with every run-up and jump.
     pub fn try_everything(&self, rehearsal: &mut Rehearsal) -> bool {
         if self.kind == LinkKind::BreakJump {
-            let flight = Flight {
-                hold: FULL_JUMP,
-                wait: 0,
-                aim: centre(self.from.column),
-            };
+            let flight = Flight { hold: FULL_JUMP, wait: 0, aim: centre(self.from.column) };
             return rehearsal.attempt(|rehearsal| rehearsal.fly(flight, self.from.row).is_some());
         }
         let holds = [0, 1, 2, 4, FULL_JUMP];
-        let least = if self.to().row > self.from.row {
-            0
-        } else {
-            self.least_hold()
-        };
+        let least = if self.to().row > self.from.row { 0 } else { self.least_hold() };
         let holds = &holds[holds.partition_point(|&hold| hold < least)..];
         if self.try_flights(rehearsal, holds, &[0, 2, 4]) {
             return true;
         }
         let spot = |behind| centre(self.from.column) - self.side().sign() * behind;
         RUN_UPS.into_iter().any(|behind| {
-            rehearsal.attempt(|rehearsal| {
-                rehearsal.walk_to(spot(behind)) && self.run_up(rehearsal, holds)
-            })
+            rehearsal.attempt(|rehearsal| rehearsal.walk_to(spot(behind)) && self.run_up(rehearsal, holds))
         })
     }
 
@@ -168,49 +148,30 @@ impl Crossing<'_> {
 
 /// For Mario in the air with no plan: looks for a way down on to `path`, or else on to any floor.
 pub(super) fn recover(rehearsal: &mut Rehearsal, path: &[Cell]) -> bool {
-    let holds: &[u8] = if rehearsal.mario.body.vy < 0.0 {
-        &[0, FULL_JUMP]
-    } else {
-        &[0]
-    };
+    let holds: &[u8] = if rehearsal.mario.body.vy < 0.0 { &[0, FULL_JUMP] } else { &[0] };
     let here = stretch(path);
     if let Some(&from) = here.last() {
         let onward = &path[here.len()..];
         let is_near = |to: &Cell| (centre(to.column) - rehearsal.mario.body.x).abs() < 128.0;
         if onward.first().is_some_and(is_near)
-            && (Crossing {
-                kind: LinkKind::Jump,
-                from,
-                onward,
-            })
-            .try_flights(rehearsal, holds, &[0])
+            && (Crossing { kind: LinkKind::Jump, from, onward }).try_flights(rehearsal, holds, &[0])
         {
             return true;
         }
-        let flight = Flight {
-            hold: 0,
-            wait: 0,
-            aim: centre(from.column),
-        };
+        let flight = Flight { hold: 0, wait: 0, aim: centre(from.column) };
         if rehearsal.attempt(|rehearsal| rehearsal.fly(flight, HEIGHT).is_some()) {
             return true;
         }
     }
     let feet = rehearsal.mario.body.cell();
     let side = Side::of(rehearsal.mario.body.vx).step();
-    [0, 1, -1, 2, -2, 3, -3, 4, 5, 6, 7]
-        .into_iter()
-        .any(|offset| {
-            let column = feet.column + offset * side;
-            let has_floor = rehearsal.map.column(column).nodes & rows(feet.row - 3, HEIGHT) != 0;
-            has_floor
-                && holds.iter().any(|&hold| {
-                    let flight = Flight {
-                        hold,
-                        wait: 0,
-                        aim: centre(column),
-                    };
-                    rehearsal.attempt(|rehearsal| rehearsal.fly(flight, HEIGHT).is_some())
-                })
-        })
+    [0, 1, -1, 2, -2, 3, -3, 4, 5, 6, 7].into_iter().any(|offset| {
+        let column = feet.column + offset * side;
+        let has_floor = rehearsal.map.column(column).nodes & rows(feet.row - 3, HEIGHT) != 0;
+        has_floor
+            && holds.iter().any(|&hold| {
+                let flight = Flight { hold, wait: 0, aim: centre(column) };
+                rehearsal.attempt(|rehearsal| rehearsal.fly(flight, HEIGHT).is_some())
+            })
+    })
 }

@@ -33,9 +33,7 @@ impl Forecast {
         std::mem::swap(&mut self.tracks, &mut self.spare);
         self.tracks.clear();
         for sprite in game.sprites().iter().filter(|sprite| sprite.is_threat()) {
-            if (sprite.body.x - mario.x).abs() > RANGE.0
-                || (sprite.body.y - mario.y).abs() > RANGE.1
-            {
+            if (sprite.body.x - mario.x).abs() > RANGE.0 || (sprite.body.y - mario.y).abs() > RANGE.1 {
                 continue;
             }
             let mut latest = *sprite;
@@ -63,12 +61,8 @@ impl Forecast {
     pub fn hurts(&self, script: &[Cue], end: &Mario) -> bool {
         let states = script.iter().skip(1).map(|cue| &cue.mario).chain([end]);
         for (frame, mario) in states.take(HORIZON).enumerate() {
-            let mut met = self
-                .tracks
-                .iter()
-                .map(|track| &track[frame])
-                .filter(|enemy| enemy.touches(mario))
-                .peekable();
+            let mut met =
+                self.tracks.iter().map(|track| &track[frame]).filter(|enemy| enemy.touches(mario)).peekable();
             if met.peek().is_none() {
                 continue;
             }
@@ -86,9 +80,7 @@ impl Forecast {
     pub fn clears(&self, rehearsal: &mut Rehearsal, aim: f32) -> bool {
         let mut is_safe = false;
         rehearsal.attempt(|rehearsal| {
-            for _ in
-                rehearsal.script.len()..SAFE_FRAMES.max(rehearsal.script.len() + RECOVERY_FRAMES)
-            {
+            for _ in rehearsal.script.len()..SAFE_FRAMES.max(rehearsal.script.len() + RECOVERY_FRAMES) {
                 rehearsal.step(steer_to(&rehearsal.mario.body, aim));
             }
             is_safe = !self.hurts(rehearsal.script, &rehearsal.mario);
@@ -108,25 +100,17 @@ impl Forecast {
         };
         let aim = |ahead: f32| mario.body.x + onward.sign() * ahead;
         let flies = |rehearsal: &mut Rehearsal, aheads: &[f32], is_good: &dyn Fn(Cell) -> bool| {
-            let mut flights = aheads.iter().flat_map(|&ahead| {
-                holds.iter().map(move |&hold| Flight {
-                    hold,
-                    wait: 0,
-                    aim: aim(ahead),
-                })
-            });
+            let mut flights = aheads
+                .iter()
+                .flat_map(|&ahead| holds.iter().map(move |&hold| Flight { hold, wait: 0, aim: aim(ahead) }));
             flights.any(|flight| {
-                rehearsal.attempt(|r| {
-                    r.fly(flight, HEIGHT).is_some_and(is_good) && self.clears(r, flight.aim)
-                })
+                rehearsal
+                    .attempt(|r| r.fly(flight, HEIGHT).is_some_and(is_good) && self.clears(r, flight.aim))
             })
         };
-        flies(rehearsal, &[96.0, 56.0, 32.0], &|node| {
-            is_soon_on(path, node) && node != path[0]
-        }) || mario.body.on_ground
-            && [0.0, -24.0]
-                .into_iter()
-                .any(|ahead| self.steps_to(rehearsal, aim(ahead)))
+        flies(rehearsal, &[96.0, 56.0, 32.0], &|node| is_soon_on(path, node) && node != path[0])
+            || mario.body.on_ground
+                && [0.0, -24.0].into_iter().any(|ahead| self.steps_to(rehearsal, aim(ahead)))
             || flies(rehearsal, &[0.0, 24.0, -24.0, 56.0, -56.0], &|_| true)
     }
 

@@ -24,8 +24,7 @@ impl Navigator {
         if !self.goal.is_some_and(|goal| self.plan(game, goal)) {
             self.drop_path();
         }
-        self.next_buttons(game.mario())
-            .unwrap_or_else(|Astray| self.hold_position(game))
+        self.next_buttons(game.mario()).unwrap_or_else(|Astray| self.hold_position(game))
     }
 
     /// As [`follow`](Self::follow), but if an enemy would hurt Mario on the way, he jumps on it or
@@ -43,9 +42,7 @@ impl Navigator {
         }
         rehearsal.rewind_to(0);
         let soon = path.iter().skip(1).take(4).next_back();
-        let onward = soon.map_or(mario.facing, |node| {
-            Side::of(centre(node.column) - mario.body.x)
-        });
+        let onward = soon.map_or(mario.facing, |node| Side::of(centre(node.column) - mario.body.x));
         if !self.forecast.dodge(&mut rehearsal, path, onward) {
             return buttons;
         }
@@ -58,9 +55,7 @@ impl Navigator {
     /// The buttons that bring Mario safely down, and to the middle of his node.
     pub fn hold_position(&mut self, game: &Game) -> Buttons {
         let mario = game.mario();
-        let x = self
-            .foothold(mario)
-            .map_or(mario.body.x, |node| centre(node.column));
+        let x = self.foothold(mario).map_or(mario.body.x, |node| centre(node.column));
         self.carry_on(mario).unwrap_or(steer_to(&mario.body, x))
     }
 
@@ -84,8 +79,7 @@ impl Navigator {
             return self.current.buttons();
         }
         let mut rehearsal = Rehearsal::new(&self.map, mario, &mut self.draft);
-        recover(&mut rehearsal, &self.path[self.reached..])
-            .then(|| self.current.start(rehearsal))?
+        recover(&mut rehearsal, &self.path[self.reached..]).then(|| self.current.start(rehearsal))?
     }
 
     fn next_buttons(&mut self, mario: &Mario) -> Result<Buttons, Astray> {
@@ -98,11 +92,7 @@ impl Navigator {
         if !mario.body.on_ground {
             return Ok(approach);
         }
-        let has_room = walk
-            .iter()
-            .skip(1)
-            .take(3)
-            .all(|&node| self.map.has_room(node, mario.is_big()));
+        let has_room = walk.iter().skip(1).take(3).all(|&node| self.map.has_room(node, mario.is_big()));
         if !has_room || self.map.node_under(&mario.body) != Some(here) {
             return Err(Astray);
         }
@@ -114,24 +104,14 @@ impl Navigator {
     }
 
     /// Starts on the link from `from` to the path's node number `onward`, if the moment has come.
-    fn cross(
-        &mut self,
-        mario: &Mario,
-        from: Cell,
-        onward: usize,
-    ) -> Result<Option<Buttons>, Astray> {
+    fn cross(&mut self, mario: &Mario, from: Cell, onward: usize) -> Result<Option<Buttons>, Astray> {
         let to = self.path[onward];
         let kind = self.map.link(from, to, mario.is_big()).ok_or(Astray)?.kind;
-        let crossing = Crossing {
-            kind,
-            from,
-            onward: &self.path[onward..],
-        };
+        let crossing = Crossing { kind, from, onward: &self.path[onward..] };
         let mut rehearsal = Rehearsal::new(&self.map, mario, &mut self.draft);
         if !is_settled(&mario.body, centre(from.column)) || !mario.may_jump {
             crossing.try_now(&mut rehearsal);
-        } else if !self.planner.note_struggle(from, to) || !crossing.try_everything(&mut rehearsal)
-        {
+        } else if !self.planner.note_struggle(from, to) || !crossing.try_everything(&mut rehearsal) {
             self.planner.ban(from, to);
             return Err(Astray);
         }

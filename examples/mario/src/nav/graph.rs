@@ -49,11 +49,7 @@ pub struct Link {
 impl Link {
     /// Whether Mario can take it at this size.
     pub fn suits(&self, big: bool) -> bool {
-        if big {
-            !self.small_only
-        } else {
-            !matches!(self.kind, LinkKind::BreakJump | LinkKind::Slide)
-        }
+        if big { !self.small_only } else { !matches!(self.kind, LinkKind::BreakJump | LinkKind::Slide) }
     }
 }
 
@@ -69,12 +65,7 @@ impl Map {
     /// Calls `found` with every link that leaves the node `from`.
     #[inline]
     pub(super) fn links(&self, from: Cell, found: impl FnMut(Link)) {
-        let mut survey = Survey {
-            map: self,
-            from,
-            here: self.column(from.column),
-            found,
-        };
+        let mut survey = Survey { map: self, from, here: self.column(from.column), found };
         survey.vertical_jumps();
         survey.sideways(Side::Right);
         survey.sideways(Side::Left);
@@ -102,24 +93,14 @@ impl<F: FnMut(Link)> Survey<'_, F> {
             LinkKind::BreakJump | LinkKind::Slide => distance * 3,
             _ => distance * 3 / 2,
         };
-        (self.found)(Link {
-            to,
-            kind,
-            cost,
-            small_only: solid & only(top - 1) != 0,
-        });
+        (self.found)(Link { to, kind, cost, small_only: solid & only(top - 1) != 0 });
     }
 
     fn vertical_jumps(&mut self) {
         let Cell { column, row } = self.from;
         for target in each_row(self.here.nodes & rows(row - JUMP_HEIGHT, row - 1)) {
             if self.here.solid & rows(target, row) == 0 {
-                self.report(
-                    LinkKind::VerticalJump,
-                    Cell::new(column, target),
-                    self.here.solid,
-                    target,
-                );
+                self.report(LinkKind::VerticalJump, Cell::new(column, target), self.here.solid, target);
             }
         }
     }
@@ -161,9 +142,7 @@ impl<F: FnMut(Link)> Survey<'_, F> {
         for length in 1..=SLIDE_LENGTH {
             let column = self.from.column + side.step() * length;
             let ahead = self.map.column(column);
-            let end = ahead
-                .node_below(row)
-                .filter(|_| ahead.solid & only(row) == 0);
+            let end = ahead.node_below(row).filter(|_| ahead.solid & only(row) == 0);
             let Some(to) = end.map(|row| Cell::new(column, row)) else {
                 return;
             };
@@ -179,10 +158,7 @@ impl<F: FnMut(Link)> Survey<'_, F> {
         let mut between = 0;
         for length in 2..=JUMP_LENGTH {
             let column = self.from.column + side.step() * length;
-            let (before, landing) = (
-                self.map.column(column - side.step()),
-                self.map.column(column),
-            );
+            let (before, landing) = (self.map.column(column - side.step()), self.map.column(column));
             between |= before.solid;
             let edges = landing.nodes & !before.nodes & !before.solid;
             let highest = row - JUMP_HEIGHT.min(JUMP_LENGTH + 2 - length);

@@ -25,11 +25,7 @@ impl Deref for Known {
 }
 
 impl Known {
-    const NOTHING: Known = Known {
-        tiles: Column::EMPTY,
-        nodes: 0,
-        seen: 0,
-    };
+    const NOTHING: Known = Known { tiles: Column::EMPTY, nodes: 0, seen: 0 };
 
     fn look(&mut self, actual: &Column, fresh: Rows) {
         self.tiles.copy_from(actual, fresh);
@@ -92,30 +88,16 @@ impl Map {
         self.blocks_changed = game.changed_blocks().len();
         if self.viewpoint.replace(feet) != Some(feet) {
             let visible = rows(feet.row - SIGHT, feet.row + SIGHT);
-            self.look(
-                game.level(),
-                feet.column - SIGHT..=feet.column + SIGHT,
-                |known| visible & !known.seen,
-            );
+            self.look(game.level(), feet.column - SIGHT..=feet.column + SIGHT, |known| visible & !known.seen);
         }
         let coins = game.result().coins;
         if std::mem::replace(&mut self.coins_taken, coins) != coins {
-            self.look(game.level(), feet.column - 2..=feet.column + 2, |known| {
-                known.coins
-            });
+            self.look(game.level(), feet.column - 2..=feet.column + 2, |known| known.coins);
         }
     }
 
-    fn look(
-        &mut self,
-        level: &Level,
-        columns: RangeInclusive<i32>,
-        fresh: impl Fn(&Known) -> Rows,
-    ) {
-        let (first, last) = (
-            *columns.start().max(&0),
-            *columns.end().min(&(self.width() - 1)),
-        );
+    fn look(&mut self, level: &Level, columns: RangeInclusive<i32>, fresh: impl Fn(&Known) -> Rows) {
+        let (first, last) = (*columns.start().max(&0), *columns.end().min(&(self.width() - 1)));
         for (column, known) in (first..).zip(&mut self.columns[first as usize..=last as usize]) {
             let fresh = fresh(known);
             if fresh != 0 {
@@ -130,20 +112,11 @@ impl Map {
     pub fn node_under(&self, body: &Body) -> Option<Cell> {
         let Cell { column, row } = body.cell();
         if !body.on_ground {
-            return self
-                .column(column)
-                .node_below(row)
-                .map(|row| Cell::new(column, row));
+            return self.column(column).node_below(row).map(|row| Cell::new(column, row));
         }
         // On an edge, only one corner of the feet has a floor.
-        let columns = [
-            column,
-            cell_of(body.x - HALF_WIDTH),
-            cell_of(body.x + HALF_WIDTH),
-        ];
-        let column = columns
-            .into_iter()
-            .find(|&column| self.column(column).has_node(row))?;
+        let columns = [column, cell_of(body.x - HALF_WIDTH), cell_of(body.x + HALF_WIDTH)];
+        let column = columns.into_iter().find(|&column| self.column(column).has_node(row))?;
         Some(Cell::new(column, row))
     }
 

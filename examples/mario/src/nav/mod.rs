@@ -68,9 +68,8 @@ impl Navigator {
 
     /// The known cells that Mario could stand in, within some columns.
     pub fn nodes(&self, columns: Range<i32>) -> impl Iterator<Item = Cell> {
-        columns.flat_map(|column| {
-            each_row(self.map.column(column).nodes).map(move |row| Cell::new(column, row))
-        })
+        columns
+            .flat_map(|column| each_row(self.map.column(column).nodes).map(move |row| Cell::new(column, row)))
     }
 
     /// The links that leave a node, for Mario of either size.
@@ -111,8 +110,7 @@ impl Navigator {
 
     /// The node that Mario stands on, unless a rehearsed move is under way.
     fn foothold(&self, mario: &Mario) -> Option<Cell> {
-        (mario.body.on_ground && self.current.end().is_none())
-            .then(|| self.map.node_under(&mario.body))?
+        (mario.body.on_ground && self.current.end().is_none()).then(|| self.map.node_under(&mario.body))?
     }
 
     fn drop_path(&mut self) {
@@ -122,11 +120,8 @@ impl Navigator {
 
     /// Plans a path. If there is none, it returns false and keeps the one it had.
     pub fn plan(&mut self, game: &Game, goal: Goal) -> bool {
-        let start = self
-            .map
-            .node_under(&self.current.end().unwrap_or(game.mario()).body);
-        let Some(path) = start.and_then(|start| self.planner.find(&self.map, game, start, goal))
-        else {
+        let start = self.map.node_under(&self.current.end().unwrap_or(game.mario()).body);
+        let Some(path) = start.and_then(|start| self.planner.find(&self.map, game, start, goal)) else {
             if goal == Goal::Rightmost && self.goal == Some(goal) {
                 self.planned_frontier = self.map.frontier;
             }

@@ -85,11 +85,7 @@ impl Planner {
 
     /// Counts a standstill before a link, and says whether the link deserves another try.
     pub fn note_struggle(&mut self, from: Cell, to: Cell) -> bool {
-        let Some((_, count)) = self
-            .struggles
-            .iter_mut()
-            .find(|(link, _)| *link == (from, to))
-        else {
+        let Some((_, count)) = self.struggles.iter_mut().find(|(link, _)| *link == (from, to)) else {
             self.struggles.push(((from, to), 1));
             return true;
         };
@@ -124,34 +120,24 @@ impl Planner {
         let head = i32::from(self.big);
         let reach = JUMP_HEIGHT + head;
         let is_under_question = |node| map.is_under(node, reach, |column| column.questions);
-        let mut trip = Trip {
-            planner: self,
-            map,
-            start,
-            goal,
-        };
+        let mut trip = Trip { planner: self, map, start, goal };
         let leftmost = (start.column - SPAN).max(0);
         let rightmost = map.frontier.min(start.column + SPAN);
         match goal {
-            Goal::Rightmost => [SPAN, LONG_SPAN]
-                .into_iter()
-                .any(|behind| trip.goes_towards(&NearColumn(rightmost), behind)),
+            Goal::Rightmost => {
+                [SPAN, LONG_SPAN].into_iter().any(|behind| trip.goes_towards(&NearColumn(rightmost), behind))
+            }
             Goal::Leftmost => trip.goes_towards(&NearColumn(leftmost), SPAN),
             Goal::Top => trip.goes_towards(&NearRow(0), SPAN),
             Goal::Ground => trip.goes_towards(&NearRow(HEIGHT - 2), SPAN),
             Goal::Brick => trip.reaches(|node| map.is_under(node, reach, |column| column.bricks)),
             Goal::Question => trip.reaches(is_under_question),
             Goal::NearbyQuestion => trip.reaches_nearby(is_under_question),
-            Goal::NearbyCoin => trip.reaches_nearby(|node| {
-                map.column(node.column).coins & rows(node.row - head, node.row) != 0
-            }),
+            Goal::NearbyCoin => trip
+                .reaches_nearby(|node| map.column(node.column).coins & rows(node.row - head, node.row) != 0),
             Goal::Item => {
-                let items = game
-                    .sprites_in_sight()
-                    .filter(|sprite| sprite.kind.is_item());
-                let nodes: Vec<Cell> = items
-                    .filter_map(|item| map.node_under(&item.body))
-                    .collect();
+                let items = game.sprites_in_sight().filter(|sprite| sprite.kind.is_item());
+                let nodes: Vec<Cell> = items.filter_map(|item| map.node_under(&item.body)).collect();
                 !nodes.is_empty() && trip.reaches(|node| nodes.contains(&node))
             }
         }
@@ -182,28 +168,12 @@ impl Trip<'_> {
     }
 
     fn search(&mut self, quest: &impl Quest, behind: i32, max_cost: u32) -> u32 {
-        let Planner {
-            search,
-            answers,
-            big,
-            banned,
-            ..
-        } = &mut *self.planner;
+        let Planner { search, answers, big, banned, .. } = &mut *self.planner;
         let allows = |from, link: &Link| {
             link.suits(*big) && (link.kind == LinkKind::Walk || !banned.contains(&(from, link.to)))
         };
         let columns = self.start.column - behind..=self.start.column + SPAN;
         let path = &mut answers[self.goal as usize].path;
-        search.run(
-            self.map,
-            self.start,
-            quest,
-            &Bounds {
-                columns,
-                max_cost,
-                allows,
-            },
-            path,
-        )
+        search.run(self.map, self.start, quest, &Bounds { columns, max_cost, allows }, path)
     }
 }

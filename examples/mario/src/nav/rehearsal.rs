@@ -24,17 +24,12 @@ fn stopping_distance(speed: f32) -> f32 {
 #[inline]
 pub(super) fn steer_to(body: &Body, x: f32) -> Buttons {
     let side = Side::of(x - body.x);
-    let (room, speed) = (
-        (x - body.x).abs() + RUN_ACCELERATION / 2.0,
-        body.vx * side.sign(),
-    );
+    let (room, speed) = ((x - body.x).abs() + RUN_ACCELERATION / 2.0, body.vx * side.sign());
     Buttons::SPEED
         | if stopping_distance(speed + RUN_ACCELERATION) <= room {
             side.button()
         } else {
-            side.opposite()
-                .button()
-                .when(stopping_distance(speed) > room)
+            side.opposite().button().when(stopping_distance(speed) > room)
         }
 }
 
@@ -120,18 +115,11 @@ pub(super) struct Rehearsal<'a> {
 impl<'a> Rehearsal<'a> {
     pub fn new(map: &'a Map, mario: &Mario, script: &'a mut Vec<Cue>) -> Rehearsal<'a> {
         script.clear();
-        Rehearsal {
-            map,
-            mario: *mario,
-            script,
-        }
+        Rehearsal { map, mario: *mario, script }
     }
 
     pub fn step(&mut self, buttons: Buttons) {
-        self.script.push(Cue {
-            mario: self.mario,
-            buttons,
-        });
+        self.script.push(Cue { mario: self.mario, buttons });
         self.mario.steer(buttons);
         self.mario.travel(&mut self.map.terrain());
     }
@@ -167,17 +155,10 @@ impl<'a> Rehearsal<'a> {
 
     /// Flies, and returns the node that Mario lands on and can stop on, unless it is below `lowest_row`.
     pub fn fly(&mut self, flight: Flight, lowest_row: i32) -> Option<Cell> {
-        let (start, lowest) = (
-            self.mario.body.x,
-            BOTTOM.min(((lowest_row + 1) * CELL) as f32),
-        );
+        let (start, lowest) = (self.mario.body.x, BOTTOM.min(((lowest_row + 1) * CELL) as f32));
         let mut has_flown = !self.mario.body.on_ground;
         for frame in 0..LONGEST_MOVE {
-            let aim = if frame < flight.wait {
-                start
-            } else {
-                flight.aim
-            };
+            let aim = if frame < flight.wait { start } else { flight.aim };
             self.step(steer_to(&self.mario.body, aim) | Buttons::JUMP.when(frame < flight.hold));
             let body = &self.mario.body;
             if !body.on_ground {
@@ -200,13 +181,8 @@ impl<'a> Rehearsal<'a> {
     pub fn foothold(&self) -> Option<Cell> {
         let body = &self.mario.body;
         let node = self.map.node_under(body)?;
-        let braked = (body.vx.abs() - RUN_ACCELERATION)
-            .max(0.0)
-            .copysign(body.vx);
-        let stop = Body {
-            x: body.x + stopping_distance(braked),
-            ..*body
-        };
+        let braked = (body.vx.abs() - RUN_ACCELERATION).max(0.0).copysign(body.vx);
+        let stop = Body { x: body.x + stopping_distance(braked), ..*body };
         let is_wall = self.map.column(stop.cell().column).solid >> node.row & 1 != 0;
         (is_wall || self.map.node_under(&stop).is_some()).then_some(node)
     }

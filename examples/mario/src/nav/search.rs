@@ -87,11 +87,7 @@ fn cell(index: u16) -> Cell {
 
 impl Search {
     pub fn new(width: i32) -> Search {
-        Search {
-            visits: vec![Visit::default(); width as usize * 16],
-            open: BinaryHeap::new(),
-            searches: 0,
-        }
+        Search { visits: vec![Visit::default(); width as usize * 16], open: BinaryHeap::new(), searches: 0 }
     }
 
     /// Writes the cheapest path to the best node into `path`, and returns that node's shortfall.
@@ -129,9 +125,8 @@ impl Search {
                 }
             });
         }
-        let parent = |node: &Cell| {
-            (*node != start).then(|| cell(self.visits[usize::from(index(*node))].parent))
-        };
+        let parent =
+            |node: &Cell| (*node != start).then(|| cell(self.visits[usize::from(index(*node))].parent));
         path.clear();
         path.extend(std::iter::successors(Some(best.2), parent));
         path.reverse();
@@ -142,14 +137,8 @@ impl Search {
     fn reach(&mut self, node: Cell, parent: Cell, cost: u32, quest: &impl Quest) {
         let visit = &mut self.visits[usize::from(index(node))];
         if visit.search != self.searches || cost < u32::from(visit.cost) {
-            *visit = Visit {
-                search: self.searches,
-                cost: cost as u16,
-                parent: index(parent),
-            };
-            self.open.push(Reverse(
-                (cost + quest.estimate(node)) << 16 | u32::from(index(node)),
-            ));
+            *visit = Visit { search: self.searches, cost: cost as u16, parent: index(parent) };
+            self.open.push(Reverse((cost + quest.estimate(node)) << 16 | u32::from(index(node))));
         }
     }
 }

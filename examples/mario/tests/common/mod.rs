@@ -14,12 +14,6 @@ pub fn package(path: &str) -> PathBuf {
 pub fn drawn(rows: &[&str], settings: &str) -> Level {
     let width = rows[0].len();
     let sky = format!("{}\n", ".".repeat(width)).repeat(HEIGHT as usize - rows.len());
-    let exit = if settings.contains("exit") {
-        String::new()
-    } else {
-        format!("exit {} 0", width - 1)
-    };
-    format!("{sky}{}\n{exit}\n{settings}", rows.join("\n"))
-        .parse()
-        .unwrap()
+    let exit = if settings.contains("exit") { String::new() } else { format!("exit {} 0", width - 1) };
+    format!("{sky}{}\n{exit}\n{settings}", rows.join("\n")).parse().unwrap()
 }
