@@ -1,4 +1,6 @@
 //! The crate through its public API. One binary, so that the tests link once.
 
+mod actor;
 mod conformance;
+mod generate;
 mod support;

@@ -1,0 +1,447 @@
+//! Random trees over every kind of node, and random games to play with them.
+
+use std::fmt;
+use std::time::Duration;
+
+use proptest::collection::vec;
+use proptest::prelude::*;
+use proptest::test_runner::{Config, RngSeed, TestCaseResult, TestRunner};
+use tickwood::{Agent, Kind, Library, Node, Status, Tree};
+
+use crate::actor::{Actor, CONDUCTOR, Stage};
+
+/// The keys of every generated tree. They hold small whole numbers, or nothing.
+pub const KEYS: [&str; 3] = ["a", "b", "c"];
+
+/// Checks a property on `count` cases, the same on every run.
+///
+/// `PROPTEST_CASES` and `PROPTEST_RNG_SEED` ask for more, or for others.
+pub fn check<S: Strategy>(count: u32, strategy: S, property: impl Fn(S::Value) -> TestCaseResult) {
+    let mut config = Config { failure_persistence: None, max_shrink_iters: 20_000, ..Config::default() };
+    if std::env::var_os("PROPTEST_CASES").is_none() {
+        config.cases = count;
+    }
+    if config.rng_seed == RngSeed::Random {
+        config.rng_seed = RngSeed::Fixed(1);
+    }
+    if let Err(error) = TestRunner::new(config).run(&strategy, property) {
+        panic!("{error}");
+    }
+}
+
+/// A tree, and what the game does with one agent of it.
+#[derive(Clone)]
+pub struct Case {
+    /// A `SubTree` holds its tree as its child, so this has the nodes of `Tree::nodes`, in order.
+    pub root: Node,
+    pub seed: u64,
+    pub moves: Vec<Move>,
+}
+
+/// One thing that the game does.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Move {
+    Tick(Duration),
+    Halt,
+    Write(&'static str, Option<i64>),
+    Learning(bool),
+}
+
+impl Move {
+    /// Returns the status of a tick.
+    pub fn play(self, agent: &mut Agent<Actor>, stage: &mut Stage) -> Option<Status> {
+        match self {
+            Move::Tick(dt) => return Some(agent.tick(stage, dt)),
+            Move::Halt => agent.halt(stage),
+            Move::Write(key, Some(value)) => agent.set(key, value).unwrap(),
+            Move::Write(key, None) => drop(agent.take::<i64>(key).unwrap()),
+            Move::Learning(is_on) => agent.set_learning(is_on),
+        }
+        None
+    }
+}
+
+impl Case {
+    /// The tree `Main` and its sub-trees.
+    pub fn library(&self) -> Library {
+        fn hoist(node: &mut Node, library: &mut Library) {
+            node.children_mut().iter_mut().for_each(|child| hoist(child, library));
+            if node.kind() == Kind::SubTree {
+                let body = node.children_mut().remove(0);
+                library.add_node(node.tag(), &body).unwrap();
+            }
+        }
+        let (mut library, mut main) = (Library::new(), self.root.clone());
+        for key in KEYS {
+            library.declare_key(key);
+        }
+        hoist(&mut main, &mut library);
+        library.add_node("Main", &main).unwrap();
+        library
+    }
+
+    pub fn tree(&self) -> Tree<Actor> {
+        self.library().tree_with("Main", Actor::bind).unwrap()
+    }
+}
+
+impl fmt::Debug for Case {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fn draw(node: &Node, indent: usize, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+            write!(f, "\n{:indent$}{} {}", "", node.tag(), node.name().unwrap_or(""))?;
+            node.attributes().try_for_each(|(name, value)| write!(f, " {name}={value:?}"))?;
+            node.children().iter().try_for_each(|child| draw(child, indent + 2, f))
+        }
+        draw(&self.root, 0, f)?;
+        write!(f, "\nseed {}, {:?}", self.seed, self.moves)
+    }
+}
+
+/// Trees of up to five levels, with up to 30 moves.
+pub fn cases() -> impl Strategy<Value = Case> {
+    cases_of(trees(4))
+}
+
+/// Games for the trees of another strategy.
+pub fn cases_of(roots: impl Strategy<Value = Node>) -> impl Strategy<Value = Case> {
+    let a_move = (0..24u8, 0..3usize, 0..14usize).prop_map(|(what, key, amount)| match what {
+        0..17 => Move::Tick(Duration::from_millis([1, 0, 2, 1, 1, 3, 1000][amount / 2])),
+        17..21 => {
+            Move::Write(KEYS[key], (amount < 13).then_some(if amount < 12 { amount as i64 % 4 } else { -1 }))
+        }
+        21..23 => Move::Halt,
+        _ => Move::Learning(amount % 2 == 0),
+    });
+    (roots, any::<u64>(), [0..4i64, 0..4, 0..4], vec(a_move, 1..30)).prop_map(
+        |(root, seed, values, later)| {
+            let first = KEYS.into_iter().zip(values).map(|(key, value)| Move::Write(key, Some(value)));
+            Case { root, seed, moves: first.chain(later).collect() }
+        },
+    )
+}
+
+/// Trees with `depth` levels below the root, or a few more.
+pub fn trees(depth: u32) -> impl Strategy<Value = Node> {
+    sketches(depth, 0).prop_map(|sketch| finish(sketch.build()))
+}
+
+/// A `Parallel` or `Sequence` of small trees, whose leaves have 70 tags, each at least twice.
+#[expect(dead_code)]
+pub fn trees_of_many_kinds() -> impl Strategy<Value = Node> {
+    (vec(sketches(1, 1), 70), any::<bool>()).prop_map(|(sketches, is_parallel)| {
+        let branches = sketches.iter().enumerate().map(|(index, sketch)| {
+            let leaf = |tag: usize, script| Node::leaf(format!("Kind{tag}")).with("script", script);
+            Node::force_success(Node::selector([leaf(index, "FFS"), sketch.build(), leaf(69 - index, "SFR")]))
+        });
+        finish(Node::new(if is_parallel { Kind::Parallel } else { Kind::Sequence }, branches))
+    })
+}
+
+/// The shape of a tree, with the throws that decide the rest. A throw of 0 gives the plainest choice.
+#[derive(Clone, Debug)]
+struct Sketch {
+    throws: [u8; 8],
+    guards: Vec<[u8; 4]>,
+    children: Vec<Sketch>,
+}
+
+fn sketches(depth: u32, childless: u32) -> BoxedStrategy<Sketch> {
+    let children = match depth.checked_sub(1).map(|depth| sketches(depth, 3)) {
+        None => Just(Vec::new()).boxed(),
+        Some(child) => {
+            prop_oneof![childless => Just(Vec::new()), 4 => vec(child.clone(), 1), 5 => vec(child, 1..=4)]
+                .boxed()
+        }
+    };
+    let guards = prop_oneof![6 => Just(Vec::new()), 1 => vec(any::<[u8; 4]>(), 0..=3)];
+    (children, guards, any::<[u8; 8]>())
+        .prop_map(|(children, guards, throws)| Sketch { throws, guards, children })
+        .boxed()
+}
+
+impl Sketch {
+    fn build(&self) -> Node {
+        let mut children: Vec<Node> = self.children.iter().map(Sketch::build).collect();
+        let mut dice = Dice(self.throws.iter().cycle());
+        let node = match children.len() {
+            0 => dice.leaf(),
+            1 if self.throws[7] < 230 => dice.decorator(children.remove(0)),
+            _ => dice.composite(children),
+        };
+        self.guards.iter().fold(node, |node, throws| Dice(throws.iter().cycle()).guard(node))
+    }
+}
+
+struct Dice<'a>(std::iter::Cycle<std::slice::Iter<'a, u8>>);
+
+impl Dice<'_> {
+    fn below(&mut self, bound: usize) -> usize {
+        usize::from(*self.0.next().unwrap()) % bound
+    }
+
+    fn pick<T: Copy>(&mut self, choices: &[T]) -> T {
+        choices[self.below(choices.len())]
+    }
+
+    fn key(&mut self) -> &'static str {
+        self.pick(&["a", "b", "c", "a", "b", "@a"])
+    }
+
+    fn braced_key(&mut self) -> String {
+        format!("{{{}}}", self.key())
+    }
+
+    fn number(&mut self) -> &'static str {
+        self.pick(&["1", "2", "3", "2", "0", "{a}", "{b}", "{c}"])
+    }
+
+    fn condition(&mut self) -> String {
+        let form = self.pick(&["K == 0", "K == 1", "K != 1", "K < 2", "K > 0", "K != 2", "6 / K > 2"]);
+        form.replace('K', self.key())
+    }
+
+    fn script(&mut self) -> String {
+        format!("{} := {}", self.key(), self.pick(&["0", "1", "2", "3", "b", "2 - a", "3 - c"]))
+    }
+
+    fn outcome(&mut self) -> &'static str {
+        self.pick(&["", "SUCCESS", "FAILURE", "RUNNING", "SKIPPED"])
+    }
+
+    fn flag(&mut self) -> bool {
+        self.pick(&[false, true])
+    }
+
+    fn timed(&mut self, node: Node) -> Node {
+        match self.below(8) {
+            7 => node.with("duration", self.pick(&["2ms", "1s", "{a}"])),
+            _ => node.with("msec", self.number()),
+        }
+    }
+
+    fn guard(&mut self, node: Node) -> Node {
+        match self.flag() {
+            false => {
+                node.with(self.pick(&["_skipIf", "_while", "_failureIf", "_successIf"]), self.condition())
+            }
+            true => node.with(self.pick(&["_post", "_onSuccess", "_onFailure", "_onHalted"]), self.script()),
+        }
+    }
+
+    fn actor(&mut self) -> Node {
+        let script: String = (0..=self.below(4)).map(|_| self.pick(&['S', 'R', 'F'])).collect();
+        let actor = Node::leaf(self.pick(&["Act", "Look", "Move"])).with("script", script);
+        match self.below(9) {
+            7 => actor.with("get", self.braced_key()),
+            8 => actor.with("put", self.braced_key()),
+            _ => actor,
+        }
+    }
+
+    fn leaf(&mut self) -> Node {
+        let of = |kind| Node::new(kind, []);
+        match self.below(32) {
+            0..22 => self.actor(),
+            22 => of(Kind::AlwaysSuccess),
+            23 => of(Kind::AlwaysFailure),
+            24 | 25 => self.timed(of(Kind::Sleep)),
+            26 => of(Kind::Script).with("code", self.script()),
+            27 | 28 => of(Kind::ScriptCondition).with("code", self.condition()),
+            29 => of(Kind::SetBlackboard).with("output_key", self.key()).with("value", self.number()),
+            30 => of(Kind::WasEntryUpdated).with("entry", self.key()),
+            _ => of(Kind::UnsetBlackboard).with("key", "c"),
+        }
+    }
+
+    fn decorator(&mut self, child: Node) -> Node {
+        use Kind::*;
+        #[rustfmt::skip]
+        let kind = self.pick(&[
+            Non, ForceSuccess, ForceFailure, Loop, Loop, UntilFails, UntilFailsLimited, Repeat,
+            RetryUntilSuccessful, KeepRunningUntilFailure, LoopOver, LearnOnSuccess, LearnOnFailure, Delay,
+            Timeout, Cooldown, RunOnce, Precondition, BlackboardCheck, SkipUnlessUpdated, WaitValueUpdate,
+            SubTree, SubTree, Custom,
+        ]);
+        let node = match kind {
+            SubTree => return self.subtree(child),
+            Custom => return self.conductor(vec![child]),
+            _ => Node::new(kind, [child]),
+        };
+        let cycles = |dice: &mut Self| dice.pick(&["2", "1", "3", "0", "-1", "{a}", "{c}"]);
+        match kind {
+            Loop if self.below(4) == 0 => node,
+            Loop => node.with("times", self.number()).with("per_tick", self.flag()),
+            UntilFailsLimited => node
+                .with("times", self.number())
+                .with("per_tick", self.flag())
+                .with("on_limit", self.pick(&["", "success", "failure"])),
+            Repeat => node.with("num_cycles", cycles(self)),
+            RetryUntilSuccessful => node.with("num_attempts", cycles(self)),
+            LoopOver => node
+                .with("queue", self.pick(&["1", "2;0", "0;1;3"]))
+                .with("value", self.braced_key())
+                .with("if_empty", self.outcome()),
+            LearnOnSuccess | LearnOnFailure => node.with("target", self.below(256)),
+            Delay | Timeout | Cooldown => self.timed(node),
+            RunOnce => node.with("then_skip", self.flag()),
+            Precondition => node.with("if", self.condition()).with("else", self.outcome()),
+            BlackboardCheck => node
+                .with("value_A", self.braced_key())
+                .with("value_B", self.number())
+                .with("return_on_mismatch", self.outcome()),
+            SkipUnlessUpdated | WaitValueUpdate => node.with("entry", self.key()),
+            _ => node,
+        }
+    }
+
+    fn subtree(&mut self, body: Node) -> Node {
+        let node = subtree("", body);
+        match self.below(4) {
+            0 => node.with("_autoremap", true),
+            1 => node.with("_autoremap", true).with("a", self.number()),
+            2 => node.with("a", "{b}").with("b", "{=}").with("c", self.number()),
+            _ => node.with("a", self.number()).with("b", self.number()),
+        }
+    }
+
+    fn conductor(&mut self, children: Vec<Node>) -> Node {
+        let steps = self
+            .pick(&["0R", "0S", "01R", "0R1aR0F", "00S1R", "012R2bRS", "0Ra0R", "1R0!", "0123RRF", "0R9S"]);
+        let within = |step: char| match step {
+            '0'..='3' => char::from(b'0' + (step as u8 - b'0') % children.len() as u8),
+            'b' if children.len() == 1 => 'a',
+            other => other,
+        };
+        let script: String = steps.chars().map(within).collect();
+        Node::custom(CONDUCTOR, children).with("script", script)
+    }
+
+    fn composite(&mut self, mut children: Vec<Node>) -> Node {
+        use Kind::*;
+        #[rustfmt::skip]
+        let kind = self.pick(&[
+            Sequence, Selector, Sequence, Selector, RandomSequence, RandomSelector, Utility, ReactiveSequence,
+            ReactiveSelector, ReactiveSelector, ReactiveSelector, ReactiveSelector, When, When, AsyncSequence,
+            AsyncSelector, SequenceWithMemory, Parallel, Parallel, ParallelAll, IfThenElse, WhileDoElse, Switch,
+            TryCatch, LoopUntil, Custom,
+        ]);
+        let (fewest, most) = match kind {
+            When | TryCatch | LoopUntil => (2, 4),
+            IfThenElse | WhileDoElse => (2, 3),
+            Switch => (3, 4),
+            _ => (1, 4),
+        };
+        children.resize_with(children.len().clamp(fewest, most), || self.actor());
+        let count = children.len();
+        let children = match kind {
+            Custom => return self.conductor(children),
+            RandomSequence | RandomSelector if self.flag() => {
+                self.ranked(children, "_weight", &["", "5", "0.5"])
+            }
+            Utility => self.ranked(children, "_score", &["1", "-1", "1.5"]),
+            ReactiveSelector => children.into_iter().map(|child| self.branch(child)).collect(),
+            _ => children,
+        };
+        let node = Node::new(kind, children);
+        let threshold = |dice: &mut Self| match dice.below(8) {
+            0 | 1 => String::new(),
+            2 => dice.pick(&["-1", "-2", "{a}", "{b}"]).to_owned(),
+            _ => (1 + dice.below(count)).to_string(),
+        };
+        match kind {
+            SequenceWithMemory => node.with("rewind_on_halt", self.flag()),
+            Parallel if self.below(3) == 2 => node.with("policy", self.pick(&["race", "majority"])),
+            Parallel => node.with("success_count", threshold(self)).with("failure_count", threshold(self)),
+            ParallelAll => node.with("max_failures", threshold(self)),
+            Switch => (1..count).fold(node.with("variable", self.braced_key()), |node, case| {
+                node.with(&format!("case_{case}"), self.number())
+            }),
+            TryCatch => node.with("catch_on_halt", self.flag()),
+            _ => node,
+        }
+    }
+
+    fn ranked(&mut self, children: Vec<Node>, attribute: &str, literals: &[&str]) -> Vec<Node> {
+        let ranks = [literals, &["2", "0", "{a}", "b", "3 - c", "6 / a"]].concat();
+        children.into_iter().map(|child| child.with(attribute, self.pick(&ranks))).collect()
+    }
+
+    /// A child of a reactive selector: often a `When`, in each place where it must still be seen as one.
+    fn branch(&mut self, body: Node) -> Node {
+        let form = self.below(16);
+        let body = match form % 4 {
+            _ if form < 4 => return body,
+            3 => self.timed(Node::new(Kind::Cooldown, [body])),
+            _ => body,
+        };
+        let condition = match self.below(4) {
+            0 => Node::new(Kind::ScriptCondition, []).with("code", self.condition()),
+            _ => Node::leaf("Look").with("script", self.pick(&["FS", "FSS", "FFSSS", "S", "FRS", "SSRF"])),
+        };
+        let when = Node::when(condition, [body].into_iter().chain(self.flag().then(|| self.actor())));
+        match self.below(10) {
+            0..5 => when,
+            5 | 6 => self.subtree(when),
+            7 => self.guard(when),
+            8 => {
+                let subtree = self.subtree(when);
+                self.guard(subtree)
+            }
+            _ => subtree("", self.guard(when)).with("_autoremap", true),
+        }
+    }
+}
+
+fn subtree(id: &str, body: Node) -> Node {
+    let mut node = Node::subtree(id);
+    node.children_mut().push(body);
+    node
+}
+
+/// Names each actor and sub-tree after its place, and points each learn decorator at an actor.
+fn finish(mut root: Node) -> Node {
+    fn each(node: &mut Node, change: &mut impl FnMut(&mut Node)) {
+        change(node);
+        node.children_mut().iter_mut().for_each(|child| each(child, change));
+    }
+    let (mut index, mut actors) = (0, Vec::new());
+    each(&mut root, &mut |node| {
+        if matches!(node.kind(), Kind::Leaf | Kind::Custom) {
+            actors.push(format!("n{index}"));
+            *node = node.clone().named(format!("n{index}"));
+        } else if node.kind() == Kind::SubTree {
+            let renamed = subtree(&format!("Tree{index}"), node.children_mut().remove(0));
+            *node = node.attributes().fold(renamed, |renamed, (name, value)| renamed.with(name, value));
+        }
+        index += 1;
+    });
+    if actors.is_empty() {
+        return finish(Node::sequence([root, Node::leaf("Act").with("script", "S")]));
+    }
+    each(&mut root, &mut |node| {
+        let throw = node
+            .attributes()
+            .find_map(|(name, value)| value.parse::<usize>().ok().filter(|_| name == "target"));
+        if let Some(throw) = throw {
+            *node = node.clone().with("target", &actors[throw % actors.len()]);
+        }
+    });
+    root
+}
+
+#[test]
+fn generated_trees_load_and_run_and_cover_every_kind() {
+    let kinds = std::cell::RefCell::new(std::collections::HashSet::new());
+    check(200, cases(), |case| {
+        let (tree, mut stage) = (case.tree(), Stage::default());
+        kinds.borrow_mut().extend(tree.nodes().map(|node| node.kind()));
+        let mut agent = tree.spawn(case.seed);
+        for step in &case.moves {
+            if let Some(status) = step.play(&mut agent, &mut stage) {
+                prop_assert_eq!(agent.is_running(), status == Status::Running);
+            }
+        }
+        Ok(())
+    });
+    assert_eq!(kinds.into_inner().len(), 49);
+}
