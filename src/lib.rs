@@ -33,6 +33,9 @@ mod agent;
 mod tree;
 
 mod mock;
+
+mod stored;
+
 mod profile;
 
 mod check;
@@ -45,7 +48,7 @@ pub use leaf::{Children, In, InOut, Leaf, Out, Port, PortMut, Step, Tick, Turn};
 pub use library::Library;
 pub use mock::{Mock, MockScript, Mocked, Mocks};
 pub use outline::{Kind, Node, Palette};
-pub use profile::{NodeUsage, Profile};
+pub use profile::{Change, Comparison, NodeUsage, Profile, SavedProfile, Verdict};
 pub use program::{Fault, NodeRef};
 pub use status::Status;
 pub use tree::Tree;

@@ -11,7 +11,7 @@ use crate::program::NodeRef;
 const NAMED_NODES: usize = 20;
 
 #[track_caller]
-fn or_panic<T>(result: Result<T, Error>) -> T {
+pub(super) fn or_panic<T>(result: Result<T, Error>) -> T {
     match result {
         Ok(value) => value,
         Err(error) => panic!("{error}"),
@@ -103,6 +103,6 @@ impl Profile {
 
     #[track_caller]
     pub(crate) fn fail(&self, message: &str, marked: &[NodeRef<'_>]) -> ! {
-        panic!("{message}\n\n{}", Table { profile: self, marked })
+        panic!("{message}\n\n{}", Table { profile: &self.snapshot(), marked })
     }
 }

@@ -142,6 +142,7 @@ struct Counter<'a> {
 impl Observe for Profile {
     #[inline(always)]
     fn begin<'a>(&'a mut self, shape: &'a Arc<Shape>, _: &Memory) -> impl Probe + use<'a> {
+        self.close_batch_if_due();
         let mut cells = &mut *self.cells;
         if !self.shape.is_same_tree(shape) {
             (cells, self.ledger.saw_other_tree) = (&mut [], true);

@@ -1,14 +1,23 @@
 //! How much each node is used.
 
 mod assert;
+mod baseline;
+mod batches;
+mod comparison;
 mod counter;
 mod kinds;
+mod matching;
+mod saved;
 mod table;
 mod usage;
 
 use std::sync::Arc;
 
+use batches::Batches;
+pub use comparison::{Change, Comparison, Verdict};
 use counter::{Cell, Ledger};
+pub use saved::SavedProfile;
+pub(crate) use table::percentage;
 pub use usage::NodeUsage;
 
 use crate::error::Error;
@@ -44,6 +53,7 @@ pub struct Profile {
     /// What every instruction touches when it runs.
     cells: Box<[Cell]>,
     ledger: Ledger,
+    batches: Batches,
 }
 
 impl Profile {
@@ -51,7 +61,7 @@ impl Profile {
     pub fn new<L>(tree: &Tree<L>) -> Profile {
         let shape = Arc::clone(tree.shape());
         let (cells, ledger) = counter::prepare(&shape);
-        Profile { shape, cells, ledger }
+        Profile { shape, cells, ledger, batches: Batches::default() }
     }
 
     /// The number of agent-ticks that it has seen.
@@ -67,6 +77,7 @@ impl Profile {
                 .error("these profiles are of different trees, so they cannot be merged")
                 .into());
         }
+        self.append_batches(other);
         self.cells.iter_mut().zip(&other.cells).for_each(|(ours, theirs)| ours.add(theirs));
         self.ledger.add(&other.ledger);
         Ok(())
@@ -74,7 +85,9 @@ impl Profile {
 
     /// The counts of every node, parents first.
     pub fn nodes(&self) -> Vec<NodeUsage<'_>> {
-        usage::derive(self)
+        let mut nodes = usage::derive(self);
+        nodes.iter_mut().for_each(|counts| counts.error = self.batches.error(counts, self.ticks()));
+        nodes
     }
 
     /// The counts of the one node at an address.

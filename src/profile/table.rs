@@ -2,13 +2,13 @@
 
 use std::fmt;
 
-use super::{NodeUsage, Profile};
-use crate::program::NodeRef;
+use super::{NodeUsage, Profile, SavedProfile};
+use crate::program::{NodeRef, Shape};
 
 const BAR_CELLS: usize = 10;
 
 pub(super) struct Table<'a> {
-    pub profile: &'a Profile,
+    pub profile: &'a SavedProfile,
     /// In the order of the tree.
     pub marked: &'a [NodeRef<'a>],
 }
@@ -19,6 +19,13 @@ pub(crate) fn percentage(percent: f64) -> String {
         _ if percent > 0.0 && percent < 0.05 => "<0.1%".to_owned(),
         _ if (99.95..100.0).contains(&percent) => ">99.9%".to_owned(),
         _ => format!("{percent:.1}%"),
+    }
+}
+
+impl Shape {
+    /// What a report calls the tree.
+    pub fn title(&self) -> String {
+        if self.id.is_empty() { self.node(0).file() } else { &self.id }.replace(char::is_control, " ")
     }
 }
 
@@ -33,8 +40,7 @@ fn bar(counts: &NodeUsage<'_>) -> String {
 impl fmt::Display for Table<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (profile, shape) = (self.profile, &*self.profile.shape);
-        let title = if shape.id.is_empty() { shape.node(0).file() } else { &shape.id };
-        writeln!(f, "{}: {} ticks", title.replace(char::is_control, " "), profile.ticks())?;
+        writeln!(f, "{}: {} ticks", shape.title(), profile.ticks())?;
         let width = profile.ticks().to_string().len().max("halts".len());
         write!(f, "  {:>6}  {:BAR_CELLS$}  {:>7}  {:>width$}  node", "usage", "", "success", "halts")?;
         for (counts, line) in profile.nodes().iter().zip(shape.lines()) {
@@ -50,11 +56,10 @@ impl fmt::Display for Table<'_> {
                 bar(counts)
             )?;
         }
-        for fault in profile.faults() {
-            write!(f, "\nfault ×{}: {fault}", profile.ledger.tallies[fault.node().index()].faults)?;
-        }
-        if profile.ledger.saw_other_tree {
-            write!(f, "\nticks of another tree's agent were left out")?;
+        for NodeUsage { node, faults, .. } in profile.nodes() {
+            if let Some(message) = profile.latest_fault(node) {
+                write!(f, "\nfault ×{faults}: {}:{}: {node}: {message}", node.file(), node.line())?;
+            }
         }
         Ok(())
     }
@@ -62,7 +67,11 @@ impl fmt::Display for Table<'_> {
 
 impl fmt::Display for Profile {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        Table { profile: self, marked: &[] }.fmt(f)
+        self.snapshot().fmt(f)?;
+        if self.ledger.saw_other_tree {
+            write!(f, "\nticks of another tree's agent were left out")?;
+        }
+        Ok(())
     }
 }
 

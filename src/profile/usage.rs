@@ -40,8 +40,9 @@ pub struct NodeUsage<'a> {
     pub learn_calls: u64,
     /// Its faults. [`Profile::faults`] says what they were.
     pub faults: u64,
-    ticks: u64,
-    parent_ticks: u64,
+    pub(super) ticks: u64,
+    pub(super) parent_ticks: u64,
+    pub(super) error: f64,
 }
 
 pub(super) fn percent(part: u64, whole: u64) -> Option<f64> {
@@ -53,6 +54,11 @@ impl NodeUsage<'_> {
     /// The share of ticks in which it was ticked, in per cent.
     pub fn usage(&self) -> f64 {
         percent(self.ticks_used, self.ticks).unwrap_or(0.0)
+    }
+
+    /// One standard error of its usage, in percentage points: how far a run with other seeds is typically off.
+    pub fn sampling_error(&self) -> f64 {
+        self.error
     }
 
     /// The share of its parent's ticks in which it was ticked, in per cent. `None` if the parent is unused.
@@ -95,6 +101,7 @@ pub(super) fn derive(profile: &Profile) -> Vec<NodeUsage<'_>> {
             halts: tally.halts,
             learn_calls: tally.lessons,
             faults: tally.faults,
+            error: 0.0,
             ticks: profile.ticks(),
             parent_ticks: node.parent().map_or(profile.ticks(), |parent| nodes[parent.index()].ticks_used),
         });

@@ -1,3 +1,12 @@
-//! Trees as pictures.
+//! Trees, profiles and traces as pictures and reports.
 
+mod export;
 mod graph;
+mod heat_map;
+mod layout;
+
+/// Users' text for SVG or HTML, in an element or a quoted attribute. XML forbids the characters that become spaces.
+fn escape(text: &str) -> String {
+    let allowed = text.replace(|c: char| c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}'), " ");
+    html_escape::encode_quoted_attribute(&allowed).into_owned()
+}
