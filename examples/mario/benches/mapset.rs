@@ -1,9 +1,10 @@
-//! The time that one core takes to play a mapset: the mean over the paper's 20 test mapsets.
+//! The CPU time that one core takes to play a mapset: the mean over the paper's 20 test mapsets.
 
 use std::hint::black_box;
 use std::path::Path;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
+use cpu_time::ThreadTime;
 use mario::agent::{LEVELS_IN_A_MAPSET, Player};
 use mario::level::Level;
 
@@ -17,7 +18,7 @@ fn main() -> anyhow::Result<()> {
     for tree in ["run_right_safe", "default_go_right", "careful"] {
         let player = Player::load(package.join(format!("trees/{tree}.xml")))?;
         let mut times: [Duration; ROUNDS] = std::array::from_fn(|_| {
-            let start = Instant::now();
+            let start = ThreadTime::now();
             black_box(player.total(black_box(&levels)));
             start.elapsed() / mapsets
         });

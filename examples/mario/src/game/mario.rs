@@ -67,7 +67,7 @@ impl Mario {
     }
 
     /// The first half of a frame: the buttons change his velocity.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn steer(&mut self, buttons: Buttons) {
         self.invulnerable = self.invulnerable.saturating_sub(1);
         self.was_on_ground = self.body.on_ground;

@@ -263,6 +263,7 @@ impl Game {
         }
     }
 
+    #[inline]
     fn move_mario(&mut self) {
         let throws = self.mario.may_shoot && self.buttons.holds(Buttons::SPEED);
         self.mario.steer(self.buttons);

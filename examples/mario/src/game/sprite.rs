@@ -287,6 +287,7 @@ impl Sprite {
         body.on_ground && terrain(column, row_at(body.y + CELL as f32), Probe::Sole) == 0
     }
 
+    #[inline(always)]
     fn fall(&mut self, terrain: &mut impl Terrain) {
         self.body.on_ground = false;
         self.body.move_vertically(self.body.vy, self.kind.height(), 0.0, terrain);

@@ -53,7 +53,7 @@ impl Navigator {
         let width = game.level().width();
         let mut navigator = Navigator {
             map: Map::new(width),
-            planner: Planner::new(width),
+            planner: Planner::default(),
             forecast: Forecast::default(),
             goal: None,
             path: Vec::new(),

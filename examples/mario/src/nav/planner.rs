@@ -50,7 +50,7 @@ struct Answer {
     found: bool,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub(super) struct Planner {
     search: Search,
     answers: [Answer; GOALS],
@@ -63,17 +63,6 @@ pub(super) struct Planner {
 }
 
 impl Planner {
-    pub fn new(width: i32) -> Planner {
-        Planner {
-            search: Search::new(width),
-            answers: Default::default(),
-            big: false,
-            struggles: Vec::new(),
-            banned: Vec::new(),
-            version: 0,
-        }
-    }
-
     pub fn set_size(&mut self, big: bool) {
         if self.big != big {
             self.big = big;

@@ -69,7 +69,7 @@ struct Visit {
     parent: u16,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub(super) struct Search {
     visits: Vec<Visit>,
     /// The estimated total, then the node.
@@ -86,10 +86,6 @@ fn cell(index: u16) -> Cell {
 }
 
 impl Search {
-    pub fn new(width: i32) -> Search {
-        Search { visits: vec![Visit::default(); width as usize * 16], open: BinaryHeap::new(), searches: 0 }
-    }
-
     /// Writes the cheapest path to the best node into `path`, and returns that node's shortfall.
     pub fn run(
         &mut self,
@@ -99,6 +95,7 @@ impl Search {
         bounds: &Bounds<impl Fn(Cell, &Link) -> bool>,
         path: &mut Vec<Cell>,
     ) -> u32 {
+        self.visits.resize((map.frontier as usize + 1) * 16, Visit::default());
         self.searches += 1;
         self.open.clear();
         self.reach(start, start, 0, quest);
