@@ -1,13 +1,12 @@
 //! Times the three experiments, and crowds of growing size on a large map.
 //!
-//! `cargo bench -p waypoints [-- A.csv B.csv]` fails if a target is missed.
+//! `cargo bench -p waypoints [-- A.csv B.csv]` fails if a target is missed. Times are CPU time,
+//! summed over threads, so a busy machine does not distort them.
 
-use std::{
-    hint::black_box,
-    time::{Duration, Instant},
-};
+use std::{hint::black_box, time::Duration};
 
 use anyhow::{Result, ensure};
+use cpu_time::ProcessTime;
 use rand::{SeedableRng, seq::IndexedRandom};
 use rand_xoshiro::SplitMix64;
 use waypoints::{
@@ -24,10 +23,7 @@ const CROWDS: [usize; 4] = [1_250, 2_500, 5_000, 10_000];
 const MOST_GROWTH_PER_AGENT: f64 = 1.5;
 
 fn main() -> Result<()> {
-    let files: Vec<_> = std::env::args()
-        .skip(1)
-        .filter(|argument| !argument.starts_with("--"))
-        .collect();
+    let files: Vec<_> = std::env::args().skip(1).filter(|argument| !argument.starts_with("--")).collect();
     let [a, b] = match &files[..] {
         [] => simulated_areas(),
         [a, b] => [Area::load(a)?, Area::load(b)?],
@@ -35,32 +31,19 @@ fn main() -> Result<()> {
     };
     let experiments = time_experiments(&a, &b)?;
     let growth = time_crowds(&a)?;
-    ensure!(
-        experiments < EXPERIMENTS_TARGET,
-        "the experiments took over {EXPERIMENTS_TARGET:?}"
-    );
-    ensure!(
-        growth < MOST_GROWTH_PER_AGENT,
-        "the time per agent grew {growth:.2} times"
-    );
+    ensure!(experiments < EXPERIMENTS_TARGET, "the experiments took over {EXPERIMENTS_TARGET:?}");
+    ensure!(growth < MOST_GROWTH_PER_AGENT, "the time per agent grew {growth:.2} times");
     Ok(())
 }
 
 fn time_experiments(a: &Area, b: &Area) -> Result<Duration> {
-    let lab = Lab::new(
-        Contender::ALL
-            .into_iter()
-            .filter(|&contender| contender != Contender::DetourTree),
-        1000,
-    );
+    let lab =
+        Lab::new(Contender::ALL.into_iter().filter(|&contender| contender != Contender::DetourTree), 1000);
     let two_cores = rayon::ThreadPoolBuilder::new().num_threads(2).build()?;
-    let start = Instant::now();
+    let start = ProcessTime::now();
     black_box(two_cores.install(|| lab.experiments(a, b))?);
     let time = start.elapsed();
-    println!(
-        "three experiments, 1,000 trials, two threads, {}: {time:.1?}",
-        a.origin
-    );
+    println!("three experiments, 1,000 trials, two threads, {}: {time:.1?} of CPU", a.origin);
     Ok(time)
 }
 
@@ -71,24 +54,16 @@ fn time_crowds(teachers: &Area) -> Result<f64> {
     let mut per_agent = Vec::new();
     for agents in CROWDS {
         let errands = errands(agents)?;
-        let start = Instant::now();
+        let start = ProcessTime::now();
         let tracks = tree.simulate(&model, &Vec::from_iter(&errands), 100_000, 0, None);
         let time = start.elapsed();
         let arrived = |(track, errand): (&waypoints::data::Track, &Trace)| {
-            errand
-                .legs()
-                .iter()
-                .all(|leg| track.cells().last() == Some(&leg.goal))
+            errand.legs().iter().all(|leg| track.cells().last() == Some(&leg.goal))
         };
-        ensure!(
-            tracks.iter().zip(&errands).all(arrived),
-            "an agent did not arrive"
-        );
+        ensure!(tracks.iter().zip(&errands).all(arrived), "an agent did not arrive");
         let moves: u32 = tracks.iter().map(|track| track.tally().moves).sum();
         let each = time / agents as u32;
-        println!(
-            "{agents:>6} agents on 256 by 256: {time:.2?}, {moves} moves, {each:.0?} an agent"
-        );
+        println!("{agents:>6} agents on 256 by 256: {time:.2?}, {moves} moves, {each:.0?} an agent");
         per_agent.push(each);
     }
     Ok(per_agent[CROWDS.len() - 1].div_duration_f64(per_agent[0]))
@@ -101,9 +76,7 @@ fn errands(agents: usize) -> Result<Vec<Trace>> {
     let cells: Vec<_> = map.open_cells().collect();
     let mut rng = SplitMix64::seed_from_u64(1);
     let errand = |_| {
-        let [cell, goal] = cells
-            .sample_array(&mut rng)
-            .expect("the map has open cells");
+        let [cell, goal] = cells.sample_array(&mut rng).expect("the map has open cells");
         Ok(Trace::new(&map, vec![Row { cell, goal }; 2])?)
     };
     (0..agents).map(errand).collect()

@@ -57,33 +57,16 @@ pub struct SideBySide<'a> {
 
 impl<'a> SideBySide<'a> {
     /// Puts `players` on the left and `agents` on the right.
-    pub fn new(
-        map: &'a Map,
-        origin: Origin,
-        players: &'a [&'a Track],
-        agents: &'a [&'a Track],
-    ) -> Self {
-        let titles = [
-            format!("{} {origin}", players.len()),
-            format!("{} agents", agents.len()),
-        ];
+    pub fn new(map: &'a Map, origin: Origin, players: &'a [&'a Track], agents: &'a [&'a Track]) -> Self {
+        let titles = [format!("{} {origin}", players.len()), format!("{} agents", agents.len())];
         let scale = (PANEL / map.width().max(map.height()).max(1) as u32).max(1);
-        Self {
-            map,
-            titles,
-            populations: [players, agents],
-            scale,
-        }
+        Self { map, titles, populations: [players, agents], scale }
     }
 
     /// A PNG of how often the average walker enters each cell, both sides on one scale.
     pub fn heat_maps(&self) -> io::Result<Vec<u8>> {
         let entries = self.populations.map(entries_per_walker);
-        let most = entries
-            .iter()
-            .flat_map(|cells| cells.values())
-            .copied()
-            .fold(0.0, f64::max);
+        let most = entries.iter().flat_map(|cells| cells.values()).copied().fold(0.0, f64::max);
         let mut canvas = self.background();
         for (side, cells) in entries.iter().enumerate() {
             for (&cell, entries) in cells {
@@ -109,9 +92,7 @@ impl<'a> SideBySide<'a> {
         let (width, height) = (side(background.size.width)?, side(background.size.height)?);
         let mut encoder =
             gif::Encoder::new(Vec::new(), width, height, &palette()).map_err(io::Error::other)?;
-        encoder
-            .set_repeat(gif::Repeat::Infinite)
-            .map_err(io::Error::other)?;
+        encoder.set_repeat(gif::Repeat::Infinite).map_err(io::Error::other)?;
         let steps = longest(self.populations.iter().copied().flatten().copied());
         let stride = steps.div_ceil(MAX_FRAMES).max(1);
         for step in (0..steps).step_by(stride).chain([steps]) {
@@ -119,13 +100,7 @@ impl<'a> SideBySide<'a> {
             self.draw_walkers(&mut canvas, step);
             canvas.write(&format!("step {step} of {steps}"), self.footer());
             let buffer = Cow::Owned(canvas.pixels);
-            let frame = gif::Frame {
-                width,
-                height,
-                delay: FRAME_DELAY,
-                buffer,
-                ..gif::Frame::default()
-            };
+            let frame = gif::Frame { width, height, delay: FRAME_DELAY, buffer, ..gif::Frame::default() };
             encoder.write_frame(&frame).map_err(io::Error::other)?;
         }
         encoder.into_inner().map_err(io::Error::other)
@@ -133,17 +108,12 @@ impl<'a> SideBySide<'a> {
 
     fn background(&self) -> Canvas {
         let size = Size::new(self.corner(2).x as u32, self.footer().y as u32 + CAPTION);
-        let mut canvas = Canvas {
-            size,
-            pixels: vec![PAPER.luma(); (size.width * size.height) as usize],
-        };
+        let mut canvas = Canvas { size, pixels: vec![PAPER.luma(); (size.width * size.height) as usize] };
         for (side, title) in self.titles.iter().enumerate() {
             let corner = self.corner(side);
             canvas.write(title, Point::new(corner.x, 9));
             canvas.fill(Rectangle::new(corner, self.map_size()).offset(2), WALL);
-            self.map
-                .open_cells()
-                .for_each(|cell| canvas.fill(self.square(side, cell), FLOOR));
+            self.map.open_cells().for_each(|cell| canvas.fill(self.square(side, cell), FLOOR));
         }
         canvas
     }
@@ -161,19 +131,11 @@ impl<'a> SideBySide<'a> {
     fn draw_walkers(&self, canvas: &mut Canvas, step: usize) {
         for (side, tracks) in self.populations.iter().enumerate() {
             for age in (0..=TAIL).rev() {
-                let (colour, shrink) = if age == 0 {
-                    (HEADS[side], 1)
-                } else {
-                    (TAILS[side], 2)
-                };
+                let (colour, shrink) = if age == 0 { (HEADS[side], 1) } else { (TAILS[side], 2) };
                 for track in *tracks {
-                    let centre = self
-                        .square(side, track.at(step.saturating_sub(age)))
-                        .center();
+                    let centre = self.square(side, track.at(step.saturating_sub(age))).center();
                     let dot = Circle::with_center(centre, (self.scale * 7 / 8 / shrink).max(3));
-                    let Ok(()) = dot
-                        .into_styled(PrimitiveStyle::with_fill(colour))
-                        .draw(canvas);
+                    let Ok(()) = dot.into_styled(PrimitiveStyle::with_fill(colour)).draw(canvas);
                 }
             }
         }
@@ -200,10 +162,7 @@ impl<'a> SideBySide<'a> {
 
 fn entries_per_walker(tracks: &[&Track]) -> FxHashMap<Cell, f64> {
     let mut entries = FxHashMap::default();
-    for stay in tracks
-        .iter()
-        .flat_map(|track| track.cells().chunk_by(PartialEq::eq))
-    {
+    for stay in tracks.iter().flat_map(|track| track.cells().chunk_by(PartialEq::eq)) {
         *entries.entry(stay[0]).or_default() += 1.0 / tracks.len() as f64;
     }
     entries
@@ -257,10 +216,7 @@ impl DrawTarget for Canvas {
     type Color = Gray8;
     type Error = Infallible;
 
-    fn draw_iter<I: IntoIterator<Item = Pixel<Gray8>>>(
-        &mut self,
-        pixels: I,
-    ) -> Result<(), Infallible> {
+    fn draw_iter<I: IntoIterator<Item = Pixel<Gray8>>>(&mut self, pixels: I) -> Result<(), Infallible> {
         for Pixel(Point { x, y }, colour) in pixels {
             if (x as u32) < self.size.width && (y as u32) < self.size.height {
                 self.pixels[y as usize * self.size.width as usize + x as usize] = colour.luma();

@@ -32,13 +32,8 @@ pub enum Contender {
 
 impl Contender {
     /// Every one, in the order of the tables.
-    pub const ALL: [Self; 5] = [
-        Self::LearningTree,
-        Self::DetourTree,
-        Self::PositionGoal,
-        Self::TrainingSet,
-        Self::ShortestPath,
-    ];
+    pub const ALL: [Self; 5] =
+        [Self::LearningTree, Self::DetourTree, Self::PositionGoal, Self::TrainingSet, Self::ShortestPath];
 
     /// Its name in JSON.
     pub fn key(self) -> &'static str {
@@ -74,22 +69,14 @@ pub struct Table {
 
 impl fmt::Display for Table {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        writeln!(
-            f,
-            "{}\n{:14}{:>11}{:>17}{:>16}",
-            self.title, "", "Dist", "PathLen", "Revisit"
-        )?;
+        writeln!(f, "{}\n{:14}{:>11}{:>17}{:>16}", self.title, "", "Dist", "PathLen", "Revisit")?;
         for (name, scores) in &self.sections {
             writeln!(f, "{name}")?;
             for (contender, Summary { mean, sd }) in scores {
                 let dist = format!("{:.2}±{:.2}", mean.dist, sd.dist);
                 let path_len = format!("{:+.2}±{:.2}", mean.path_len, sd.path_len);
                 let revisit = format!("{:+.3}±{:.3}", mean.revisit, sd.revisit);
-                writeln!(
-                    f,
-                    "  {:12}{dist:>11}{path_len:>17}{revisit:>16}",
-                    contender.names().1
-                )?;
+                writeln!(f, "  {:12}{dist:>11}{path_len:>17}{revisit:>16}", contender.names().1)?;
             }
         }
         Ok(())
@@ -143,26 +130,15 @@ impl Lab {
             }
         }
         let [a, b] = [a, b].map(|area| area.traces.iter().collect::<Vec<_>>());
-        let sets = [
-            ("A", a.clone()),
-            ("B", b.clone()),
-            ("All", [&a[..], &b[..]].concat()),
-        ];
+        let sets = [("A", a.clone()), ("B", b.clone()), ("All", [&a[..], &b[..]].concat())];
         let pairs = [("A/B", &a, &b), ("B/A", &b, &a)];
-        self.progress
-            .set_length((2 * sets.len() + pairs.len()) as u64 * u64::from(self.trials));
+        self.progress.set_length((2 * sets.len() + pairs.len()) as u64 * u64::from(self.trials));
         let on_each_set = |title: &str, run: fn(&Self, &[&Trace]) -> Scores| Table {
             title: title.to_owned(),
-            sections: sets
-                .iter()
-                .map(|(name, set)| (format!("Data set {name}"), run(self, set)))
-                .collect(),
+            sections: sets.iter().map(|(name, set)| (format!("Data set {name}"), run(self, set))).collect(),
         };
         Ok([
-            on_each_set(
-                "Experiment 1: players divided in half at random",
-                Self::random_halves,
-            ),
+            on_each_set("Experiment 1: players divided in half at random", Self::random_halves),
             on_each_set(
                 "Experiment 2: trained on earlier goals, tested on later ones",
                 Self::earlier_and_later,
@@ -170,9 +146,7 @@ impl Lab {
             Table {
                 title: "Experiment 3: trained in one area, tested in the other".to_owned(),
                 sections: pairs
-                    .map(|(name, train, test)| {
-                        (format!("Train/test {name}"), self.evaluate(train, test))
-                    })
+                    .map(|(name, train, test)| (format!("Train/test {name}"), self.evaluate(train, test)))
                     .into(),
             },
         ])
@@ -182,15 +156,10 @@ impl Lab {
     /// training maps are left out if `test` has another.
     pub fn evaluate(&self, train: &[&Trace], test: &[&Trace]) -> Scores {
         let (train_maps, test_maps) = (maps(train), maps(test));
-        let familiar = test_maps
-            .iter()
-            .all(|map| train_maps.iter().any(|known| Map::same(known, map)));
+        let familiar = test_maps.iter().all(|map| train_maps.iter().any(|known| Map::same(known, map)));
         let mut contenders = self.contenders.clone();
         contenders.retain(|contender| familiar || contender.works_on_other_maps());
-        let trained: Vec<_> = contenders
-            .iter()
-            .map(|&contender| self.train(contender, train))
-            .collect();
+        let trained: Vec<_> = contenders.iter().map(|&contender| self.train(contender, train)).collect();
         self.run_trials(&contenders, |index, rng| trained[index].score(test, rng))
     }
 
@@ -200,18 +169,15 @@ impl Lab {
             let mut shuffled = traces.to_vec();
             shuffled.shuffle(&mut rng);
             let (train, rest) = shuffled.split_at(traces.len() / 2);
-            self.train(self.contenders[index], train)
-                .score(&rest[..train.len()], rng)
+            self.train(self.contenders[index], train).score(&rest[..train.len()], rng)
         })
     }
 
     /// Experiment 2. Players with a single goal are left out.
     fn earlier_and_later(&self, traces: &[&Trace]) -> Scores {
         let halves: Vec<_> = traces.iter().filter_map(|trace| trace.halves()).collect();
-        let (earlier, later): (Vec<_>, Vec<_>) = halves
-            .iter()
-            .map(|(earlier, later)| (earlier, later))
-            .unzip();
+        let (earlier, later): (Vec<_>, Vec<_>) =
+            halves.iter().map(|(earlier, later)| (earlier, later)).unzip();
         self.evaluate(&earlier, &later)
     }
 
@@ -224,21 +190,15 @@ impl Lab {
         let mut seeds = SplitMix64::seed_from_u64(self.seed);
         let seeds: Vec<u64> = (0..self.trials).map(|_| seeds.random()).collect();
         let trial = |&seed: &u64| {
-            let metrics = (0..contenders.len())
-                .map(|index| score(index, SplitMix64::seed_from_u64(seed)))
-                .collect();
+            let metrics =
+                (0..contenders.len()).map(|index| score(index, SplitMix64::seed_from_u64(seed))).collect();
             self.progress.inc(1);
             metrics
         };
         let trials: Vec<Vec<Metrics>> = seeds.par_iter().map(trial).collect();
-        let summary = |index: usize| {
-            Summary::of(&trials.iter().map(|trial| trial[index]).collect::<Vec<_>>())
-        };
-        contenders
-            .iter()
-            .enumerate()
-            .map(|(index, &contender)| (contender, summary(index)))
-            .collect()
+        let summary =
+            |index: usize| Summary::of(&trials.iter().map(|trial| trial[index]).collect::<Vec<_>>());
+        contenders.iter().enumerate().map(|(index, &contender)| (contender, summary(index))).collect()
     }
 
     fn train<'a>(&'a self, contender: Contender, traces: &'a [&'a Trace]) -> Trained<'a> {
@@ -251,9 +211,7 @@ impl Lab {
             Contender::DetourTree => through_tree(Box::<DetourMethod>::default()),
             Contender::PositionGoal => Trained::PositionGoal(PositionGoal::train(traces)),
             Contender::TrainingSet => Trained::Replay(traces),
-            Contender::ShortestPath => {
-                Trained::Tree(&self.plain_tree, Box::<PaperMethod>::default())
-            }
+            Contender::ShortestPath => Trained::Tree(&self.plain_tree, Box::<PaperMethod>::default()),
         }
     }
 }
@@ -264,13 +222,10 @@ impl Trained<'_> {
         let reference = tracks(test);
         let steps = longest(reference.iter().copied());
         let walked: Vec<Track> = match self {
-            Self::Tree(tree, learner) => {
-                tree.simulate(learner.as_ref(), test, steps, rng.random(), None)
+            Self::Tree(tree, learner) => tree.simulate(learner.as_ref(), test, steps, rng.random(), None),
+            Self::PositionGoal(model) => {
+                test.iter().map(|errand| model.walk(errand, steps, &mut rng)).collect()
             }
-            Self::PositionGoal(model) => test
-                .iter()
-                .map(|errand| model.walk(errand, steps, &mut rng))
-                .collect(),
             Self::Replay(traces) => {
                 let mut replayed = tracks(traces);
                 replayed.shuffle(&mut rng);

@@ -52,11 +52,7 @@ struct Train {
     #[arg(value_name = "CSV")]
     traces: Vec<PathBuf>,
     /// Where to save the model
-    #[arg(
-        long,
-        value_name = "FILE",
-        default_value = "target/waypoints/model.json"
-    )]
+    #[arg(long, value_name = "FILE", default_value = "target/waypoints/model.json")]
     out: PathBuf,
     /// How to learn
     #[arg(long, value_enum, default_value_t)]
@@ -158,7 +154,8 @@ fn main() -> ExitCode {
         Command::Evaluate(command) => command.run(out),
     };
     if let Err(error) = result {
-        eprintln!("error: {error:#}");
+        // A tree's errors come with their own label.
+        eprintln!("error: {}", format!("{error:#}").trim_start_matches("error: "));
         return ExitCode::FAILURE;
     }
     ExitCode::SUCCESS
@@ -166,11 +163,7 @@ fn main() -> ExitCode {
 
 impl Train {
     fn run(self, out: &mut impl Write) -> Result<()> {
-        let mut areas = self
-            .traces
-            .iter()
-            .map(Area::load)
-            .collect::<Result<Vec<_>, _>>()?;
+        let mut areas = self.traces.iter().map(Area::load).collect::<Result<Vec<_>, _>>()?;
         if areas.is_empty() {
             let [village, _] = simulated_areas();
             areas.push(village);
@@ -186,10 +179,7 @@ impl Train {
             writeln!(out, "{}", describe(area))?;
         }
         let (steps, file) = (model.learner().examples(), self.out.display());
-        Ok(writeln!(
-            out,
-            "\n{profile}\nLearned from {steps} steps. Saved {file}"
-        )?)
+        Ok(writeln!(out, "\n{profile}\nLearned from {steps} steps. Saved {file}")?)
     }
 }
 
@@ -214,30 +204,16 @@ impl Simulate {
         let players: Vec<_> = area.traces.iter().map(Trace::track).collect();
         let count = self.agents.map_or(traces.len(), |agents| agents as usize);
         let errands: Vec<_> = traces.into_iter().cycle().take(count).collect();
-        let agents = tree.simulate(
-            model.learner(),
-            &errands,
-            longest(players.iter().copied()),
-            self.seed,
-            None,
-        );
-        let source = self
-            .model
-            .map_or("these players".into(), |path| path.display().to_string());
+        let agents =
+            tree.simulate(model.learner(), &errands, longest(players.iter().copied()), self.seed, None);
+        let source = self.model.map_or("these players".into(), |path| path.display().to_string());
         writeln!(out, "{}", describe(&area))?;
-        writeln!(
-            out,
-            "{count} agents with the model of {source}, {}",
-            Averages::of(&agents)
-        )?;
+        writeln!(out, "{count} agents with the model of {source}, {}", Averages::of(&agents))?;
 
         let agents: Vec<_> = agents.iter().collect();
         let picture = SideBySide::new(&area.map, area.origin, &players, &agents);
         create_folder(&self.out)?;
-        for (name, bytes) in [
-            ("heatmap.png", picture.heat_maps()?),
-            ("walk.gif", picture.animation()?),
-        ] {
+        for (name, bytes) in [("heatmap.png", picture.heat_maps()?), ("walk.gif", picture.animation()?)] {
             let path = self.out.join(name);
             fs::write(&path, bytes).with_context(|| format!("cannot write {}", path.display()))?;
             writeln!(out, "Wrote {}", path.display())?;
@@ -252,21 +228,12 @@ impl Experiments {
             Some((a, b)) => [Area::load(a)?, Area::load(b)?],
             None => simulated_areas(),
         };
-        let wanted =
-            |&contender: &_| contender != Contender::DetourTree || self.method == Method::Detour;
+        let wanted = |&contender: &_| contender != Contender::DetourTree || self.method == Method::Detour;
         let lab = self.trials.lab(Contender::ALL.into_iter().filter(wanted))?;
-        writeln!(
-            out,
-            "A is {}\nB is {}\n{}",
-            describe(&a),
-            describe(&b),
-            self.trials.legend()
-        )?;
+        writeln!(out, "A is {}\nB is {}\n{}", describe(&a), describe(&b), self.trials.legend())?;
         let tables = lab.experiments(&a, &b)?;
         lab.progress.finish_and_clear();
-        Ok(tables
-            .iter()
-            .try_for_each(|table| write!(out, "\n{table}"))?)
+        Ok(tables.iter().try_for_each(|table| write!(out, "\n{table}"))?)
     }
 }
 
@@ -274,19 +241,11 @@ impl Evaluate {
     fn run(self, out: &mut impl Write) -> Result<()> {
         let (train, test) = (Area::load(&self.train)?, Area::load(&self.test)?);
         let lab = self.trials.lab(Contender::ALL)?;
-        let scores = lab.evaluate(
-            &Vec::from_iter(&train.traces),
-            &Vec::from_iter(&test.traces),
-        );
+        let scores = lab.evaluate(&Vec::from_iter(&train.traces), &Vec::from_iter(&test.traces));
         lab.progress.finish_and_clear();
         if self.json {
-            let entries = scores
-                .iter()
-                .map(|(contender, summary)| (contender.key(), summary));
-            serde::Serializer::collect_map(
-                &mut serde_json::Serializer::pretty(&mut *out),
-                entries,
-            )?;
+            let entries = scores.iter().map(|(contender, summary)| (contender.key(), summary));
+            serde::Serializer::collect_map(&mut serde_json::Serializer::pretty(&mut *out), entries)?;
             return Ok(writeln!(out)?);
         }
         let title = format!(
@@ -295,14 +254,7 @@ impl Evaluate {
             describe(&test),
             self.trials.legend()
         );
-        Ok(write!(
-            out,
-            "{}",
-            Table {
-                title,
-                sections: vec![("Agents".into(), scores)]
-            }
-        )?)
+        Ok(write!(out, "{}", Table { title, sections: vec![("Agents".into(), scores)] })?)
     }
 }
 
@@ -312,9 +264,7 @@ impl Trials {
         lab.tree = self.tree.load()?;
         lab.seed = self.seed;
         lab.progress = ProgressBar::new(self.trials.into())
-            .with_style(ProgressStyle::with_template(
-                "{wide_bar} {pos}/{len} trials, {eta} left",
-            )?)
+            .with_style(ProgressStyle::with_template("{wide_bar} {pos}/{len} trials, {eta} left")?)
             .with_finish(ProgressFinish::AndClear);
         Ok(lab)
     }
@@ -329,10 +279,7 @@ impl Trials {
 
 impl TreeFile {
     fn load(&self) -> Result<TravelTree> {
-        Ok(self
-            .tree
-            .as_deref()
-            .map_or_else(|| Ok(TravelTree::learning()), TravelTree::load)?)
+        Ok(self.tree.as_deref().map_or_else(|| Ok(TravelTree::learning()), TravelTree::load)?)
     }
 }
 
@@ -347,12 +294,7 @@ impl Method {
 
 fn describe(area: &Area) -> String {
     let averages = Averages::of(area.traces.iter().map(Trace::track));
-    format!(
-        "{}: {} {}, {averages}",
-        area.name,
-        area.traces.len(),
-        area.origin
-    )
+    format!("{}: {} {}, {averages}", area.name, area.traces.len(), area.origin)
 }
 
 fn warn_if_untrained(model: &Model) {

@@ -21,8 +21,7 @@ pub struct Metrics {
 impl Metrics {
     /// Compares two populations of the same size.
     pub fn between(reference: &[&Track], simulated: &[&Track]) -> Self {
-        let [people, agents] =
-            [reference, simulated].map(|tracks| Averages::of(tracks.iter().copied()));
+        let [people, agents] = [reference, simulated].map(|tracks| Averages::of(tracks.iter().copied()));
         Self {
             dist: distribution_error(reference, simulated),
             path_len: agents.moves - people.moves,
@@ -31,11 +30,7 @@ impl Metrics {
     }
 
     fn from_fn(figure: impl Fn(fn(&Self) -> f64) -> f64) -> Self {
-        Self {
-            dist: figure(|m| m.dist),
-            path_len: figure(|m| m.path_len),
-            revisit: figure(|m| m.revisit),
-        }
+        Self { dist: figure(|m| m.dist), path_len: figure(|m| m.path_len), revisit: figure(|m| m.revisit) }
     }
 }
 
@@ -55,10 +50,7 @@ impl Summary {
         let count = trials.len().max(1) as f64;
         let mean = Metrics::from_fn(|figure| trials.iter().map(figure).sum::<f64>() / count);
         let sd = Metrics::from_fn(|figure| {
-            let squares: f64 = trials
-                .iter()
-                .map(|trial| (figure(trial) - figure(&mean)).powi(2))
-                .sum();
+            let squares: f64 = trials.iter().map(|trial| (figure(trial) - figure(&mean)).powi(2)).sum();
             (squares / (count - 1.0).max(1.0)).sqrt()
         });
         Self { mean, sd }
@@ -84,30 +76,19 @@ impl Averages {
             revisit += tally.revisit_share();
         }
         let walkers = walkers.max(1) as f64;
-        Self {
-            moves: moves / walkers,
-            revisit: revisit / walkers,
-        }
+        Self { moves: moves / walkers, revisit: revisit / walkers }
     }
 }
 
 impl fmt::Display for Averages {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(
-            f,
-            "averaging {:.1} moves and a Revisit of {:.3}",
-            self.moves, self.revisit
-        )
+        write!(f, "averaging {:.1} moves and a Revisit of {:.3}", self.moves, self.revisit)
     }
 }
 
 /// The steps that the longest of `tracks` takes after its start.
 pub fn longest<'a>(tracks: impl IntoIterator<Item = &'a Track>) -> usize {
-    tracks
-        .into_iter()
-        .map(|track| track.cells().len() - 1)
-        .max()
-        .unwrap_or(0)
+    tracks.into_iter().map(|track| track.cells().len() - 1).max().unwrap_or(0)
 }
 
 /// How many walkers of each population stand on each cell, and how many of them pair up.
@@ -138,13 +119,10 @@ fn distribution_error(reference: &[&Track], simulated: &[&Track]) -> f64 {
     let mut occupancy = Occupancy::default();
     for (side, tracks) in [reference, simulated].into_iter().enumerate() {
         for track in tracks {
-            let map = maps
-                .iter()
-                .position(|map| Map::same(map, track.map()))
-                .unwrap_or_else(|| {
-                    maps.push(track.map());
-                    maps.len() - 1
-                });
+            let map = maps.iter().position(|map| Map::same(map, track.map())).unwrap_or_else(|| {
+                maps.push(track.map());
+                maps.len() - 1
+            });
             occupancy.enter(side, (map, track.at(0)));
             walkers.push((side, map, track.cells()));
         }
@@ -153,10 +131,7 @@ fn distribution_error(reference: &[&Track], simulated: &[&Track]) -> f64 {
     let steps = longest(reference.iter().copied());
     let mut pairs = occupancy.pairs;
     for step in 1..=steps {
-        for &(side, map, cells) in walkers
-            .iter()
-            .take_while(|(_, _, cells)| step < cells.len())
-        {
+        for &(side, map, cells) in walkers.iter().take_while(|(_, _, cells)| step < cells.len()) {
             occupancy.leave(side, (map, cells[step - 1]));
             occupancy.enter(side, (map, cells[step]));
         }

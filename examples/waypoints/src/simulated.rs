@@ -18,26 +18,8 @@ const REORDERING: f64 = 0.25;
 
 /// The areas "village", with 20 simulated players, and "keep", with 17. Always the same.
 pub fn simulated_areas() -> [Area; 2] {
-    let village = [
-        (0, 7),
-        (2, 1),
-        (10, 1),
-        (22, 4),
-        (26, 13),
-        (15, 18),
-        (1, 18),
-        (10, 10),
-    ];
-    let keep = [
-        (12, 21),
-        (1, 20),
-        (5, 10),
-        (1, 1),
-        (12, 4),
-        (24, 1),
-        (20, 10),
-        (24, 20),
-    ];
+    let village = [(0, 7), (2, 1), (10, 1), (22, 4), (26, 13), (15, 18), (1, 18), (10, 10)];
+    let keep = [(12, 21), (1, 20), (5, 10), (1, 1), (12, 4), (24, 1), (20, 10), (24, 20)];
     [
         area("village", include_str!("../areas/village.map"), village, 20),
         area("keep", include_str!("../areas/keep.map"), keep, 17),
@@ -49,17 +31,11 @@ fn area(name: &str, map: &str, sites: [(i32, i32); 8], players: u64) -> Area {
     let map = Map::parse(map, name).expect("the built-in maps are valid");
     let sites = sites.map(|(x, y)| Cell::new(x, y));
     let play = |number| {
-        let rows =
-            Player::new(&map, sites[0], players << 32 | number).run_errands(sites[1..].to_vec());
+        let rows = Player::new(&map, sites[0], players << 32 | number).run_errands(sites[1..].to_vec());
         Trace::new(&map, rows).expect("simulated players keep to open cells")
     };
     let traces = (0..players).map(play).collect();
-    Area {
-        name: name.to_owned(),
-        origin: Origin::Simulated,
-        map,
-        traces,
-    }
+    Area { name: name.to_owned(), origin: Origin::Simulated, map, traces }
 }
 
 struct Player<'a> {
@@ -77,14 +53,7 @@ impl<'a> Player<'a> {
     fn new(map: &'a Arc<Map>, at: Cell, seed: u64) -> Self {
         let mut rng = SplitMix64::seed_from_u64(seed);
         let (curiosity, idleness) = (rng.random_range(0.01..0.09), rng.random_range(0.02..0.2));
-        Self {
-            map,
-            rng,
-            curiosity,
-            idleness,
-            at,
-            facing: Direction::East,
-        }
+        Self { map, rng, curiosity, idleness, at, facing: Direction::East }
     }
 
     fn run_errands(mut self, mut goals: Vec<Cell>) -> Vec<Row> {
@@ -93,10 +62,7 @@ impl<'a> Player<'a> {
                 goals.swap(later - 1, later);
             }
         }
-        let mut rows = vec![Row {
-            cell: self.at,
-            goal: goals[0],
-        }];
+        let mut rows = vec![Row { cell: self.at, goal: goals[0] }];
         for goal in goals {
             let mut aim = goal;
             while self.at != goal {
@@ -109,10 +75,7 @@ impl<'a> Player<'a> {
                 if self.at == aim {
                     aim = goal;
                 }
-                rows.push(Row {
-                    cell: self.at,
-                    goal,
-                });
+                rows.push(Row { cell: self.at, goal });
             }
         }
         rows
@@ -129,11 +92,7 @@ impl<'a> Player<'a> {
         let path = self.map.path_to(aim);
         let helps = |way: &Direction| path.shortens(self.at, self.at.step(*way));
         let ways: Vec<_> = Direction::ALL.into_iter().filter(helps).collect();
-        let way = if ways.contains(&self.facing) {
-            Some(&self.facing)
-        } else {
-            ways.choose(&mut self.rng)
-        };
+        let way = if ways.contains(&self.facing) { Some(&self.facing) } else { ways.choose(&mut self.rng) };
         if let Some(&way) = way {
             (self.at, self.facing) = (self.at.step(way), way);
         }

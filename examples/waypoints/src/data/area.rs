@@ -43,28 +43,13 @@ impl Area {
         let (text, name) = (read_text(csv)?, csv.display().to_string());
         let file = TraceFile::parse(&text, &name)?;
         let map_path = csv.with_extension("map");
-        let map_text = read_text(&map_path).map_err(|error| {
-            FileError::new(
-                &name,
-                format_args!("cannot read the map beside it: {error}"),
-            )
-        })?;
+        let map_text = read_text(&map_path)
+            .map_err(|error| FileError::new(&name, format_args!("cannot read the map beside it: {error}")))?;
         let map = Map::parse(&map_text, &map_path.display().to_string())?;
         let traces = file.traces(&map)?;
-        if traces
-            .iter()
-            .all(|trace| trace.legs().iter().all(|leg| leg.tally.moves == 0))
-        {
-            return Err(FileError::new(
-                name,
-                "no player makes a move on the way to a goal",
-            ));
+        if traces.iter().all(|trace| trace.legs().iter().all(|leg| leg.tally.moves == 0)) {
+            return Err(FileError::new(name, "no player makes a move on the way to a goal"));
         }
-        Ok(Self {
-            name,
-            origin: Origin::Recorded,
-            map,
-            traces,
-        })
+        Ok(Self { name, origin: Origin::Recorded, map, traces })
     }
 }

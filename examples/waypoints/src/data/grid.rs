@@ -25,9 +25,7 @@ impl Cell {
 
     /// The way to `other`, if it is adjacent.
     pub fn direction_to(self, other: Self) -> Option<Direction> {
-        Direction::ALL
-            .into_iter()
-            .find(|&way| self.step(way) == other)
+        Direction::ALL.into_iter().find(|&way| self.step(way) == other)
     }
 }
 

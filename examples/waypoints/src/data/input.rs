@@ -14,9 +14,7 @@ pub(crate) fn read_text(path: &Path) -> Result<String, FileError> {
         .and_then(|file| file.take((MAX_MIB << 20) + 1).read_to_end(&mut bytes))
         .map_err(|error| fault(&error))?;
     if bytes.len() as u64 > MAX_MIB << 20 {
-        return Err(fault(&format_args!(
-            "larger than the limit of {MAX_MIB} MiB"
-        )));
+        return Err(fault(&format_args!("larger than the limit of {MAX_MIB} MiB")));
     }
     let (text, _, malformed) = encoding_rs::UTF_8.decode(&bytes);
     if malformed || text.contains('\0') {

@@ -25,20 +25,9 @@ impl Map {
     pub const MAX_SIDE: usize = 1024;
 
     /// A map whose open cells are those that `is_open` accepts.
-    pub fn from_fn(
-        width: usize,
-        height: usize,
-        mut is_open: impl FnMut(Cell) -> bool,
-    ) -> Arc<Self> {
-        let open = (0..width * height)
-            .map(|index| is_open(cell_at(index, width)))
-            .collect();
-        let mut map = Self {
-            width,
-            open,
-            regions: Vec::new(),
-            paths: Mutex::default(),
-        };
+    pub fn from_fn(width: usize, height: usize, mut is_open: impl FnMut(Cell) -> bool) -> Arc<Self> {
+        let open = (0..width * height).map(|index| is_open(cell_at(index, width))).collect();
+        let mut map = Self { width, open, regions: Vec::new(), paths: Mutex::default() };
         let mut regions = vec![u32::MAX; map.open.len()];
         for (number, cell) in (0..).zip(map.open_cells()) {
             map.flood(&mut regions, cell, number, 0);

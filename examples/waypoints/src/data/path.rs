@@ -14,11 +14,7 @@ pub struct Path {
 
 impl Path {
     pub(super) fn new(goal: Cell, width: usize, distances: Vec<u32>) -> Self {
-        Self {
-            goal,
-            width,
-            distances: distances.into(),
-        }
+        Self { goal, width, distances: distances.into() }
     }
 
     /// Where the path leads.
@@ -42,8 +38,6 @@ impl Path {
     /// Saved models count steps relative to this heading, so the order of ties is fixed.
     pub fn heading(&self, cell: Cell) -> Option<Direction> {
         use Direction::{East, North, South, West};
-        [East, West, South, North]
-            .into_iter()
-            .find(|&way| self.shortens(cell, cell.step(way)))
+        [East, West, South, North].into_iter().find(|&way| self.shortens(cell, cell.step(way)))
     }
 }

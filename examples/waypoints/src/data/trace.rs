@@ -45,10 +45,7 @@ impl Trace {
     /// Checks that `rows` are a walk on `map`, one row a step.
     pub fn new(map: &Arc<Map>, rows: Vec<Row>) -> Result<Self, RowError> {
         let Some(mut previous) = rows.first().map(|row| row.cell) else {
-            return Err(RowError {
-                index: 0,
-                cause: "a trace needs at least one row".into(),
-            });
+            return Err(RowError { index: 0, cause: "a trace needs at least one row".into() });
         };
         for (index, row) in rows.iter().enumerate() {
             check(map, previous, *row).map_err(|cause| RowError { index, cause })?;
@@ -72,17 +69,9 @@ impl Trace {
             }
             walk.step(row.cell);
             let first = continued.map_or(step, |leg| leg.steps.start);
-            legs.push(Leg {
-                goal: row.goal,
-                steps: first..step + 1,
-                tally: walk.leg_tally(),
-            });
+            legs.push(Leg { goal: row.goal, steps: first..step + 1, tally: walk.leg_tally() });
         }
-        Self {
-            rows,
-            track: walk.into_track(),
-            legs,
-        }
+        Self { rows, track: walk.into_track(), legs }
     }
 
     /// Where the player stood at each step.
@@ -130,13 +119,9 @@ fn check(map: &Map, previous: Cell, Row { cell, goal }: Row) -> Result<(), Strin
         }
     }
     if cell != previous && previous.direction_to(cell).is_none() {
-        Err(format!(
-            "a jump from {previous} to {cell}; a step goes one cell up, down, left or right"
-        ))
+        Err(format!("a jump from {previous} to {cell}; a step goes one cell up, down, left or right"))
     } else if !map.connects(cell, goal) {
-        Err(format!(
-            "goal {goal} is unreachable from {cell}: walls close every way"
-        ))
+        Err(format!("goal {goal} is unreachable from {cell}: walls close every way"))
     } else {
         Ok(())
     }

@@ -26,10 +26,7 @@ enum Player {
 impl Player {
     /// Another spelling of a name or number must not split a player in two.
     fn new(text: &str) -> Self {
-        let number = text
-            .parse()
-            .ok()
-            .or_else(|| whole_number(text).map(i64::from));
+        let number = text.parse().ok().or_else(|| whole_number(text).map(i64::from));
         number.map_or_else(|| Self::Name(text.to_lowercase()), Self::Number)
     }
 }
@@ -65,15 +62,9 @@ pub(super) struct TraceFile<'a> {
 
 impl<'a> TraceFile<'a> {
     pub(super) fn parse(text: &'a str, name: &'a str) -> Result<Self, FileError> {
-        let mut file = Self {
-            name,
-            text,
-            players: BTreeMap::new(),
-        };
+        let mut file = Self { name, text, players: BTreeMap::new() };
         let header = file.find_header()?;
-        let places = header
-            .places()
-            .map_err(|cause| file.fault(header.offset, cause))?;
+        let places = header.places().map_err(|cause| file.fault(header.offset, cause))?;
         for record in records(&text[header.offset..], header.separator) {
             let record = record.map_err(|error| FileError::new(name, error))?;
             let offset = header.offset + record.position().map_or(0, |at| at.byte() as usize);
@@ -81,19 +72,14 @@ impl<'a> TraceFile<'a> {
             if record.iter().all(str::is_empty) || header.is(&record) {
                 continue;
             }
-            let (player, step, row) = read_row(&record, places, header.names.len())
-                .map_err(|cause| file.fault(offset, cause))?;
-            file.players
-                .entry(player)
-                .or_default()
-                .push(Entry { step, offset, row });
+            let (player, step, row) =
+                read_row(&record, places, header.names.len()).map_err(|cause| file.fault(offset, cause))?;
+            file.players.entry(player).or_default().push(Entry { step, offset, row });
         }
         if file.players.is_empty() {
             return Err(file.fault(header.offset, "no rows follow the header"));
         }
-        file.players
-            .values_mut()
-            .for_each(|entries| entries.sort_by_key(|entry| entry.step));
+        file.players.values_mut().for_each(|entries| entries.sort_by_key(|entry| entry.step));
         Ok(file)
     }
 
@@ -103,17 +89,12 @@ impl<'a> TraceFile<'a> {
                 self.fault(entry.offset, format_args!("{player}: {cause}"))
             };
             if let [only] = &entries[..] {
-                return Err(fault(
-                    only,
-                    &"one row is not a walk; correct the name or remove the row",
-                ));
+                return Err(fault(only, &"one row is not a walk; correct the name or remove the row"));
             }
             for (before, entry) in entries.iter().zip(&entries[1..]) {
                 if entry.step != before.step + 1 {
                     let (before, step) = (before.step, entry.step);
-                    let cause = format!(
-                        "step {step} follows step {before}; each step needs exactly one row"
-                    );
+                    let cause = format!("step {step} follows step {before}; each step needs exactly one row");
                     return Err(fault(entry, &cause));
                 }
             }
@@ -128,24 +109,11 @@ impl<'a> TraceFile<'a> {
         let (mut best, mut most, mut offset) = (None, 1, 0);
         for line in self.text.split_inclusive('\n').take(HEADER_SEARCH_LINES) {
             for separator in SEPARATORS {
-                let record = records(line, separator)
-                    .flatten()
-                    .next()
-                    .unwrap_or_default();
+                let record = records(line, separator).flatten().next().unwrap_or_default();
                 let names: Vec<_> = record.iter().map(column_name).collect();
-                let found = COLUMNS
-                    .iter()
-                    .filter(|column| names.contains(&column_name(column)))
-                    .count();
+                let found = COLUMNS.iter().filter(|column| names.contains(&column_name(column))).count();
                 if found > most {
-                    (best, most) = (
-                        Some(Header {
-                            offset,
-                            separator,
-                            names,
-                        }),
-                        found,
-                    );
+                    (best, most) = (Some(Header { offset, separator, names }), found);
                 }
             }
             if most == COLUMNS.len() {
@@ -154,16 +122,8 @@ impl<'a> TraceFile<'a> {
             offset += line.len();
         }
         best.ok_or_else(|| {
-            let cause = if self.text.trim().is_empty() {
-                "the file is empty"
-            } else {
-                "no header"
-            };
-            FileError::at_row(
-                self.name,
-                1,
-                format_args!("{cause}; expected {}", COLUMNS.join(",")),
-            )
+            let cause = if self.text.trim().is_empty() { "the file is empty" } else { "no header" };
+            FileError::at_row(self.name, 1, format_args!("{cause}; expected {}", COLUMNS.join(",")))
         })
     }
 
@@ -187,10 +147,7 @@ impl Header {
             *place = match (found.next(), found.next()) {
                 (Some(index), None) => index,
                 (None, _) => {
-                    return Err(format!(
-                        "no column `{column}`; expected {}",
-                        COLUMNS.join(",")
-                    ));
+                    return Err(format!("no column `{column}`; expected {}", COLUMNS.join(",")));
                 }
                 _ => return Err(format!("two columns are called `{column}`")),
             };
@@ -199,10 +156,7 @@ impl Header {
     }
 
     fn is(&self, record: &StringRecord) -> bool {
-        record
-            .iter()
-            .map(column_name)
-            .eq(self.names.iter().map(String::as_str))
+        record.iter().map(column_name).eq(self.names.iter().map(String::as_str))
     }
 }
 
@@ -218,22 +172,12 @@ fn records(text: &str, separator: u8) -> impl Iterator<Item = csv::Result<String
 
 /// `Goal X`, `goal-x` and `goal_x` are one name.
 fn column_name(text: &str) -> String {
-    text.chars()
-        .filter(|c| c.is_alphanumeric())
-        .flat_map(char::to_lowercase)
-        .collect()
+    text.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
 }
 
-fn read_row(
-    record: &StringRecord,
-    places: [usize; 6],
-    columns: usize,
-) -> Result<(Player, i64, Row), String> {
+fn read_row(record: &StringRecord, places: [usize; 6], columns: usize) -> Result<(Player, i64, Row), String> {
     if record.iter().skip(columns).any(|field| !field.is_empty()) {
-        return Err(format!(
-            "{} fields, but the header has {columns}",
-            record.len()
-        ));
+        return Err(format!("{} fields, but the header has {columns}", record.len()));
     }
     let field = |column: usize| {
         let text = record.get(places[column]).filter(|text| !text.is_empty());
@@ -250,18 +194,15 @@ fn read_row(
     };
     let player = field(0)?;
     let step = number(1)?;
-    let row = Row {
-        cell: Cell::new(number(2)?, number(3)?),
-        goal: Cell::new(number(4)?, number(5)?),
-    };
+    let row = Row { cell: Cell::new(number(2)?, number(3)?), goal: Cell::new(number(4)?, number(5)?) };
     Ok((Player::new(player), step.into(), row))
 }
 
 /// Takes `12.0`, `12,00` and `1.2E+01` as spreadsheets write them, but not `1.000`, which may be a thousand.
 fn whole_number(text: &str) -> Option<i32> {
-    let ambiguous = text.split_once(['.', ',']).is_some_and(|(_, digits)| {
-        digits.len() == 3 && digits.bytes().all(|digit| digit.is_ascii_digit())
-    });
+    let ambiguous = text
+        .split_once(['.', ','])
+        .is_some_and(|(_, digits)| digits.len() == 3 && digits.bytes().all(|digit| digit.is_ascii_digit()));
     let number: f64 = text.replace(',', ".").parse().ok()?;
     (!ambiguous && f64::from(number as i32) == number).then_some(number as i32)
 }

@@ -66,11 +66,7 @@ impl Walk {
     /// A walker that stands on `start`.
     pub fn new(map: &Arc<Map>, start: Cell) -> Self {
         Self {
-            track: Track {
-                map: Arc::clone(map),
-                cells: vec![start],
-                tally: Tally::default(),
-            },
+            track: Track { map: Arc::clone(map), cells: vec![start], tally: Tally::default() },
             came_from: None,
             leg: 0,
             leg_tally: Tally::default(),

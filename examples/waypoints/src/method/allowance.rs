@@ -42,10 +42,7 @@ impl Allowances {
 
     /// The detours of one learned leg, picked by `roll`, uniform in `0..1`.
     pub fn draw_detours(&self, roll: f64) -> u32 {
-        let legs = self
-            .legs_by_detours
-            .iter()
-            .map(|(&detours, &legs)| (detours, legs as f64));
+        let legs = self.legs_by_detours.iter().map(|(&detours, &legs)| (detours, legs as f64));
         let total: f64 = legs.clone().map(|(_, legs)| legs).sum();
         pick(legs, roll * total).unwrap_or(0)
     }

@@ -6,9 +6,7 @@ use std::iter;
 
 use smallvec::smallvec;
 
-use super::{
-    Feature, FeatureExtractor, Features, GridCells, LogLinear, Method, PathRelative, Situation,
-};
+use super::{Feature, FeatureExtractor, Features, GridCells, LogLinear, Method, PathRelative, Situation};
 use crate::data::{Cell, Turn};
 
 /// A method that decides how far to stray once a leg, and learns how people spend that allowance.
@@ -20,17 +18,10 @@ pub struct DetourFeatures;
 
 impl FeatureExtractor for DetourFeatures {
     fn extract(&self, situation: &Situation, to: Cell) -> Features {
-        let &Situation {
-            walk,
-            path,
-            allowance,
-            ..
-        } = situation;
+        let &Situation { walk, path, allowance, .. } = situation;
         let away = !path.shortens(walk.at(), to);
         let was_straying = walk.leg_tally().moves > 0
-            && walk
-                .came_from()
-                .is_some_and(|before| path.shortens(walk.at(), before));
+            && walk.came_from().is_some_and(|before| path.shortens(walk.at(), before));
         let spare_revisits = band(allowance.revisits, &[1, 2, 4, 8]);
         smallvec![
             urge_to_stray(situation, to, away),
@@ -44,16 +35,7 @@ impl FeatureExtractor for DetourFeatures {
 }
 
 /// Detours left, against the distance left in which to make them.
-fn urge_to_stray(
-    &Situation {
-        walk,
-        path,
-        allowance,
-        ..
-    }: &Situation,
-    to: Cell,
-    away: bool,
-) -> Feature {
+fn urge_to_stray(&Situation { walk, path, allowance, .. }: &Situation, to: Cell, away: bool) -> Feature {
     let distance = path.distance(walk.at()).unwrap_or(1).max(1);
     let value = match (away, allowance.detours) {
         (false, 1..) if to == path.goal() => 1,
@@ -66,13 +48,8 @@ fn urge_to_stray(
 
 /// Straight on, to a side, or back, from the last move.
 fn turn(&Situation { walk, .. }: &Situation, to: Cell) -> Feature {
-    let facing = walk
-        .came_from()
-        .and_then(|before| before.direction_to(walk.at()));
-    let value = match facing
-        .zip(walk.at().direction_to(to))
-        .map(|(facing, way)| facing.turn_to(way))
-    {
+    let facing = walk.came_from().and_then(|before| before.direction_to(walk.at()));
+    let value = match facing.zip(walk.at().direction_to(to)).map(|(facing, way)| facing.turn_to(way)) {
         Some(Turn::Forward) => 0,
         Some(Turn::Left | Turn::Right) => 1,
         Some(Turn::Back) => 2,
@@ -85,8 +62,7 @@ fn turn(&Situation { walk, .. }: &Situation, to: Cell) -> Feature {
 fn new_ground_ahead(&Situation { walk, .. }: &Situation, to: Cell) -> u32 {
     let way = walk.at().direction_to(to);
     let line = iter::successors(Some(to), |cell| Some(cell.step(way?))).take(5);
-    line.take_while(|&cell| walk.track().map().is_open(cell) && !walk.ever_visited(cell))
-        .count() as u32
+    line.take_while(|&cell| walk.track().map().is_open(cell) && !walk.ever_visited(cell)).count() as u32
 }
 
 /// Whether the walker could go on from `to` towards the goal without a revisit.
@@ -98,24 +74,15 @@ fn leads_on(&Situation { walk, path, .. }: &Situation, to: Cell) -> bool {
 /// How many of `thresholds` the amount reaches.
 fn band(amount: u32, thresholds: &[u32]) -> Feature {
     let value = thresholds.partition_point(|&threshold| threshold <= amount) as u32;
-    Feature {
-        value,
-        values: thresholds.len() as u32 + 1,
-    }
+    Feature { value, values: thresholds.len() as u32 + 1 }
 }
 
 /// `feature`, with separate values for the two sides of `condition`.
 fn split_by(condition: bool, Feature { value, values }: Feature) -> Feature {
-    Feature {
-        value: value + u32::from(condition) * values,
-        values: 2 * values,
-    }
+    Feature { value: value + u32::from(condition) * values, values: 2 * values }
 }
 
 /// `feature` where `condition` holds, and one value for everything else.
 fn only_if(condition: bool, Feature { value, values }: Feature) -> Feature {
-    Feature {
-        value: u32::from(condition) * (value + 1),
-        values: values + 1,
-    }
+    Feature { value: u32::from(condition) * (value + 1), values: values + 1 }
 }

@@ -34,10 +34,7 @@ pub struct LogLinear {
 
 impl Classifier for LogLinear {
     fn learn(&mut self, choices: &[Choice], taken: usize) {
-        let mut offer: Offer = choices
-            .iter()
-            .map(|choice| describe(choice).collect())
-            .collect();
+        let mut offer: Offer = choices.iter().map(|choice| describe(choice).collect()).collect();
         offer.swap(0, taken);
         offer[1..].sort();
         *self.offers.entry(offer).or_default() += 1;
@@ -46,12 +43,8 @@ impl Classifier for LogLinear {
 
     fn weigh(&self, choices: &[Choice]) -> PerChoice<f64> {
         let factors = self.factors.get_or_init(|| fit(&self.offers));
-        let weigh = |choice| {
-            describe(choice)
-                .enumerate()
-                .filter_map(|key| factors.get(&key))
-                .product::<f64>()
-        };
+        let weigh =
+            |choice| describe(choice).enumerate().filter_map(|key| factors.get(&key)).product::<f64>();
         choices.iter().map(weigh).collect()
     }
 }
@@ -70,14 +63,7 @@ fn fit(offers: &BTreeMap<Offer, u64>) -> FxHashMap<Factor, f64> {
     };
     let mut numbered = Vec::<(PerChoice<Vec<usize>>, f64)>::new();
     for (offer, &times) in offers {
-        let number = |choice: &Description| {
-            choice
-                .iter()
-                .copied()
-                .enumerate()
-                .map(&mut slot_of)
-                .collect()
-        };
+        let number = |choice: &Description| choice.iter().copied().enumerate().map(&mut slot_of).collect();
         numbered.push((offer.iter().map(number).collect(), times as f64));
     }
     let places = slots.keys().map(|(place, _)| place + 1).max().unwrap_or(0);
@@ -85,10 +71,7 @@ fn fit(offers: &BTreeMap<Offer, u64>) -> FxHashMap<Factor, f64> {
     for place in (0..FITTING_ROUNDS).flat_map(|_| 0..places) {
         rescale(&mut factors, &numbered, place);
     }
-    slots
-        .into_iter()
-        .map(|(factor, slot)| (factor, factors[slot]))
-        .collect()
+    slots.into_iter().map(|(factor, slot)| (factor, factors[slot])).collect()
 }
 
 fn rescale(factors: &mut [f64], offers: &[(PerChoice<Vec<usize>>, f64)], place: usize) {
@@ -116,19 +99,10 @@ impl TryFrom<Vec<(Offer, u64)>> for LogLinear {
     type Error = String;
 
     fn try_from(offers: Vec<(Offer, u64)>) -> Result<Self, String> {
-        if offers
-            .iter()
-            .flat_map(|(offer, _)| offer)
-            .any(|choice| choice.len() > 1 + MAX_SAVED_FEATURES)
-        {
-            return Err(format!(
-                "a choice has more than {MAX_SAVED_FEATURES} features"
-            ));
+        if offers.iter().flat_map(|(offer, _)| offer).any(|choice| choice.len() > 1 + MAX_SAVED_FEATURES) {
+            return Err(format!("a choice has more than {MAX_SAVED_FEATURES} features"));
         }
-        Ok(Self {
-            offers: offers.into_iter().collect(),
-            factors: OnceLock::new(),
-        })
+        Ok(Self { offers: offers.into_iter().collect(), factors: OnceLock::new() })
     }
 }
 

@@ -45,10 +45,7 @@ pub struct Feature {
 
 impl From<bool> for Feature {
     fn from(value: bool) -> Self {
-        Self {
-            value: value.into(),
-            values: 2,
-        }
+        Self { value: value.into(), values: 2 }
     }
 }
 
@@ -153,13 +150,7 @@ pub struct Method<L, E, F, M> {
 impl<L, E, F, M> Method<L, E, F, M> {
     /// A method made of these parts.
     pub fn new(locations: L, error: E, features: F, classifier: M) -> Self {
-        Self {
-            locations,
-            error,
-            features,
-            classifier,
-            allowances: Allowances::default(),
-        }
+        Self { locations, error, features, classifier, allowances: Allowances::default() }
     }
 }
 
@@ -176,11 +167,7 @@ where
             label: self.error.label(situation, cell),
             features: self.features.extract(situation, cell),
         };
-        self.locations
-            .around(situation.walk)
-            .into_iter()
-            .map(describe)
-            .collect()
+        self.locations.around(situation.walk).into_iter().map(describe).collect()
     }
 
     fn learn(&mut self, example: Example) {

@@ -47,11 +47,7 @@ impl Model {
 
     /// Writes the model as versioned JSON.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<(), FileError> {
-        let saved = Saved {
-            format: FORMAT.to_owned(),
-            version: VERSION,
-            model: self,
-        };
+        let saved = Saved { format: FORMAT.to_owned(), version: VERSION, model: self };
         let text = serde_json::to_string(&saved).map_err(io::Error::from);
         text.and_then(|text| fs::write(&path, text + "\n"))
             .map_err(|error| FileError::new(path.as_ref().display(), error))
@@ -62,11 +58,7 @@ impl Model {
         let text = read_text(path.as_ref())?;
         let fault = |cause: String| FileError::new(path.as_ref().display(), cause);
         // The version comes first, since a later one may lay the model out differently.
-        let Saved {
-            format,
-            version,
-            model: serde::de::IgnoredAny,
-        } = serde_json::from_str(&text)
+        let Saved { format, version, model: serde::de::IgnoredAny } = serde_json::from_str(&text)
             .map_err(|error| fault(format!("not a model saved by `train`: {error}")))?;
         if format != FORMAT {
             return Err(fault(format!("the format is {format:?}, not {FORMAT:?}")));
@@ -75,8 +67,8 @@ impl Model {
                 "the model has version {version}; this program reads version {VERSION}"
             )));
         }
-        let saved: Saved<Self> = serde_json::from_str(&text)
-            .map_err(|error| fault(format!("the model is damaged: {error}")))?;
+        let saved: Saved<Self> =
+            serde_json::from_str(&text).map_err(|error| fault(format!("the model is damaged: {error}")))?;
         Ok(saved.model)
     }
 }

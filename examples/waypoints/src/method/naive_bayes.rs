@@ -26,10 +26,7 @@ impl Class {
     fn weight(&self, features: &[Feature]) -> f64 {
         let examples = self.examples as f64;
         let likelihood = |(index, feature): (usize, &Feature)| {
-            let count = self
-                .features
-                .get(index)
-                .and_then(|counts| counts.get(&feature.value));
+            let count = self.features.get(index).and_then(|counts| counts.get(&feature.value));
             (count.copied().unwrap_or(0) as f64 + 1.0) / (examples + f64::from(feature.values))
         };
         (examples + 1.0) * features.iter().enumerate().map(likelihood).product::<f64>()
@@ -38,9 +35,7 @@ impl Class {
 
 impl Classifier for NaiveBayes {
     fn learn(&mut self, choices: &[Choice], taken: usize) {
-        let Choice {
-            label, features, ..
-        } = &choices[taken];
+        let Choice { label, features, .. } = &choices[taken];
         let class = self.classes.entry(*label).or_default();
         class.examples += 1;
         class.features.resize_with(features.len(), BTreeMap::new);
@@ -53,15 +48,8 @@ impl Classifier for NaiveBayes {
     fn weigh(&self, choices: &[Choice]) -> PerChoice<f64> {
         let unseen = Class::default();
         let weigh = |choice: &Choice| {
-            let sharing = choices
-                .iter()
-                .filter(|other| other.label == choice.label)
-                .count();
-            self.classes
-                .get(&choice.label)
-                .unwrap_or(&unseen)
-                .weight(&choice.features)
-                / sharing as f64
+            let sharing = choices.iter().filter(|other| other.label == choice.label).count();
+            self.classes.get(&choice.label).unwrap_or(&unseen).weight(&choice.features) / sharing as f64
         };
         choices.iter().map(weigh).collect()
     }

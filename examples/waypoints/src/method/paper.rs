@@ -1,8 +1,6 @@
 //! L, E and F as the paper has them.
 
-use super::{
-    ErrorFunction, FeatureExtractor, Features, Locations, Method, NaiveBayes, PerChoice, Situation,
-};
+use super::{ErrorFunction, FeatureExtractor, Features, Locations, Method, NaiveBayes, PerChoice, Situation};
 use crate::data::{Cell, Turn, Walk};
 
 /// The paper's method.
@@ -25,9 +23,7 @@ pub struct PathRelative;
 impl ErrorFunction for PathRelative {
     fn label(&self, situation: &Situation, to: Cell) -> u32 {
         let from = situation.walk.at();
-        let astray = from
-            .direction_to(to)
-            .filter(|_| !situation.path.shortens(from, to));
+        let astray = from.direction_to(to).filter(|_| !situation.path.shortens(from, to));
         astray.map_or(Turn::Forward, |way| situation.heading.turn_to(way)) as u32
     }
 }

@@ -32,9 +32,8 @@ impl PositionGoal {
     /// Walks from the start of `errand` to each of its goals, for at most `steps` steps.
     pub fn walk(&self, errand: &Trace, steps: usize, rng: &mut impl Rng) -> Track {
         let untrained = NaiveBayes::default();
-        let classifier = self
-            .index_of(errand.track().map())
-            .map_or(&untrained, |index| &self.by_map[index].1);
+        let classifier =
+            self.index_of(errand.track().map()).map_or(&untrained, |index| &self.by_map[index].1);
         let mut walk = errand.start();
         for leg in errand.legs() {
             walk.begin_leg();
@@ -50,9 +49,7 @@ impl PositionGoal {
     }
 
     fn index_of(&self, map: &Arc<Map>) -> Option<usize> {
-        self.by_map
-            .iter()
-            .position(|(known, _)| Map::same(known, map))
+        self.by_map.iter().position(|(known, _)| Map::same(known, map))
     }
 }
 
@@ -77,14 +74,7 @@ fn choices(walk: &Walk, goal: Cell) -> PerChoice<Choice> {
         values: (map.width() * map.height()) as u32,
     };
     let visited = Direction::ALL.map(|way| walk.visited(at.step(way)).into());
-    let features: Features = [place(at), place(goal)]
-        .into_iter()
-        .chain(visited)
-        .collect();
-    let describe = |cell| Choice {
-        cell,
-        label: place(cell).value,
-        features: features.clone(),
-    };
+    let features: Features = [place(at), place(goal)].into_iter().chain(visited).collect();
+    let describe = |cell| Choice { cell, label: place(cell).value, features: features.clone() };
     map.neighbours(at).map(describe).collect()
 }

@@ -56,9 +56,8 @@ impl Travel {
             }
             Self::AtTarget { target } => (walker.at() == tick.get(target)?).into(),
             Self::SetWaypoint { path, waypoint } => {
-                let next = tick.with_mut(path, |path, tick| {
-                    walker.next_waypoint(path, || tick.random())
-                })??;
+                let next =
+                    tick.with_mut(path, |path, tick| walker.next_waypoint(path, || tick.random()))??;
                 tick.set(waypoint, next);
                 Status::Success
             }

@@ -37,8 +37,8 @@ pub enum TreeError {
     #[error(transparent)]
     Load(#[from] tickwood::Error),
     /// It has no key for the goals.
-    #[error("the tree must read its goal, a cell, from {{{TARGET}}}")]
-    NoTarget(#[source] tickwood::Error),
+    #[error("{0}\nthe tree must read its goal, a cell, from {{{TARGET}}}")]
+    NoTarget(tickwood::Error),
 }
 
 /// A tree of [`Travel`] leaves that reads its goal from `{target}`.
@@ -79,12 +79,7 @@ impl TravelTree {
     }
 
     /// Has one agent replay each trace. `learner` learns when the tree's decorators say so.
-    pub fn train(
-        &self,
-        learner: &mut dyn Learner,
-        traces: &[&Trace],
-        mut profile: Option<&mut Profile>,
-    ) {
+    pub fn train(&self, learner: &mut dyn Learner, traces: &[&Trace], mut profile: Option<&mut Profile>) {
         for (seed, trace) in (0..).zip(traces) {
             let mut agent = self.tree.spawn(seed);
             let mut walker = Walker::replaying(trace, learner);
@@ -93,16 +88,9 @@ impl TravelTree {
                 let mut ticks = 0..PATIENCE * leg.steps.len();
                 // At the goal the tree gets to see that it has arrived. A goal given up ends the leg at once.
                 let has_time = |walker: &Walker| {
-                    ticks.next().is_some()
-                        && (walker.steps() + 1 < leg.steps.end || walker.at() == leg.goal)
+                    ticks.next().is_some() && (walker.steps() + 1 < leg.steps.end || walker.at() == leg.goal)
                 };
-                self.travel(
-                    &mut agent,
-                    &mut walker,
-                    leg.goal,
-                    has_time,
-                    profile.as_deref_mut(),
-                );
+                self.travel(&mut agent, &mut walker, leg.goal, has_time, profile.as_deref_mut());
             }
         }
     }
@@ -127,13 +115,7 @@ impl TravelTree {
             for leg in errand.legs() {
                 walker.begin_leg(leg);
                 let has_time = |walker: &Walker| walker.steps() < steps;
-                self.travel(
-                    &mut agent,
-                    &mut walker,
-                    leg.goal,
-                    has_time,
-                    profile.as_deref_mut(),
-                );
+                self.travel(&mut agent, &mut walker, leg.goal, has_time, profile.as_deref_mut());
             }
             walker.into_track()
         };
@@ -150,9 +132,7 @@ impl TravelTree {
         mut has_time: impl FnMut(&Walker) -> bool,
         mut profile: Option<&mut Profile>,
     ) {
-        agent
-            .set(self.target, goal)
-            .expect("the key is this tree's own");
+        agent.set(self.target, goal).expect("the key is this tree's own");
         while has_time(walker) {
             let status = match profile.as_deref_mut() {
                 Some(profile) => agent.tick_with(walker, STEP, profile),

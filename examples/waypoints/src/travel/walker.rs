@@ -25,10 +25,7 @@ enum Role<'a> {
         decision: Option<Decision>,
     },
     /// Goes where the model sends it.
-    Free {
-        learner: &'a dyn Learner,
-        moves_planned_for_leg: Option<u32>,
-    },
+    Free { learner: &'a dyn Learner, moves_planned_for_leg: Option<u32> },
 }
 
 /// What SetWaypoint saw, kept until the player's step is known.
@@ -40,46 +37,22 @@ struct Decision {
 
 impl<'a> Walker<'a> {
     pub(super) fn replaying(trace: &'a Trace, learner: &'a mut dyn Learner) -> Self {
-        let role = Role::Replay {
-            learner,
-            trace,
-            leg: None,
-            decision: None,
-        };
-        Self {
-            walk: trace.start(),
-            role,
-            stepped: false,
-        }
+        let role = Role::Replay { learner, trace, leg: None, decision: None };
+        Self { walk: trace.start(), role, stepped: false }
     }
 
     pub(super) fn free(walk: Walk, learner: &'a dyn Learner) -> Self {
-        Self {
-            walk,
-            role: Role::Free {
-                learner,
-                moves_planned_for_leg: None,
-            },
-            stepped: false,
-        }
+        Self { walk, role: Role::Free { learner, moves_planned_for_leg: None }, stepped: false }
     }
 
     /// A free walker takes nothing from `next` at all; the tree is given its goal.
     pub(super) fn begin_leg(&mut self, next: &'a Leg) {
         match &mut self.role {
-            Role::Replay {
-                trace,
-                leg,
-                decision,
-                ..
-            } => {
+            Role::Replay { trace, leg, decision, .. } => {
                 trace.catch_up(&mut self.walk, next);
                 (*leg, *decision) = (Some(next), None);
             }
-            Role::Free {
-                moves_planned_for_leg,
-                ..
-            } => {
+            Role::Free { moves_planned_for_leg, .. } => {
                 self.walk.begin_leg();
                 *moves_planned_for_leg = None;
             }
@@ -112,11 +85,7 @@ impl<'a> Walker<'a> {
     }
 
     /// The path's next cell, or one drawn from the model if it has learned anything.
-    pub(super) fn next_waypoint(
-        &mut self,
-        path: &Path,
-        mut roll: impl FnMut() -> f64,
-    ) -> Option<Cell> {
+    pub(super) fn next_waypoint(&mut self, path: &Path, mut roll: impl FnMut() -> f64) -> Option<Cell> {
         let walk = &self.walk;
         let (heading, distance) = (path.heading(walk.at())?, path.distance(walk.at())?);
         let on_path = walk.at().step(heading);
@@ -124,12 +93,7 @@ impl<'a> Walker<'a> {
         // Each detour costs a move away and a move back.
         let detours_within = |moves: u32| moves.saturating_sub(done.moves + distance) / 2;
         match &mut self.role {
-            Role::Replay {
-                learner,
-                trace,
-                leg,
-                decision,
-            } => {
+            Role::Replay { learner, trace, leg, decision } => {
                 let leg = (*leg)?;
                 let given_up_at = path.distance(trace.track().at(leg.steps.end - 1))?;
                 let allowance = Allowance {
@@ -137,44 +101,21 @@ impl<'a> Walker<'a> {
                     revisits: leg.tally.revisits.saturating_sub(done.revisits),
                 };
                 *decision = Some(Decision {
-                    choices: learner.choices(&Situation {
-                        walk,
-                        path,
-                        heading,
-                        allowance,
-                    }),
+                    choices: learner.choices(&Situation { walk, path, heading, allowance }),
                     revisits_before: done.revisits,
                     detours_of_leg: (done.moves == 0).then_some(allowance.detours),
                 });
                 Some(on_path)
             }
             Role::Free { learner, .. } if learner.examples() == 0 => Some(on_path),
-            Role::Free {
-                learner,
-                moves_planned_for_leg,
-            } => {
+            Role::Free { learner, moves_planned_for_leg } => {
                 let learned = learner.allowances();
-                let plan = || {
-                    learned
-                        .draw_detours(roll())
-                        .saturating_mul(2)
-                        .saturating_add(distance)
-                };
+                let plan = || learned.draw_detours(roll()).saturating_mul(2).saturating_add(distance);
                 let allowance = Allowance {
                     detours: detours_within(*moves_planned_for_leg.get_or_insert_with(plan)),
                     revisits: learned.spare_revisits(walk.track().tally()),
                 };
-                learner
-                    .draw(
-                        &Situation {
-                            walk,
-                            path,
-                            heading,
-                            allowance,
-                        },
-                        roll(),
-                    )
-                    .or(Some(on_path))
+                learner.draw(&Situation { walk, path, heading, allowance }, roll()).or(Some(on_path))
             }
         }
     }
@@ -183,11 +124,7 @@ impl<'a> Walker<'a> {
         let (from, step) = (self.at(), self.steps() + 1);
         let (next, arrived) = match self.role {
             _ if self.stepped => return Status::Running,
-            Role::Replay {
-                trace,
-                leg: Some(leg),
-                ..
-            } if leg.steps.contains(&step) => {
+            Role::Replay { trace, leg: Some(leg), .. } if leg.steps.contains(&step) => {
                 let next = trace.track().at(step);
                 (next, next != from)
             }
@@ -199,22 +136,13 @@ impl<'a> Walker<'a> {
         };
         self.walk.step(next);
         self.stepped = true;
-        if arrived {
-            Status::Success
-        } else {
-            Status::Running
-        }
+        if arrived { Status::Success } else { Status::Running }
     }
 
     fn first_step_to(&self, waypoint: Cell) -> Option<Cell> {
         let from = self.at();
         if from == waypoint || from.direction_to(waypoint).is_some() {
-            return self
-                .walk
-                .track()
-                .map()
-                .is_open(waypoint)
-                .then_some(waypoint);
+            return self.walk.track().map().is_open(waypoint).then_some(waypoint);
         }
         Some(from.step(self.path_to(waypoint)?.heading(from)?))
     }
@@ -222,16 +150,9 @@ impl<'a> Walker<'a> {
     /// Teaches the model the step since the last waypoint was set, if there was one, once.
     pub(super) fn learn(&mut self) {
         let walk = &self.walk;
-        if let Role::Replay {
-            learner,
-            decision: pending,
-            ..
-        } = &mut self.role
+        if let Role::Replay { learner, decision: pending, .. } = &mut self.role
             && let Some(decision) = pending
-            && let Some(taken) = decision
-                .choices
-                .iter()
-                .position(|choice| choice.cell == walk.at())
+            && let Some(taken) = decision.choices.iter().position(|choice| choice.cell == walk.at())
         {
             learner.learn(Example {
                 choices: &decision.choices,

@@ -21,17 +21,9 @@ impl Desk {
     /// Standard output on success, and standard error on failure.
     fn run(&self, arguments: &str) -> Result<String, String> {
         let mut command = Command::new(env!("CARGO_BIN_EXE_waypoints"));
-        let output = command
-            .current_dir(&self.0)
-            .args(arguments.split(' '))
-            .output()
-            .unwrap();
+        let output = command.current_dir(&self.0).args(arguments.split(' ')).output().unwrap();
         let text = |bytes| String::from_utf8(bytes).unwrap();
-        if output.status.success() {
-            Ok(text(output.stdout))
-        } else {
-            Err(text(output.stderr))
-        }
+        if output.status.success() { Ok(text(output.stdout)) } else { Err(text(output.stderr)) }
     }
 
     fn open(&self, name: &str) -> BufReader<fs::File> {
@@ -43,49 +35,27 @@ impl Desk {
 fn without_a_command_it_runs_the_experiments_on_simulated_players() {
     let tables = Desk::new().run("--trials 2").unwrap();
     assert!(
-        tables.contains("village: 20 simulated players")
-            && tables.contains("keep: 17 simulated players")
+        tables.contains("village: 20 simulated players") && tables.contains("keep: 17 simulated players")
     );
-    let rows = [
-        "Beh. Tree",
-        "Pos/Goal",
-        "Train. Set",
-        "Shortest",
-        "Detour Tree",
-    ]
-    .map(|name| tables.matches(name).count());
+    let rows = ["Beh. Tree", "Pos/Goal", "Train. Set", "Shortest", "Detour Tree"]
+        .map(|name| tables.matches(name).count());
     assert_eq!(rows, [8, 6, 6, 8, 0], "{tables}");
 }
 
 #[test]
 fn experiments_take_trace_files_and_the_detour_method() {
-    let tables = Desk::new()
-        .run("experiments yard.csv yard.csv --method detour --trials 2")
-        .unwrap();
-    assert!(
-        tables.contains("A is yard.csv: 2 recorded players"),
-        "{tables}"
-    );
+    let tables = Desk::new().run("experiments yard.csv yard.csv --method detour --trials 2").unwrap();
+    assert!(tables.contains("A is yard.csv: 2 recorded players"), "{tables}");
     assert_eq!(tables.matches("Detour Tree").count(), 8);
 }
 
 #[test]
 fn evaluate_prints_json() {
-    let json = Desk::new()
-        .run("evaluate --train yard.csv --test yard.csv --json --trials 5")
-        .unwrap();
+    let json = Desk::new().run("evaluate --train yard.csv --test yard.csv --json --trials 5").unwrap();
     let json: serde_json::Value = serde_json::from_str(&json).unwrap();
-    for contender in [
-        "learning_tree",
-        "detour_tree",
-        "position_goal",
-        "training_set",
-        "shortest_path",
-    ] {
+    for contender in ["learning_tree", "detour_tree", "position_goal", "training_set", "shortest_path"] {
         assert!(
-            ["dist", "path_len", "revisit"]
-                .iter()
-                .all(|metric| json[contender][metric].is_f64()),
+            ["dist", "path_len", "revisit"].iter().all(|metric| json[contender][metric].is_f64()),
             "{json}"
         );
     }
@@ -108,9 +78,7 @@ fn a_trained_model_walks_and_is_drawn() {
             .contains("7 agents")
     );
 
-    let mut reader = png::Decoder::new(desk.open("seen/heatmap.png"))
-        .read_info()
-        .unwrap();
+    let mut reader = png::Decoder::new(desk.open("seen/heatmap.png")).read_info().unwrap();
     let mut pixels = vec![0; reader.output_buffer_size().unwrap()];
     let width = reader.next_frame(&mut pixels).unwrap().width as usize;
     // Palette indices in the middle of the players' cells, which are 61 pixels wide.
@@ -118,13 +86,8 @@ fn a_trained_model_walks_and_is_drawn() {
     let (twice, once, never) = (at(3, 0), at(1, 0), at(6, 3));
     assert!(twice > once && once > never, "{twice} {once} {never}");
 
-    let decoder = gif::DecodeOptions::new()
-        .read_info(desk.open("seen/walk.gif"))
-        .unwrap();
-    let frames: Vec<_> = decoder
-        .into_iter()
-        .map(|frame| frame.unwrap().buffer)
-        .collect();
+    let decoder = gif::DecodeOptions::new().read_info(desk.open("seen/walk.gif")).unwrap();
+    let frames: Vec<_> = decoder.into_iter().map(|frame| frame.unwrap().buffer).collect();
     assert_eq!(frames.len(), 12);
     assert_ne!(frames[0][..width * 270], frames[11][..width * 270]);
 }
@@ -132,16 +95,8 @@ fn a_trained_model_walks_and_is_drawn() {
 #[test]
 fn the_tree_can_be_replaced() {
     let desk = Desk::new();
-    fs::write(
-        desk.0.path().join("plain.xml"),
-        waypoints::travel::TRAVEL_XML,
-    )
-    .unwrap();
-    assert!(
-        desk.run("train yard.csv --tree plain.xml")
-            .unwrap()
-            .contains("Learned from 0 steps")
-    );
+    fs::write(desk.0.path().join("plain.xml"), waypoints::travel::TRAVEL_XML).unwrap();
+    assert!(desk.run("train yard.csv --tree plain.xml").unwrap().contains("Learned from 0 steps"));
 }
 
 #[test]

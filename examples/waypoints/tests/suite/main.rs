@@ -11,9 +11,7 @@ use std::{path::PathBuf, sync::Arc};
 use waypoints::data::{Cell, Direction, Map, Row, Trace};
 
 fn sample(name: &str) -> PathBuf {
-    [env!("CARGO_MANIFEST_DIR"), "tests", "data", name]
-        .iter()
-        .collect()
+    [env!("CARGO_MANIFEST_DIR"), "tests", "data", name].iter().collect()
 }
 
 fn field(width: usize, height: usize) -> Arc<Map> {
@@ -26,13 +24,8 @@ fn trace(map: &Arc<Map>, start: (i32, i32), legs: &[((i32, i32), &str)]) -> Trac
     let mut rows = vec![Row { cell, goal: cell }];
     for &((x, y), steps) in legs {
         for step in steps.chars() {
-            cell = "NESW"
-                .find(step)
-                .map_or(cell, |way| cell.step(Direction::ALL[way]));
-            rows.push(Row {
-                cell,
-                goal: Cell::new(x, y),
-            });
+            cell = "NESW".find(step).map_or(cell, |way| cell.step(Direction::ALL[way]));
+            rows.push(Row { cell, goal: Cell::new(x, y) });
         }
     }
     Trace::new(map, rows).unwrap()
@@ -41,9 +34,6 @@ fn trace(map: &Arc<Map>, start: (i32, i32), legs: &[((i32, i32), &str)]) -> Trac
 #[track_caller]
 fn assert_near(actual: &[f64], expected: &[f64], tolerance: f64) {
     let near = actual.len() == expected.len()
-        && actual
-            .iter()
-            .zip(expected)
-            .all(|(a, e)| (a - e).abs() <= tolerance);
+        && actual.iter().zip(expected).all(|(a, e)| (a - e).abs() <= tolerance);
     assert!(near, "{actual:?} is not within {tolerance} of {expected:?}");
 }

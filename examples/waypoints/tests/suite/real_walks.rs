@@ -22,9 +22,7 @@ fn areas() -> Option<[Area; 3]> {
 #[test]
 fn the_papers_method_agrees_with_an_independent_implementation() {
     let Some([a, b, _]) = areas() else { return };
-    let tables = Lab::new([Contender::LearningTree], 60)
-        .experiments(&a, &b)
-        .unwrap();
+    let tables = Lab::new([Contender::LearningTree], 60).experiments(&a, &b).unwrap();
     // That implementation's means, then its standard deviations, with half a digit added to
     // Dist's for rounding.
     for (table, section, expected, spread) in [
@@ -35,10 +33,7 @@ fn the_papers_method_agrees_with_an_independent_implementation() {
         (2, 1, [0.52, -43.0, 0.01], [0.015, 7.0, 0.02]),
     ] {
         let mean = tables[table].sections[section].1[0].1.mean;
-        for (index, figure) in [mean.dist, mean.path_len, mean.revisit]
-            .into_iter()
-            .enumerate()
-        {
+        for (index, figure) in [mean.dist, mean.path_len, mean.revisit].into_iter().enumerate() {
             assert_near(&[figure], &[expected[index]], spread[index]);
         }
     }
@@ -47,21 +42,10 @@ fn the_papers_method_agrees_with_an_independent_implementation() {
 #[test]
 fn between_every_pair_of_areas_the_trees_beat_shortest_paths() {
     let Some(areas) = areas() else { return };
-    let lab = Lab::new(
-        [
-            Contender::LearningTree,
-            Contender::DetourTree,
-            Contender::ShortestPath,
-        ],
-        60,
-    );
-    for (train, test) in
-        [(0, 1), (1, 0), (0, 2), (2, 0), (1, 2), (2, 1)].map(|(i, j)| (&areas[i], &areas[j]))
+    let lab = Lab::new([Contender::LearningTree, Contender::DetourTree, Contender::ShortestPath], 60);
+    for (train, test) in [(0, 1), (1, 0), (0, 2), (2, 0), (1, 2), (2, 1)].map(|(i, j)| (&areas[i], &areas[j]))
     {
-        let scores = lab.evaluate(
-            &Vec::from_iter(&train.traces),
-            &Vec::from_iter(&test.traces),
-        );
+        let scores = lab.evaluate(&Vec::from_iter(&train.traces), &Vec::from_iter(&test.traces));
         let [paper, detour, shortest] = [0, 1, 2].map(|index| scores[index].1.mean);
         let context = format!("{} to {}: {scores:?}", train.name, test.name);
         for tree in [paper, detour] {
@@ -77,16 +61,8 @@ fn the_detour_method_is_near_to_people_in_the_areas_it_was_chosen_on() {
     let Some([a, b, _]) = areas() else { return };
     for (train, test) in [(&a, &b), (&b, &a)] {
         let lab = Lab::new([Contender::DetourTree], 100);
-        let mean = lab.evaluate(
-            &Vec::from_iter(&train.traces),
-            &Vec::from_iter(&test.traces),
-        )[0]
-        .1
-        .mean;
+        let mean = lab.evaluate(&Vec::from_iter(&train.traces), &Vec::from_iter(&test.traces))[0].1.mean;
         let people = Averages::of(test.traces.iter().map(Trace::track));
-        assert!(
-            mean.path_len.abs() <= 0.1 * people.moves && mean.revisit.abs() <= 0.02,
-            "{mean:?}"
-        );
+        assert!(mean.path_len.abs() <= 0.1 * people.moves && mean.revisit.abs() <= 0.02, "{mean:?}");
     }
 }
