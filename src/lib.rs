@@ -32,6 +32,9 @@ mod agent;
 
 mod tree;
 
+mod crowd;
+mod save;
+
 mod mock;
 
 mod stored;
@@ -41,8 +44,9 @@ mod profile;
 mod check;
 mod render;
 
-pub use agent::{Agent, AsKey, Event, Key, Observer};
+pub use agent::{Agent, AsKey, Event, Key, Observer, Squad};
 pub use bind::Element;
+pub use crowd::{AgentId, Batch, Crowd, Member};
 pub use error::{Diagnostic, Error};
 pub use leaf::{Children, In, InOut, Leaf, Out, Port, PortMut, Step, Tick, Turn};
 pub use library::Library;
@@ -50,6 +54,7 @@ pub use mock::{Mock, MockScript, Mocked, Mocks};
 pub use outline::{Kind, Node, Palette};
 pub use profile::{Change, Comparison, NodeUsage, Profile, SavedProfile, Verdict};
 pub use program::{Fault, NodeRef};
+pub use save::{Save, SaveTypes};
 pub use status::Status;
 pub use tree::Tree;
 pub use value::{Storable, ValueError, parse_duration};

@@ -96,14 +96,24 @@ impl<T> Locate<T> for Key<T> {
 
 impl<T> Key<T> {
     fn checked(shape: &Shape, slot: usize, key: &KeyInfo) -> Result<Key<T>, Diagnostic> {
-        let given = if type_name::<T>() == "&str" { type_name::<String>() } else { type_name::<T>() };
-        match key.type_name {
-            Some(wanted) if wanted != given && !(is_number_type(wanted) && is_number_type(given)) => {
-                let [wanted, given] = [wanted, given].map(short_type_name);
-                Err(shape.error(format!("the key {} is `{wanted}`, not `{given}`", quote(&key.name))))
-            }
-            _ => Ok(Key { slot, hash: key.hash, checked: key.type_name, value: PhantomData }),
+        check_type(&key.name, key.type_name, stored_type::<T>()).map_err(|message| shape.error(message))?;
+        Ok(Key { slot, hash: key.hash, checked: key.type_name, value: PhantomData })
+    }
+}
+
+/// The name of the type that a port would read a `T` as.
+pub(super) fn stored_type<T>() -> &'static str {
+    if type_name::<T>() == "&str" { type_name::<String>() } else { type_name::<T>() }
+}
+
+/// Refuses a type other than the key's. Numbers convert into each other.
+pub(super) fn check_type(key: &str, wanted: Option<&str>, given: &str) -> Result<(), String> {
+    match wanted {
+        Some(wanted) if wanted != given && !(is_number_type(wanted) && is_number_type(given)) => {
+            let [wanted, given] = [wanted, given].map(short_type_name);
+            Err(format!("the key {} is `{wanted}`, not `{given}`", quote(key)))
         }
+        _ => Ok(()),
     }
 }
 

@@ -3,6 +3,7 @@
 mod blackboard;
 mod event;
 mod observer;
+mod squad;
 
 use std::fmt;
 use std::sync::Arc;
@@ -13,6 +14,8 @@ pub use event::Event;
 pub(crate) use observer::Observe;
 pub use observer::Observer;
 use smallvec::SmallVec;
+pub use squad::Squad;
+pub(crate) use squad::squad_keys;
 
 use crate::engine::{self, Engine, Probe};
 use crate::leaf::{Leaf, Memory};

@@ -8,8 +8,8 @@ use crate::value::Cause;
 
 /// In the control's own frame: the step that the budget put off until the next tick. `time` is its child.
 const NOTHING_PENDING: u32 = 0;
-const TICK_PENDING: u32 = 1;
-const HALT_PENDING: u32 = 2;
+pub(crate) const TICK_PENDING: u32 = 1;
+pub(crate) const HALT_PENDING: u32 = 2;
 
 impl<L: Leaf<W>, W: ?Sized, P: Probe> Engine<'_, L, W, P> {
     pub(super) fn custom(

@@ -15,6 +15,7 @@ mod timers;
 
 use std::time::Duration;
 
+pub(crate) use custom::{HALT_PENDING, TICK_PENDING};
 pub(crate) use halt::running_nodes;
 use leaves::{Leaves, Stop, with_tick};
 pub(crate) use probe::Probe;

@@ -1,5 +1,7 @@
 //! All that an agent remembers, apart from where its tree is running.
 
+use std::collections::BTreeMap;
+
 use super::Random;
 use crate::value::{Cause, Opaque, Slot, Storable};
 
@@ -30,6 +32,8 @@ pub(crate) struct Rare {
     /// The latest fault and its node.
     pub fault: Option<(u32, Cause)>,
     pub ignores_lessons: bool,
+    /// `$` keys that a reload has dropped, in case a squad is waiting to have them back.
+    pub strays: BTreeMap<Box<str>, Slot>,
 }
 
 #[derive(Clone, Default)]
@@ -77,6 +81,23 @@ impl Memory {
         let state = &mut rare.states[*handle as usize - 1];
         state.reset = Some(|value| *value.coerce() = T::default());
         state
+    }
+
+    /// The state behind a handle, if it has any.
+    pub fn state_of(&self, handle: u32) -> Option<&Opaque> {
+        self.rare()?.states.get((handle as usize).checked_sub(1)?)?.value.as_ref()
+    }
+
+    /// A handle to the state of a run that began elsewhere.
+    pub fn adopt(&mut self, value: Opaque) -> u32 {
+        let states = &mut self.rare_mut().states;
+        states.push(State { value: Some(value), reset: None });
+        states.len() as u32
+    }
+
+    pub fn take_strays(&mut self) -> BTreeMap<Box<str>, Slot> {
+        let rare = self.extra.as_mut().and_then(|extra| extra.rare.as_mut());
+        rare.map(|rare| std::mem::take(&mut rare.strays)).unwrap_or_default()
     }
 
     /// Ends the run that a handle belongs to.

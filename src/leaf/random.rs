@@ -12,6 +12,15 @@ impl Random {
         Random(SplitMix64::seed_from_u64(SplitMix64::seed_from_u64(seed).next_u64()))
     }
 
+    /// Goes on from a [`Random::state`].
+    pub fn resume(state: u64) -> Random {
+        Random(SplitMix64::from_seed(state.to_le_bytes()))
+    }
+
+    pub fn state(&self) -> u64 {
+        u64::from_le_bytes(self.0.state())
+    }
+
     #[inline]
     pub fn bits(&mut self) -> u64 {
         self.0.next_u64()
