@@ -110,7 +110,7 @@ impl<L, T> Crowd<L, T> {
         self.ids.is_empty()
     }
 
-    /// Adds an agent, new or restored. It joins the back of the queue for [`Crowd::tick_share`].
+    /// Adds an agent, new or restored. Its first turn in [`Crowd::tick_share`] comes in the next round.
     pub fn spawn(&mut self, agent: Agent<L>, data: T) -> AgentId {
         let place = self.len();
         let id = AgentId(self.places.insert(place as u32));
@@ -180,7 +180,7 @@ impl<L, T> Crowd<L, T> {
 
     /// Lets `dt` pass, and gives a turn to the next `count` agents, each at most once.
     ///
-    /// The others get the time that they missed at their next turn.
+    /// Each agent has one turn in every round of the crowd, and gets all the time that it missed.
     pub fn tick_share(&mut self, dt: Duration, count: usize, mut turn: impl FnMut(Member<'_, L, T>)) {
         (self.clock, self.owes_time) = (self.clock.saturating_add(dt), true);
         let (start, end) = (self.cursor, self.cursor + count.min(self.len()));

@@ -58,3 +58,7 @@ pub use save::{Save, SaveTypes};
 pub use status::Status;
 pub use tree::Tree;
 pub use value::{Storable, ValueError, parse_duration};
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/embedding.md")]
+mod embedding {}

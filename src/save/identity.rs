@@ -24,12 +24,31 @@ pub(super) struct Mark {
 }
 
 /// A digest of a node and all below it. It is stored, so the way it is worked out must never change.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(super) struct Print {
     /// Any edit changes it.
     exact: u64,
-    /// One bit for each label and attribute, so a small edit changes few.
-    traits: u64,
+    /// The lowest hashes of its labels and attributes: a fair sample, of which a small edit changes little.
+    traits: Vec<u16>,
+}
+
+const TRAITS: usize = 16;
+
+fn lowest(mut traits: Vec<u16>) -> Vec<u16> {
+    traits.sort_unstable();
+    traits.dedup();
+    traits.truncate(TRAITS);
+    traits
+}
+
+impl Print {
+    /// The share of their traits that only one of the two has, in thousandths.
+    fn distance(&self, other: &Print) -> usize {
+        let both = [self, other].map(|print| &print.traits[..print.traits.len().min(TRAITS)]);
+        let sample = lowest(both.concat());
+        let unshared = sample.iter().filter(|hash| !both.iter().all(|traits| traits.contains(hash)));
+        1000 * unshared.count() / sample.len().max(1)
+    }
 }
 
 fn mix(first: u64, second: u64) -> u64 {
@@ -47,22 +66,24 @@ fn kind_of(node: NodeRef<'_>) -> String {
 }
 
 fn prints(shape: &Shape) -> Vec<Print> {
-    let bit = |hash: u64| 1u64 << (hash >> 58);
+    let short = |hash: u64| (hash >> 48) as u16;
     let mut prints = vec![Print::default(); shape.nodes.len()];
     for node in shape.all_nodes().rev() {
-        let label = mix(hash_name(&kind_of(node)), hash_name(node.name().unwrap_or("")));
-        let mut print = Print { exact: label, traits: bit(label) };
+        let mut exact = mix(hash_name(&kind_of(node)), hash_name(node.name().unwrap_or("")));
+        let mut traits = vec![short(exact)];
         for (name, value) in node.attributes() {
             // Editors rewrite these, and reorder the rest.
             if !value.is_empty() && !["_description", "_collapsed", "_uid", "_fullpath"].contains(&name) {
                 let hash = mix(hash_name(name), hash_name(value));
-                print = Print { exact: print.exact.wrapping_add(hash), traits: print.traits | bit(hash) };
+                exact = exact.wrapping_add(hash);
+                traits.push(short(hash));
             }
         }
-        for child in node.children().map(|child| prints[child.index()]) {
-            print = Print { exact: mix(print.exact, child.exact), traits: print.traits | child.traits };
+        for child in node.children().map(|child| &prints[child.index()]) {
+            exact = mix(exact, child.exact);
+            traits.extend(&child.traits);
         }
-        prints[node.index()] = print;
+        prints[node.index()] = Print { exact, traits: lowest(traits) };
     }
     prints
 }
@@ -104,7 +125,7 @@ impl<'a> Marker<'a> {
 
 fn describe(node: NodeRef<'_>, parent: Option<u32>, prints: &[Print]) -> Mark {
     let name = node.name().unwrap_or("").to_owned();
-    Mark { parent, kind: kind_of(node), name, print: prints[node.index()] }
+    Mark { parent, kind: kind_of(node), name, print: prints[node.index()].clone() }
 }
 
 impl Mark {
@@ -245,7 +266,7 @@ fn pair(old: &[&Mark], new: &[&Mark]) -> Vec<Option<usize>> {
             0..=COMPARED_PAIRS => from.iter().flat_map(|&a| to.iter().map(move |&b| (a, b))).collect(),
             _ => from.into_iter().zip(to).collect(),
         };
-        candidates.sort_by_key(|&(a, b)| (old[a].print.traits ^ new[b].print.traits).count_ones());
+        candidates.sort_by_cached_key(|&(a, b)| old[a].print.distance(&new[b].print));
         candidates.into_iter().for_each(|(from, to)| pairs.join(from, to));
     }
     pairs.partners

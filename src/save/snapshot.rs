@@ -146,9 +146,12 @@ impl<L, V, E> Reader<'_, L, V, E> {
             return Ok(Run::Leaf { started: run.time, state: self.state(node, run)? });
         };
         let (children, own) = (self.children(control), &self.frames[control.own as usize..]);
+        let counts_skips =
+            matches!(control.rule, Rule::List { .. } | Rule::Ordered { .. } | Rule::TryCatch { .. });
+        let all_skipped = counts_skips && run.time == u64::from(run.count);
         let list = |order: Vec<u32>| {
             let at = if order.is_empty() { &children } else { &order }.get(run.count as usize).copied();
-            Run::List { at: at.filter(|_| run.count > 0), all_skipped: run.time == run.count.into(), order }
+            Run::List { at: at.filter(|_| run.count > 0), all_skipped, order }
         };
         Ok(match control.rule {
             Rule::List { .. }

@@ -4,7 +4,7 @@ use std::any::{TypeId, type_name};
 use std::fmt;
 use std::time::Duration;
 
-use serde::de::DeserializeOwned;
+use serde::de::{DeserializeOwned, IgnoredAny};
 use serde::{Deserialize, Serialize};
 
 use crate::error::{Diagnostic, quote, short_type_name};
@@ -78,11 +78,7 @@ impl SaveTypes {
             id,
             holds: |value| value.get::<T>().is_some(),
             write: |value| rmp_serde::to_vec_named(value.get::<T>().expect("it was picked by its type")),
-            read: |data| {
-                let mut reader = rmp_serde::Deserializer::from_read_ref(data);
-                reader.set_max_depth(VALUE_DEPTH);
-                T::deserialize(&mut reader).map(Opaque::new)
-            },
+            read: |data| rmp_serde::from_slice::<T>(data).map(Opaque::new),
         });
         self
     }
@@ -101,8 +97,10 @@ impl SaveTypes {
                     refusal(format!("{} holds a `{}`, which is not registered for saving", place(), short()))
                         .with_help(format!("add `.with::<{}>(\"a name\")` to the `SaveTypes`", short()))
                 })?;
-                let data = (known.write)(value)
-                    .map_err(|error| refusal(format!("{} cannot be saved: {error}", place())))?;
+                let unfit =
+                    |error: &dyn fmt::Display| refusal(format!("{} cannot be saved: {error}", place()));
+                let data = (known.write)(value).map_err(|error| unfit(&error))?;
+                check_depth(&data).map_err(|error| unfit(&error))?;
                 Stored::Typed { name: known.name.clone(), data }
             }
         })
@@ -124,10 +122,18 @@ impl SaveTypes {
                     refusal(format!("{} holds a {}, and no type has that name", place(), quote(name)))
                         .with_help("register it with `SaveTypes::with`")
                 })?;
-                Value::Opaque((known.read)(data).map_err(|error| unreadable(name, &error))?)
+                let value = check_depth(data).and_then(|()| (known.read)(data));
+                Value::Opaque(value.map_err(|error| unreadable(name, &error))?)
             }
         })
     }
+}
+
+/// A pass of its own, because the reader does not count the levels of enums.
+fn check_depth(data: &[u8]) -> Result<(), rmp_serde::decode::Error> {
+    let mut reader = rmp_serde::Deserializer::from_read_ref(data);
+    reader.set_max_depth(VALUE_DEPTH + 1);
+    IgnoredAny::deserialize(&mut reader).map(drop)
 }
 
 pub(super) fn refusal(message: impl Into<String>) -> Diagnostic {

@@ -2,5 +2,8 @@
 
 mod actor;
 mod conformance;
+mod crowd;
 mod generate;
+mod reload;
+mod save;
 mod support;
