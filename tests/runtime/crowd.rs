@@ -109,3 +109,9 @@ fn a_squad_keeps_its_values_through_a_wrong_type_a_panic_and_a_reload() {
     squad.lend(&mut agent, |agent| agent.reload(&without_squad_keys, &mut stage)).unwrap();
     assert_eq!((squad.get("ammo").unwrap(), squad.get("target").unwrap()), (Some(6), Some(1)));
 }
+
+#[test]
+#[cfg(target_pointer_width = "64")]
+fn an_agent_is_56_bytes() {
+    assert_eq!(size_of::<tickwood::Agent<Actor>>(), 56);
+}

@@ -13,6 +13,7 @@ use tickwood::{Agent, InOut, Kind, Leaf, Save, SaveTypes, Squad, Status, Tick, T
 use crate::actor::{Actor, Stage};
 use crate::generate::{Case, cases, check};
 use crate::reload::{DT, drain, ends_once, goes_on_exactly, tree};
+use crate::support::{logged_tick, mocked};
 
 #[test]
 fn an_agent_restored_after_every_move_goes_on_exactly() {
@@ -242,4 +243,15 @@ fn a_value_too_deep_to_read_is_refused_both_ways() {
     assert!(Squad::restore(&Save::deserialize(json).unwrap(), &types).is_err());
     squad.set("chain", (0..200).fold(Chain::End, |rest, _| Chain::L(rest.into()))).unwrap();
     assert!(squad.save(&types).is_err());
+}
+
+#[test]
+fn mocks_keep_their_place_in_their_script() {
+    let xml = r#"<BehaviorTree><Sequence><Try _skipIf="false"/><Try/></Sequence></BehaviorTree>"#;
+    let (tree, types) = (mocked(xml, [("Try", "SSRF")]), SaveTypes::new());
+    let mut agent = tree.spawn(0);
+    for expected in ["Success Try=S Try=S", "Running Try=R", "Failure Try=F"] {
+        agent = tree.restore(&agent.save(&types).unwrap(), &types).unwrap();
+        assert_eq!(logged_tick(&mut agent, DT), expected);
+    }
 }
