@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::path::Path;
 
+use mario::agent::Player;
 use mario::baseline;
 use mario::game::{Game, Score};
 use mario::generator::{Kind, Recipe, RecipeError, mapset};
@@ -120,6 +121,7 @@ fn simple_agents_score_as_on_the_benchmarks_levels() {
     let Some(table) = recorded("baselines.tsv") else {
         return;
     };
+    let run_right_safe = Player::from_xml(include_str!("../trees/run_right_safe.xml")).unwrap();
     let mut agreement = Agreement::default();
     for recipe in Recipe::mapset(0) {
         let mut levels: Vec<_> = SEEDS.map(|seed| Recipe { seed, ..recipe }.generate().unwrap()).collect();
@@ -127,6 +129,7 @@ fn simple_agents_score_as_on_the_benchmarks_levels() {
             let play: &dyn Fn(&Level) -> Score = match row["agent"].as_str() {
                 "right" => &|level| Game::new(level).play(baseline::right),
                 "runjump" => &|level| Game::new(level).play(baseline::run_jump),
+                "RunRightSafe" => &|level| run_right_safe.play(level),
                 _ => continue,
             };
             levels.iter_mut().for_each(|level| level.enemies = row["enemies"] == "1");
