@@ -1,0 +1,95 @@
+//! Finds finished runs, and groups them into systems.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+
+use super::statistics::mean;
+use crate::run::{Checkpoint, Generation, Results};
+use crate::search::Regime;
+
+/// The runs of one grammar, by regime.
+pub type Systems = BTreeMap<Regime, System>;
+
+#[derive(Default)]
+pub struct Study {
+    pub grammars: BTreeMap<String, Systems>,
+    pub unfinished: Vec<PathBuf>,
+}
+
+/// Runs that differ only in their seed. There is at least one.
+#[derive(Default)]
+pub struct System {
+    by_seed: BTreeMap<u32, (PathBuf, Results)>,
+}
+
+impl Study {
+    /// Each folder is a run, or holds runs.
+    pub fn gather(folders: &[PathBuf]) -> Result<Study> {
+        let mut study = Study::default();
+        for folder in folders {
+            let entries =
+                folder.read_dir().and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
+            let mut runs: Vec<PathBuf> =
+                entries.with_context(|| format!("cannot read the folder {}", folder.display()))?;
+            runs.push(folder.clone());
+            runs.sort();
+            runs.iter().try_for_each(|run| study.add(run))?;
+        }
+        ensure!(
+            !study.grammars.is_empty(),
+            "found no finished run: no {} in the given folders or one level below",
+            Results::FILE
+        );
+        Ok(study)
+    }
+
+    fn add(&mut self, run: &Path) -> Result<()> {
+        let path = run.join(Results::FILE);
+        if !path.exists() {
+            self.unfinished.extend(run.join(Checkpoint::FILE).exists().then(|| run.into()));
+            return Ok(());
+        }
+        let results = Results::load(&path)?;
+        let setup = &results.setup;
+        let systems = self.grammars.entry(setup.grammar.clone()).or_default();
+        let system = systems.entry(setup.settings.regime).or_default();
+        if let Some((other_path, other)) =
+            system.by_seed.get(&setup.settings.seed).or(system.by_seed.values().next())
+        {
+            let both = format!("{} and {}", other_path.display(), path.display());
+            let differences = other.setup.differences(setup, &["seed"]);
+            ensure!(
+                differences.is_empty(),
+                "{both} cannot be averaged: the first has {}",
+                differences.join("; ")
+            );
+            ensure!(other.setup.settings.seed != setup.settings.seed, "{both} are the same run");
+        }
+        system.by_seed.insert(setup.settings.seed, (path, results));
+        Ok(())
+    }
+}
+
+impl System {
+    pub fn runs(&self) -> impl Iterator<Item = &Results> {
+        self.by_seed.values().map(|(_, results)| results)
+    }
+
+    /// A quantity against evaluations, averaged over the runs.
+    pub fn curve(&self, quantity: impl Fn(&Generation) -> Option<f64>) -> Vec<(f64, f64)> {
+        let mut samples: BTreeMap<u64, Vec<f64>> = BTreeMap::new();
+        for generation in self.runs().flat_map(|run| &run.history) {
+            if let Some(value) = quantity(generation) {
+                samples.entry(generation.evaluations).or_default().push(value);
+            }
+        }
+        samples.iter().map(|(evaluations, values)| (*evaluations as f64, mean(values))).collect()
+    }
+}
+
+/// Any run of a grammar, for the reference tree that they all share.
+pub fn any_run(systems: &Systems) -> &Results {
+    systems.values().flat_map(System::runs).next().expect("a grammar is listed only with a run")
+}
