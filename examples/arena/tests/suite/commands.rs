@@ -1,0 +1,88 @@
+//! The program, as a user runs it.
+
+use std::fs;
+use std::path::Path;
+use std::process::{Command, Output};
+
+use arena::{DODGER, KILLER, Study};
+use serde_json::{Value, json};
+use tempfile::tempdir;
+
+use crate::tree;
+
+fn run(folder: &Path, arguments: &str) -> Output {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_arena"));
+    command.current_dir(folder).args(arguments.split(' ')).output().unwrap()
+}
+
+fn printed(folder: &Path, arguments: &str) -> String {
+    let output = run(folder, arguments);
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    String::from_utf8(output.stdout).unwrap()
+}
+
+fn read(path: impl AsRef<Path>) -> String {
+    fs::read_to_string(path).unwrap().replace("\r\n", "\n")
+}
+
+#[test]
+fn compare_prints_the_means_as_json_and_writes_both_heat_maps() {
+    let folder = tempdir().unwrap();
+    let output = printed(folder.path(), "compare --seed 9 --runs 3 --json");
+    let figures: Value = serde_json::from_str(&output).unwrap();
+    for (name, xml) in [("killer", KILLER), ("dodger", DODGER)] {
+        let games = [9, 10, 11].map(|seed| json!(Study::run(&tree(xml), seed, 1).means));
+        for key in ["time", "bullets", "health", "kills"] {
+            let mean = games.iter().map(|game| game[key].as_f64().unwrap()).sum::<f64>() / 3.0;
+            assert!((figures[name][key].as_f64().unwrap() - mean).abs() < 1e-9, "{name} {key}: {output}");
+        }
+        assert!(read(folder.path().join(format!("target/arena/{name}.svg"))).contains("MoveToGoal"));
+    }
+}
+
+#[test]
+fn the_docs_show_what_their_command_prints_and_draws() {
+    const COMMAND: &str = "compare --seed 1 --runs 100";
+    let folder = tempdir().unwrap();
+    let output = printed(folder.path(), COMMAND);
+    let (table, _) = output.split_once("\n\n").unwrap();
+    let page = read("../../docs/arena.md");
+    assert!(page.contains(COMMAND) && page.contains(table), "docs/arena.md should show:\n{table}");
+    assert!(
+        read(folder.path().join("target/arena/dodger.svg")) == read("../../docs/images/dodger.svg"),
+        "run `cargo run -p arena -- {COMMAND}` and copy target/arena/dodger.svg to docs/images"
+    );
+}
+
+#[test]
+fn a_users_tree_is_played_and_filmed() {
+    let folder = tempdir().unwrap();
+    fs::write(folder.path().join("mine.xml"), "<BehaviorTree><MoveToGoal/></BehaviorTree>").unwrap();
+    let output = printed(folder.path(), "play mine.xml --runs 1 --gif run.gif --heat-map map.svg");
+    assert!(output.contains("14.76") && output.contains("1 reached the item"), "{output}");
+    assert!(read(folder.path().join("map.svg")).contains("738 ticks"));
+
+    let mut film = gif::Decoder::new(fs::File::open(folder.path().join("run.gif")).unwrap()).unwrap();
+    let mut frames = 0;
+    while let Some(frame) = film.read_next_frame().unwrap() {
+        assert!(frame.buffer.iter().any(|&ink| Some(ink) != frame.transparent), "nothing moved");
+        frames += 1;
+    }
+    assert_eq!(frames, 738_u32.div_ceil(5) + 1);
+}
+
+#[test]
+fn mistakes_are_named() {
+    let folder = tempdir().unwrap();
+    fs::write(folder.path().join("typo.xml"), DODGER.replace("Avoid", "Avoyd")).unwrap();
+    for (arguments, status, words) in [
+        ("play typo.xml", 1, "typo.xml:7"),
+        ("play absent.xml", 1, "cannot read `absent.xml`"),
+        ("compare --runs 1 --out typo.xml", 1, "cannot write typo.xml"),
+        ("compare --runs 0", 2, "--runs"),
+    ] {
+        let output = run(folder.path(), arguments);
+        let message = String::from_utf8_lossy(&output.stderr);
+        assert!(output.status.code() == Some(status) && message.contains(words), "{arguments}: {message}");
+    }
+}
