@@ -40,6 +40,7 @@ mod mock;
 mod stored;
 
 mod profile;
+mod trace;
 
 mod check;
 mod render;
@@ -54,11 +55,17 @@ pub use mock::{Mock, MockScript, Mocked, Mocks};
 pub use outline::{Kind, Node, Palette};
 pub use profile::{Change, Comparison, NodeUsage, Profile, SavedProfile, Verdict};
 pub use program::{Fault, NodeRef};
+pub use render::HtmlReport;
 pub use save::{Save, SaveTypes};
 pub use status::Status;
+pub use trace::{Explanation, Trace};
 pub use tree::Tree;
 pub use value::{Storable, ValueError, parse_duration};
 
 #[cfg(doctest)]
 #[doc = include_str!("../docs/embedding.md")]
 mod embedding {}
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/testing.md")]
+mod testing {}

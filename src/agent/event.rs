@@ -96,7 +96,7 @@ pub(crate) struct Reporter<'a, F> {
     shape: &'a Shape,
     pub listener: F,
     /// Each key's count of writes when it was last reported.
-    writes: SmallVec<[u32; 32]>,
+    pub writes: SmallVec<[u32; 32]>,
 }
 
 impl<'a, F: FnMut(Event<'_>)> Reporter<'a, F> {

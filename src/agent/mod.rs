@@ -11,6 +11,7 @@ use std::time::Duration;
 
 pub use blackboard::{AsKey, Key};
 pub use event::Event;
+pub(crate) use event::Reporter;
 pub(crate) use observer::Observe;
 pub use observer::Observer;
 use smallvec::SmallVec;

@@ -6,8 +6,8 @@ use crate::engine::Probe;
 use crate::leaf::Memory;
 use crate::program::Shape;
 
-/// What [`Agent::tick_with`](crate::Agent::tick_with) takes: a [`Profile`](crate::Profile), a closure
-/// over [`Event`]s, or a pair of `&mut` observers. Sealed.
+/// What [`Agent::tick_with`](crate::Agent::tick_with) takes: a [`Profile`](crate::Profile), a [`Trace`](crate::Trace),
+/// a closure over [`Event`]s, or a pair of `&mut` observers. Sealed.
 #[expect(private_bounds, reason = "seals the trait")]
 pub trait Observer: Observe {}
 

@@ -8,7 +8,7 @@ use super::{NodeUsage, SavedProfile, percentage};
 use crate::error::quote;
 use crate::program::NodeRef;
 
-/// Standard errors that chance may account for. Some twenty nodes then raise about one false alarm in a thousand runs.
+/// Standard errors that chance may account for. Many nodes are tested at once, so two would be flaky.
 const CHANCE: f64 = 4.0;
 /// Chance excuses no move beyond this many tolerances, so that a short run cannot hide a large one.
 const MOST_EXCUSED: f64 = 3.0;

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, HashMap};
 use std::path::Path;
 
+use super::HtmlReport;
 use crate::error::{Diagnostic, Error};
 use crate::outline::Kind;
 use crate::profile::{Profile, SavedProfile};
@@ -24,12 +25,13 @@ impl Profile {
 impl SavedProfile {
     /// Writes a file in the format that its extension names, and makes the folders on the way.
     ///
-    /// `.json` can be loaded again. The others are `.svg`, `.csv`, `.lcov` or `.info`, and `.txt`.
+    /// `.json` can be loaded again. The others are `.html`, `.svg`, `.csv`, `.lcov` or `.info`, and `.txt`.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<(), Error> {
         let path = path.as_ref();
         let text = match &*path.extension().unwrap_or_default().to_string_lossy().to_lowercase() {
             "json" => self.to_json(),
             "svg" => self.to_svg(),
+            "html" => HtmlReport::new(self).to_string(),
             "csv" => self.to_csv(),
             "lcov" | "info" => self.to_lcov(),
             "txt" => format!("{self}\n"),
@@ -38,7 +40,7 @@ impl SavedProfile {
                     path.display(),
                     "the file's name does not say which format to write",
                 )
-                .with_help("end it in `.json`, `.svg`, `.csv`, `.lcov` or `.txt`")
+                .with_help("end it in `.json`, `.html`, `.svg`, `.csv`, `.lcov` or `.txt`")
                 .into());
             }
         };

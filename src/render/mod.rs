@@ -3,7 +3,11 @@
 mod export;
 mod graph;
 mod heat_map;
+mod html;
 mod layout;
+mod overlay;
+
+pub use html::HtmlReport;
 
 /// Users' text for SVG or HTML, in an element or a quoted attribute. XML forbids the characters that become spaces.
 fn escape(text: &str) -> String {

@@ -3,6 +3,7 @@
 mod check;
 mod console;
 mod convert;
+mod report;
 mod run;
 mod show;
 mod sources;
@@ -31,6 +32,7 @@ enum Command {
     Check(check::Check),
     Run(run::Run),
     Show(show::Show),
+    Report(report::Report),
     Convert(convert::Convert),
 }
 
@@ -41,6 +43,7 @@ fn main() -> ExitCode {
         Command::Check(check) => check.execute(&mut out),
         Command::Run(run) => run.execute(&mut out),
         Command::Show(show) => show.execute(&mut out),
+        Command::Report(report) => report.execute(&mut out),
         Command::Convert(convert) => convert.execute(&mut out),
     };
     // What was printed counts after a failure too.

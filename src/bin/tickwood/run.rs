@@ -2,13 +2,16 @@
 
 use std::collections::HashSet;
 use std::io::Write;
+use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::Args;
-use tickwood::{Agent, Event, Kind, Mock, MockScript, Mocks, Profile, Status, parse_duration};
+use tickwood::{Agent, Event, Kind, Mock, MockScript, Mocks, Profile, Status, Trace, parse_duration};
 
 use crate::console::{Failure, note};
-use crate::sources::{Choice, pair};
+use crate::sources::{Choice, pair, protect};
+
+const TRACED_TICKS: usize = 1000;
 
 /// Dry-run a tree with mocked leaves, and print how much each node was used
 #[derive(Args)]
@@ -37,6 +40,14 @@ pub struct Run {
     #[arg(long)]
     events: bool,
 
+    /// Save the profile. The extension picks the format: .json for `report`, .html, .svg, .csv or .lcov
+    #[arg(long, value_name = "FILE", conflicts_with = "events")]
+    profile: Option<PathBuf>,
+
+    /// Save a trace of the last 1000 ticks, as JSON for `report`
+    #[arg(long, value_name = "FILE", conflicts_with = "events")]
+    trace: Option<PathBuf>,
+
     #[command(flatten)]
     choice: Choice,
 }
@@ -50,16 +61,27 @@ impl Run {
     pub fn execute(self, out: &mut impl Write) -> Result<(), Failure> {
         let mocks =
             self.leaves.iter().fold(Mocks::new(), |mocks, (name, script)| mocks.with(name, script.clone()));
-        let tree = self.choice.compile(&self.choice.sources.load()?, &mocks)?;
+        let library = self.choice.sources.load()?;
+        protect(&library, self.profile.as_deref())?;
+        protect(&library, self.trace.as_deref())?;
+        if self.trace.is_some() && self.trace == self.profile {
+            return Err(Failure::Message("--profile and --trace need a file each".to_owned()));
+        }
+        let tree = self.choice.compile(&library, &mocks)?;
         let mut agent = tree.spawn(self.seed);
         self.choice.sources.write_keys(&mut agent)?;
         if self.events {
             return self.print_events(agent, out);
         }
-        let mut profile = Profile::new(&tree);
+        let (mut profile, mut trace) = (Profile::new(&tree), Trace::new(&tree, TRACED_TICKS));
         for _ in 0..self.ticks {
-            agent.tick_with(&mut (), self.dt, &mut profile);
+            match self.trace {
+                Some(_) => agent.tick_with(&mut (), self.dt, &mut (&mut profile, &mut trace)),
+                None => agent.tick_with(&mut (), self.dt, &mut profile),
+            };
         }
+        self.profile.iter().try_for_each(|path| profile.save(path))?;
+        self.trace.iter().try_for_each(|path| trace.save(path))?;
         Ok(writeln!(out, "{profile}")?)
     }
 

@@ -1,0 +1,152 @@
+//! `tickwood report`
+
+use std::io::Write;
+use std::path::PathBuf;
+
+use clap::{ArgGroup, Args, ValueEnum};
+use tickwood::{HtmlReport, SavedProfile, Trace};
+
+use crate::console::{Failure, deliver, note};
+
+/// Turn saved profiles and traces into tables, heat maps, coverage or one HTML page
+#[derive(Args)]
+#[command(
+    group(ArgGroup::new("input").args(["profiles", "trace"]).multiple(true).required(true)),
+    after_help = "Examples:\n  tickwood report profile.json --trace trace.json -o report.html\n  \
+                  tickwood report --trace trace.json --why Shoot --tick 12"
+)]
+pub struct Report {
+    /// Saved profiles of one tree. Several are merged
+    #[arg(value_name = "PROFILE")]
+    profiles: Vec<PathBuf>,
+
+    /// A profile to compare with. The exit status is 1 if a node moved, appeared or vanished
+    #[arg(long, value_name = "FILE", requires = "profiles")]
+    baseline: Option<PathBuf>,
+
+    /// How many percentage points a node's usage may move
+    #[arg(long, value_name = "POINTS", default_value_t = 2.0, value_parser = points, requires = "baseline")]
+    tolerance: f64,
+
+    /// A saved trace, for the text or the page's timeline
+    #[arg(long, value_name = "FILE")]
+    trace: Option<PathBuf>,
+
+    /// Say why this node did not run on the tick that --tick names
+    #[arg(long, value_name = "ADDRESS", requires_all = ["trace", "tick"], conflicts_with_all = ["profiles", "format"])]
+    why: Option<String>,
+
+    /// The tick for --why, from 1
+    #[arg(long, value_name = "N", requires = "why")]
+    tick: Option<u64>,
+
+    /// What to write [default: what the output's extension names, or text]
+    #[arg(long, value_enum, ignore_case = true, requires = "profiles")]
+    format: Option<Format>,
+
+    /// Write to this file instead of standard output
+    #[arg(long, short, value_name = "FILE")]
+    output: Option<PathBuf>,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum Format {
+    /// The usage table, the difference from the baseline and the trace
+    Text,
+    /// One page with everything, which needs no network
+    #[value(alias = "htm")]
+    Html,
+    /// The heat map
+    Svg,
+    /// One row for each node
+    Csv,
+    /// Coverage of the XML files' lines
+    #[value(alias = "info")]
+    Lcov,
+    /// The merged profile
+    Json,
+}
+
+fn points(text: &str) -> Result<f64, &'static str> {
+    text.parse()
+        .ok()
+        .filter(|points| (0.0..=100.0).contains(points))
+        .ok_or("write a number from 0 to 100, such as 2.5")
+}
+
+impl Report {
+    pub fn execute(self, out: &mut impl Write) -> Result<(), Failure> {
+        self.protect_inputs()?;
+        let trace = self.trace.as_ref().map(Trace::load).transpose()?;
+        let Some(profile) = self.merged_profile()? else {
+            return deliver(&self.trace_alone(trace.as_ref())?, self.output.as_deref(), out);
+        };
+        let baseline = self.baseline.as_ref().map(SavedProfile::load).transpose()?;
+        let comparison = baseline.as_ref().map(|baseline| profile.compare(baseline, self.tolerance));
+        let text = match self.chosen_format() {
+            Format::Text => {
+                let parts =
+                    [comparison.as_ref().map(ToString::to_string), trace.map(|trace| trace.to_string())];
+                parts
+                    .into_iter()
+                    .flatten()
+                    .fold(format!("{profile}\n"), |text, part| format!("{text}\n{part}\n"))
+            }
+            Format::Html => {
+                let page = baseline
+                    .iter()
+                    .fold(HtmlReport::new(&profile), |page, old| page.baseline(old, self.tolerance));
+                trace.iter().try_fold(page, HtmlReport::trace)?.to_string()
+            }
+            Format::Svg => profile.to_svg(),
+            Format::Csv => profile.to_csv(),
+            Format::Lcov => profile.to_lcov(),
+            Format::Json => profile.to_json(),
+        };
+        deliver(&text, self.output.as_deref(), out)?;
+        let Some(mismatch) = comparison.filter(|comparison| !comparison.is_match()) else { return Ok(()) };
+        if self.output.is_some() || self.chosen_format() != Format::Text {
+            note(mismatch);
+        }
+        Err(Failure::Reported)
+    }
+
+    fn chosen_format(&self) -> Format {
+        let named = || Format::from_str(self.output.as_ref()?.extension()?.to_str()?, true).ok();
+        self.format.or_else(named).unwrap_or(Format::Text)
+    }
+
+    fn merged_profile(&self) -> Result<Option<SavedProfile>, Failure> {
+        let Some((first, others)) = self.profiles.split_first() else { return Ok(None) };
+        let mut merged = SavedProfile::load(first)?;
+        for path in others {
+            merged
+                .merge(&SavedProfile::load(path)?)
+                .inspect_err(|_| note(format_args!("in `{}`:", path.display())))?;
+        }
+        Ok(Some(merged))
+    }
+
+    fn trace_alone(&self, trace: Option<&Trace>) -> Result<String, Failure> {
+        match (trace.filter(|_| self.chosen_format() == Format::Text), self.why.as_ref().zip(self.tick)) {
+            (Some(trace), Some((address, tick))) => Ok(format!("{}\n", trace.why(address, tick)?)),
+            (Some(trace), None) => Ok(format!("{trace}\n")),
+            (None, _) => {
+                Err(Failure::Message("a trace alone can only be text; name a profile too".to_owned()))
+            }
+        }
+    }
+
+    fn protect_inputs(&self) -> Result<(), Failure> {
+        let Some(target) = self.output.as_ref().and_then(|output| output.canonicalize().ok()) else {
+            return Ok(());
+        };
+        let mut inputs = self.profiles.iter().chain(&self.baseline).chain(&self.trace);
+        match inputs.any(|input| input.canonicalize().is_ok_and(|input| input == target)) {
+            true => {
+                Err(Failure::Message(format!("the report would overwrite its input `{}`", target.display())))
+            }
+            false => Ok(()),
+        }
+    }
+}

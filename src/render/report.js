@@ -1,0 +1,89 @@
+// @ts-check
+/** @typedef {{heading: string, nodes: Record<number, [string, number] | undefined>, lines: number[]}} Step */
+
+/** @param {string} selector */
+const one = (selector) => /** @type {HTMLElement} */ (document.querySelector(selector));
+const body = /** @type {HTMLTableSectionElement} */ (one("tbody"));
+// In the order of the tree, so a row's position is its node's index.
+const rows = [...body.rows];
+
+function hideFolded() {
+  let hiddenUntil = 0;
+  rows.forEach((row, node) => {
+    row.hidden = node < hiddenUntil;
+    if (row.querySelector('[aria-expanded="false"]')) hiddenUntil = Math.max(hiddenUntil, Number(row.dataset.end));
+  });
+}
+
+for (const button of body.querySelectorAll("button")) {
+  button.addEventListener("click", () => {
+    button.setAttribute("aria-expanded", String(button.getAttribute("aria-expanded") === "false"));
+    hideFolded();
+  });
+}
+
+const headers = [...document.querySelectorAll("th")];
+headers.forEach((header, column) => {
+  header.querySelector("button")?.addEventListener("click", () => {
+    const sign = column === 0 || header.getAttribute("aria-sort") === "descending" ? 1 : -1;
+    headers.forEach((other) => other.removeAttribute("aria-sort"));
+    header.setAttribute("aria-sort", sign > 0 ? "ascending" : "descending");
+    /** @param {HTMLTableRowElement} row */
+    const value = (row) => sign * Number(row.cells[column].dataset.value);
+    for (const row of [...rows].sort((a, b) => value(a) - value(b))) body.append(row);
+    body.classList.toggle("sorted", column > 0);
+  });
+});
+
+/** @param {{texts: string[], steps: Step[]}} trace */
+function startTimeline({ texts, steps }) {
+  const slider = /** @type {HTMLInputElement} */ (one("#tick"));
+  const cards = rows.map((_, node) => one(`#n${node}`));
+  let picked = 0;
+
+  function describe() {
+    const step = steps[slider.valueAsNumber];
+    let above = picked;
+    while (!step.nodes[above]) above = Number(rows[above].dataset.parent);
+    one("#heading").textContent = step.heading;
+    one("#why").textContent = `${rows[picked].querySelector(".label")?.textContent} ${texts[step.nodes[above]?.[1] ?? 0]}`;
+    one("#events").replaceChildren();
+    for (const line of step.lines) one("#events").appendChild(document.createElement("li")).textContent = texts[line];
+  }
+
+  function show() {
+    describe();
+    rows.forEach((row, node) => {
+      const state = steps[slider.valueAsNumber].nodes[node]?.[0] ?? "idle";
+      row.style.setProperty("--state", `"${state}"`);
+      for (const element of [row, cards[node]]) {
+        element.dataset.state = state;
+        element.classList.toggle("picked", node === picked);
+      }
+    });
+  }
+
+  rows.forEach((row, node) => {
+    const pick = () => {
+      picked = node;
+      show();
+    };
+    cards[node].addEventListener("click", pick);
+    row.addEventListener("click", pick);
+    row.addEventListener("focusin", pick);
+  });
+  slider.addEventListener("input", show);
+  document.addEventListener("keydown", (event) => {
+    if (event.key === "Escape") [...rows, ...cards].forEach((element) => delete element.dataset.state);
+    const stride = event.shiftKey ? 10 : 1;
+    const move = { ArrowLeft: -stride, ArrowRight: stride, Home: -steps.length, End: steps.length }[event.key];
+    if (!move || event.altKey || event.ctrlKey || event.metaKey) return;
+    event.preventDefault();
+    slider.valueAsNumber += move;
+    show();
+  });
+  describe();
+}
+
+const recording = document.querySelector("#trace")?.textContent;
+if (recording) startTimeline(JSON.parse(recording));

@@ -1,0 +1,168 @@
+//! Saved profiles, sampling error and baselines.
+
+use std::process::Command;
+use std::time::Duration;
+use std::{env, fs, panic};
+
+use tickwood::{Mock, Profile, SavedProfile, Tree, Verdict};
+
+use crate::support::mocked;
+
+pub const GUARD: &str = include_str!("../data/reports/guard.xml");
+
+pub fn profile(tree: &Tree<Mock>, seed: u64, ticks: u32) -> Profile {
+    let (mut agent, mut profile) = (tree.spawn(seed), Profile::new(tree));
+    for _ in 0..ticks {
+        agent.tick_with(&mut (), Duration::from_millis(16), &mut profile);
+    }
+    profile
+}
+
+pub fn saved(tree: &Tree<Mock>, seed: u64, ticks: u32) -> SavedProfile {
+    profile(tree, seed, ticks).to_saved().unwrap()
+}
+
+fn guard(xml: &str, chance: &str) -> Tree<Mock> {
+    mocked(xml, [("IsHurt", "F"), ("SeesEnemy", chance)])
+}
+
+/// Each pair as `old path -> new path`, where the two differ.
+fn shifts(old: &str, new: &str) -> Vec<String> {
+    let [old, new] =
+        [old, new].map(|xml| saved(&mocked(&format!("<BehaviorTree>{xml}</BehaviorTree>"), []), 0, 1));
+    let path =
+        |counts: Option<tickwood::NodeUsage>| counts.map_or("none".to_owned(), |counts| counts.node.path());
+    let comparison = new.compare(&old, 0.0);
+    let pairs = comparison.changes().iter().map(|change| (path(change.before), path(change.after)));
+    pairs
+        .filter(|(old, new)| old != new)
+        .map(|(old, new)| format!("{old} -> {new}").replace("Sequence", "S"))
+        .collect()
+}
+
+#[test]
+fn nodes_are_recognised_after_edits_elsewhere() {
+    let old = "<Sequence><Sequence><A/></Sequence></Sequence>";
+    assert_eq!(
+        shifts(old, "<Sequence><Sequence><B/></Sequence><Sequence><A/></Sequence></Sequence>"),
+        ["none -> /S/S", "none -> /S/S/B", "/S/S -> /S/S[2]", "/S/S/A -> /S/S[2]/A"]
+    );
+    assert_eq!(
+        shifts(old, "<Non><Sequence><Sequence><A/></Sequence></Sequence></Non>"),
+        ["none -> /Non", "/S -> /Non/S", "/S/S -> /Non/S/S", "/S/S/A -> /Non/S/S/A"]
+    );
+    assert_eq!(shifts(old, "<Sequence><A/></Sequence>"), ["/S/S/A -> /S/A", "/S/S -> none"]);
+    assert_eq!(shifts("<Sequence><A/></Sequence>", "<Sequence><A/><A/></Sequence>"), ["none -> /S/A[2]"]);
+}
+
+#[test]
+fn a_mismatch_names_the_edit_and_the_nodes_that_moved() {
+    let baseline = saved(&guard(GUARD, "SFFF"), 0, 1000);
+    let today = saved(&guard(&GUARD.replace("12", "20"), "SF"), 0, 1000);
+    let comparison = today.compare(&baseline, 2.0);
+    let message = comparison.to_string();
+    assert!(!comparison.is_match());
+    assert!(message.contains("`SeesEnemy` (test.xml:8): `range` was `12`, now `20`"), "{message}");
+    assert!(message.contains("`Shoot` (test.xml:9): was used in 25.0% of ticks, now in 50.0%"), "{message}");
+}
+
+/// An enemy that stays in sight for 50 ticks gives seven times the error of independent ticks.
+#[test]
+fn sampling_error_is_the_spread_between_seeds_when_ticks_are_correlated() {
+    let xml = r#"<BehaviorTree><IfThenElse><Sees/>
+        <Loop times="50" per_tick="true"><Shoot/></Loop><Loop times="50" per_tick="true"><Walk/></Loop>
+        </IfThenElse></BehaviorTree>"#;
+    let tree = mocked(xml, [("Sees", "30%")]);
+    let runs: Vec<_> = (0..60).map(|seed| saved(&tree, seed, 10_000)).collect();
+    let mean = |of: fn(tickwood::NodeUsage) -> f64| {
+        runs.iter().map(|run| of(run.node("Shoot").unwrap())).sum::<f64>() / 60.0
+    };
+    let (spread, claimed) =
+        (mean(|shoot| (shoot.usage() - 30.0).powi(2)).sqrt(), mean(|shoot| shoot.sampling_error()));
+    assert!((0.75..1.25).contains(&(claimed / spread)), "claimed {claimed}, measured {spread}");
+    assert!(runs.windows(2).all(|pair| pair[0].compare(&pair[1], 6.0).is_match()));
+
+    let mut merged = profile(&tree, 0, 500);
+    (1..20).for_each(|seed| merged.merge(&profile(&tree, seed, 500)).unwrap());
+    assert!((0.6..1.5).contains(&(merged.node("Shoot").unwrap().sampling_error() / spread)));
+}
+
+#[test]
+fn other_seeds_pass_and_a_real_change_fails() {
+    let (same, changed) = (guard(GUARD, "30%"), guard(GUARD, "37%"));
+    let baseline = saved(&same, 0, 5000);
+    for seed in 1..30 {
+        assert!(saved(&same, seed, 5000).compare(&baseline, 1.5).is_match());
+        assert!(!saved(&changed, seed, 5000).compare(&baseline, 1.5).is_match());
+    }
+}
+
+#[test]
+fn a_short_run_cannot_hide_a_large_move() {
+    let (baseline, today) = (saved(&guard(GUARD, "SFFF"), 0, 20), saved(&guard(GUARD, "SF"), 0, 20));
+    let comparison = today.compare(&baseline, 2.0);
+    assert!(!comparison.is_match() && comparison.to_string().contains("too short"));
+    assert!(today.compare(&baseline, 15.0).changes().iter().any(|change| change.verdict == Verdict::Chance));
+}
+
+/// It runs itself as a second process, which has the variable set.
+#[test]
+fn the_variable_writes_a_baseline_that_later_runs_are_held_to() {
+    let run = |chance| profile(&guard(GUARD, chance), 0, 1000);
+    if let Some(path) = env::var_os("BASELINE_UNDER_TEST") {
+        return run("SF").assert_baseline(path, 1.0);
+    }
+    if env::var_os("TICKWOOD_UPDATE_BASELINES").is_some() {
+        return eprintln!("skipped: baselines are being updated");
+    }
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("new/guard.json");
+    let failure = |chance| {
+        let panic = panic::catch_unwind(|| run(chance).assert_baseline(&path, 1.0)).unwrap_err();
+        *panic.downcast::<String>().unwrap()
+    };
+    assert!(failure("SF").contains("no baseline yet"));
+    let mut update = Command::new(env::current_exe().unwrap());
+    update.arg("the_variable_writes").env("BASELINE_UNDER_TEST", &path).env("TICKWOOD_UPDATE_BASELINES", "1");
+    assert!(update.output().unwrap().status.success());
+    run("SF").assert_baseline(&path, 1.0);
+    assert!(failure("F").contains("was used in 50.0% of ticks, now never"));
+}
+
+#[test]
+fn saved_profiles_come_back_and_merge_as_live_ones_do() {
+    let tree = guard(GUARD, "30%");
+    let (mut live, other) = (profile(&tree, 1, 300), profile(&tree, 2, 700));
+    let mut loaded: SavedProfile = serde_json::from_str(&live.to_saved().unwrap().to_json()).unwrap();
+    assert_eq!(loaded.to_json(), live.to_saved().unwrap().to_json());
+    loaded.merge(&other.to_saved().unwrap()).unwrap();
+    live.merge(&other).unwrap();
+    assert_eq!(loaded.to_string(), live.to_string());
+    let edited = saved(&guard(&GUARD.replace("12", "20"), "S"), 0, 1);
+    assert!(loaded.merge(&edited).unwrap_err().to_string().contains("fight/SeesEnemy"));
+}
+
+#[test]
+fn version_1_opens_and_damaged_files_are_explained() {
+    let frozen = SavedProfile::load("tests/data/reports/profile-v1.json").unwrap();
+    let shoot = frozen.node("fight/Shoot").unwrap();
+    assert_eq!((frozen.ticks(), shoot.usage(), shoot.node.line()), (8, 25.0, 9));
+
+    let folder = tempfile::tempdir().unwrap();
+    let (path, json) = (folder.path().join("profile.json"), frozen.to_json());
+    for (from, to, cause) in [
+        ("\"version\":1", "\"version\":2", "its version is 2"),
+        ("tickwood profile", "tickwood trace", "its format is `tickwood trace`"),
+        ("\"depth\":1", "\"depth\":7", "depth 7"),
+        ("\"usage\":25.0", "\"usage\":40.0", "do not agree"),
+        ("\"line\":9", "\"line\":4000000000", "lines"),
+        ("\"ticks\":8", "\"ticks\":0", "0 ticks"),
+        ("\n]", "", "line"),
+    ] {
+        fs::write(&path, json.replace(from, to)).unwrap();
+        let error = SavedProfile::load(&path).unwrap_err().to_string();
+        assert!(error.contains(cause) && error.contains("profile.json"), "{error}");
+    }
+    fs::write(&path, format!("\u{feff}{}", json.replace('\n', "\r\n"))).unwrap();
+    assert_eq!(SavedProfile::load(&path).unwrap().to_json(), json);
+}

@@ -1,0 +1,148 @@
+//! Heat maps, CSV, LCOV and the HTML page, read by the programs that they are for.
+
+use std::process::{Command, Output};
+use std::{env, fs, io};
+
+use quick_xml::events::Event;
+use tickwood::{HtmlReport, Library, Mock, Mocks, Tree};
+
+use crate::baselines::{GUARD, saved};
+use crate::support::mocked;
+use crate::traces::trace;
+
+const SCRIPT: &str = "</script><script>console.error(1)</script>";
+
+fn oddly_named_guard() -> Tree<Mock> {
+    let xml = GUARD.replace("flee", &SCRIPT.replace('<', "&lt;")).replace("fight", "=1+1");
+    mocked(&xml, [("IsHurt", "F"), ("SeesEnemy", "FS"), ("Patrol", "R")])
+}
+
+/// `None` if the program is not installed, which only CI treats as a failure.
+fn run(command: &mut Command) -> Option<Output> {
+    match command.output() {
+        Err(error) if error.kind() == io::ErrorKind::NotFound && env::var_os("CI").is_none() => {
+            eprintln!("skipped: {:?} is not installed", command.get_program());
+            None
+        }
+        output => {
+            let output = output.unwrap();
+            assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+            Some(output)
+        }
+    }
+}
+
+#[test]
+fn names_stay_text_in_svg_and_csv() {
+    let profile = saved(&oddly_named_guard(), 0, 10);
+    let svg = profile.to_svg();
+    let mut reader = quick_xml::Reader::from_str(&svg);
+    while !matches!(reader.read_event().unwrap(), Event::Eof) {}
+    assert!(!svg.contains("<script") && svg.contains("&lt;script&gt;") && svg.contains(">=1+1<"));
+    assert!(profile.to_csv().contains(r#""/ReactiveSelector/=1+1","When","'=1+1","test.xml",7,100.000,"#));
+}
+
+#[test]
+fn no_cards_overlap_in_a_small_tree_or_at_500_nodes() {
+    for branches in [2, 125] {
+        let branch = |n| format!("<Sequence><Check{n} range=\"{n}\"/><Non><Act/></Non></Sequence>");
+        let xml = format!(
+            "<BehaviorTree><Selector>{}</Selector></BehaviorTree>",
+            (0..branches).map(branch).collect::<String>()
+        );
+        let svg = saved(&mocked(&xml, []), 0, 1).to_svg();
+        let card = |line: &str| {
+            let number = |after: &str, nth| -> f64 {
+                line.split_once(after).unwrap().1.split([' ', ')', '"']).nth(nth).unwrap().parse().unwrap()
+            };
+            (number("translate(", 0), number("translate(", 1), number("<rect width=\"", 0))
+        };
+        let cards: Vec<_> = svg.split("class=\"node\"").skip(1).map(card).collect();
+        assert_eq!(cards.len(), 1 + 4 * branches);
+        for (at, a) in cards.iter().enumerate() {
+            assert!(a.0 >= 0.0 && a.0 + a.2 < 1500.0);
+            assert!(
+                cards[..at].iter().all(|b| (a.1 - b.1).abs() > 40.0 || a.0 > b.0 + b.2 || b.0 > a.0 + a.2)
+            );
+        }
+    }
+}
+
+#[test]
+fn coverage_sums_the_uses_of_a_subtree_and_shows_the_least_used_node_of_a_line() {
+    let xml = r#"<root BTCPP_format="4" main_tree_to_execute="Main"><BehaviorTree ID="Main"><Sequence>
+        <SubTree ID="Part"/><SubTree ID="Part"/>
+        <Selector><A/><B/></Selector>
+        </Sequence></BehaviorTree><BehaviorTree ID="Part">
+        <C/></BehaviorTree></root>"#;
+    assert_eq!(
+        saved(&mocked(xml, []), 0, 3).to_lcov(),
+        "TN:\nSF:test.xml\nDA:1,3\nDA:2,3\nDA:3,0\nDA:5,6\nLF:4\nLH:3\nend_of_record\n"
+    );
+}
+
+#[test]
+fn genhtml_accepts_the_coverage() {
+    let mut library = Library::new();
+    library.load("tests/data/reports/guard.xml").unwrap();
+    let tree = Mocks::new().tree(&library, "Guard").unwrap();
+    let folder = tempfile::tempdir().unwrap();
+    let lcov = folder.path().join("guard.lcov");
+    saved(&tree, 0, 5).save(&lcov).unwrap();
+    if let Some(output) = run(Command::new("genhtml").arg(&lcov).arg("-o").arg(folder.path())) {
+        assert!(String::from_utf8_lossy(&output.stdout).contains("(4 of 11 lines)"));
+    }
+}
+
+/// Uses the page, and leaves what it saw in the title.
+const DRIVER: &str = r##"<script type="module">
+const one = (selector) => document.querySelector(selector);
+const shown = () => [...document.querySelectorAll("tbody tr")].filter((row) => row.offsetHeight > 0);
+const label = (row) => row.querySelector(".label").textContent;
+const press = (key) => document.body.dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true }));
+const seen = [label(shown()[1]).length, shown().length];
+shown()[1].querySelector("button").click();
+seen.push(shown().length);
+shown()[1].querySelector("button").click();
+for (const column of [2, 2, 1]) {
+  one(`th:nth-child(${column}) button`).click();
+  seen.push(label(shown()[0]), label(shown().at(-1)));
+}
+shown()[6].click();
+for (const key of ["ArrowRight", "End", "ArrowLeft"]) {
+  press(key);
+  seen.push(one("#heading").textContent.split(" at")[0], one("#n6").dataset.state);
+}
+seen.push(one("#why").textContent.split(" (")[0], document.querySelectorAll("tr.moved").length > 0);
+document.title = seen.join("|");
+console.log("driven");
+</script>"##;
+
+#[test]
+fn the_page_sorts_folds_and_steps_in_chromium() {
+    let tree = oddly_named_guard();
+    let (profile, baseline, trace) =
+        (saved(&tree, 0, 1000), saved(&mocked(GUARD, []), 0, 1000), trace(&tree, 6, 6));
+    let page = HtmlReport::new(&profile).baseline(&baseline, 2.0).trace(&trace).unwrap();
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("report.html");
+    fs::write(&file, format!("{page}{DRIVER}")).unwrap();
+    let mut chromium = Command::new("chromium");
+    chromium
+        .args(["--headless", "--no-sandbox", "--disable-gpu", "--enable-logging=stderr", "--dump-dom"])
+        .args(["--disable-background-networking", "--host-resolver-rules=MAP * ~NOTFOUND"])
+        .arg(format!("--user-data-dir={}", folder.path().join("browser").display()))
+        .arg(&file);
+    let Some(output) = run(&mut chromium) else { return };
+    let (dom, log) = (String::from_utf8_lossy(&output.stdout), String::from_utf8_lossy(&output.stderr));
+    let console: Vec<_> = log.lines().filter(|line| line.contains(":CONSOLE")).collect();
+    assert!(console.len() == 1 && console[0].contains("driven"), "{console:?}");
+    assert_eq!(
+        dom.split_once("<title>").unwrap().1.split_once("</title>").unwrap().0,
+        format!(
+            "{}|11|9|ReactiveSelector|RunAway|RunAway|SeesEnemy|ReactiveSelector|Patrol|\
+             tick 2|success|tick 6|success|tick 5|idle|Shoot did not run: `SeesEnemy`|true",
+            format!("When \"{SCRIPT}\"").len()
+        )
+    );
+}
