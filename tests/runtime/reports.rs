@@ -33,7 +33,10 @@ fn run(command: &mut Command) -> Option<Output> {
 }
 
 #[test]
-fn names_stay_text_in_svg_and_csv() {
+fn names_stay_text_in_pictures_and_csv() {
+    let (dot, mermaid) = (oddly_named_guard().to_dot(), oddly_named_guard().to_mermaid());
+    assert!(dot.contains(&format!(r#"label="When \"{SCRIPT}\"""#)) && dot.contains(r#"\"=1+1\""#));
+    assert!(!mermaid.contains("<script") && mermaid.contains("#60;script#62;"));
     let profile = saved(&oddly_named_guard(), 0, 10);
     let svg = profile.to_svg();
     let mut reader = quick_xml::Reader::from_str(&svg);
@@ -145,4 +148,28 @@ fn the_page_sorts_folds_and_steps_in_chromium() {
             format!("When \"{SCRIPT}\"").len()
         )
     );
+}
+
+#[cfg(feature = "cli")]
+#[test]
+fn report_reads_what_run_saves() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("guard.xml"), GUARD).unwrap();
+    let says = |arguments: &str, status, words: &str| {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_tickwood"));
+        let output = command.args(arguments.split(' ')).current_dir(folder.path()).output().unwrap();
+        let text = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
+        assert!(output.status.code() == Some(status) && text.contains(words), "{arguments}: {text}");
+    };
+    says("run guard.xml --profile a.json --trace t.json", 0, "1000 ticks");
+    says("run guard.xml --leaf IsHurt=F --profile b.json", 0, "1000 ticks");
+    says("report a.json b.json", 0, "2000 ticks");
+    says("report a.json --baseline a.json", 0, "matches its baseline");
+    says("report b.json --baseline a.json --format svg", 1, "now never");
+    says("report --trace t.json --why Shoot --tick 3", 0, "`RunAway` (guard.xml:5) succeeded");
+    says("report a.json --trace t.json -o page.HTML", 0, "");
+    assert!(fs::read_to_string(folder.path().join("page.HTML")).unwrap().contains("<h2>Timeline"));
+    says("report a.json -o a.json", 1, "overwrite");
+    says("report t.json", 1, "its format is `tickwood trace`");
+    says("report a.json --baseline a.json --tolerance 1,5", 2, "such as 2.5");
 }

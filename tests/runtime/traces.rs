@@ -2,8 +2,11 @@
 
 use std::time::Duration;
 
-use tickwood::{Mock, Trace, Tree};
+use proptest::prelude::*;
+use tickwood::{Event, Mock, Trace, Tree};
 
+use crate::actor::Stage;
+use crate::generate::{Move, cases, check};
 use crate::support::mocked;
 
 fn tree(xml: &str) -> Tree<Mock> {
@@ -94,4 +97,31 @@ fn the_active_path_has_a_line_for_each_running_branch() {
     assert_eq!(agent.active_path(), "");
     agent.tick(&mut (), Duration::ZERO);
     assert_eq!(agent.active_path(), "both > Non > Busy\nboth > Busy");
+}
+
+#[test]
+fn on_random_trees_the_decider_is_a_node_that_acted_in_that_tick() {
+    check(60, cases(), |case| {
+        let tree = case.tree();
+        let (mut agent, mut stage, mut trace) =
+            (tree.spawn(case.seed), Stage::default(), Trace::new(&tree, 5));
+        for step in case.moves {
+            let Move::Tick(dt) = step else {
+                step.play(&mut agent, &mut stage);
+                continue;
+            };
+            let (mut ran, mut acted) = (vec![false; tree.nodes().len()], vec![false; tree.nodes().len()]);
+            let mut note = |event: Event| {
+                ran[event.node().index()] |= matches!(event, Event::Ticked { .. } | Event::Skipped { .. });
+                acted[event.node().index()] = true;
+            };
+            agent.tick_with(&mut stage, dt, &mut (&mut trace, &mut note));
+            for node in tree.nodes() {
+                let why = trace.why(&node.path(), trace.ticks().next_back().unwrap()).unwrap();
+                prop_assert_eq!(why.ran(), ran[node.index()], "{}", why);
+                prop_assert!(acted[why.decider().index()], "{why}");
+            }
+        }
+        Ok(())
+    });
 }
