@@ -144,9 +144,12 @@ fn stand_in(element: &mut Element<'_>) -> Mock {
     if children > 0 {
         let (document, item, tag) = (element.document, element.item, element.tag());
         element.wiring.warn(&|| {
-            let message =
-                format!("{} is not built in, so without the game it runs as a `Sequence`", quote(tag));
-            document.error(item.at, message).maybe_help(did_you_mean(tag, Kind::all_tags()))
+            let (reason, help) = match Kind::from_tag(tag) {
+                Some(_) => ("is the game's own node", None),
+                None => ("is not built in", did_you_mean(tag, Kind::all_tags())),
+            };
+            let message = format!("{} {reason}, so without the game it runs as a `Sequence`", quote(tag));
+            document.error(item.at, message).maybe_help(help)
         });
     }
     Mock(Role::StandIn { children })

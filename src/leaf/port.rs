@@ -10,7 +10,7 @@ use std::marker::PhantomData;
 
 use serde::de::{Deserialize, DeserializeOwned, Deserializer, Error, SeqAccess, Visitor};
 
-use crate::value::{Access, Slot, Storable, Value, parse_literal};
+use crate::value::{Access, Slot, Storable, Value, is_number_type, parse_literal};
 
 const IN_MARK: &[&str] = &["$in"];
 const OUT_MARK: &[&str] = &["$out"];
@@ -110,7 +110,9 @@ impl<T: Storable + DeserializeOwned> Reads<T> for In<T> {
 /// Scripts, `SetBlackboard` and sub-tree literals write text, whatever type is wanted of it.
 #[cold]
 fn parse_text<T: DeserializeOwned>(value: &Value) -> Option<T> {
-    parse_literal(&value.to_text()?).ok()
+    // A number that did not convert would be rounded on its way through text.
+    let text = if is_number_type(type_name::<T>()) { value.as_text()?.into() } else { value.to_text()? };
+    parse_literal(&text).ok()
 }
 
 impl<'de, T: Storable + Deserialize<'de>> Deserialize<'de> for In<T> {

@@ -17,7 +17,12 @@ pub const KEYS: [&str; 3] = ["a", "b", "c"];
 ///
 /// `PROPTEST_CASES` and `PROPTEST_RNG_SEED` ask for more, or for others.
 pub fn check<S: Strategy>(count: u32, strategy: S, property: impl Fn(S::Value) -> TestCaseResult) {
-    let mut config = Config { failure_persistence: None, max_shrink_iters: 20_000, ..Config::default() };
+    let mut config = Config {
+        failure_persistence: None,
+        max_shrink_iters: 20_000,
+        max_shrink_time: 10_000,
+        ..Config::default()
+    };
     if std::env::var_os("PROPTEST_CASES").is_none() {
         config.cases = count;
     }
@@ -126,7 +131,6 @@ pub fn trees(depth: u32) -> impl Strategy<Value = Node> {
 }
 
 /// A `Parallel` or `Sequence` of small trees, whose leaves have 70 tags, each at least twice.
-#[expect(dead_code)]
 pub fn trees_of_many_kinds() -> impl Strategy<Value = Node> {
     (vec(sketches(1, 1), 70), any::<bool>()).prop_map(|(sketches, is_parallel)| {
         let branches = sketches.iter().enumerate().map(|(index, sketch)| {

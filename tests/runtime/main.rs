@@ -1,12 +1,20 @@
 //! The crate through its public API. One binary, so that the tests link once.
 
 mod actor;
+mod agreement;
 mod baselines;
+mod binding;
 mod conformance;
 mod crowd;
+mod expressions;
 mod generate;
+mod known_faults;
+mod leaves;
+mod promises;
+mod reference;
 mod reload;
 mod reports;
 mod save;
 mod support;
 mod traces;
+mod usage;

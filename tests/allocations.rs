@@ -1,0 +1,112 @@
+//! A warm tick allocates nothing. This is a binary of its own because it replaces the allocator.
+
+use std::time::Duration;
+
+use allocation_counter::measure;
+use tickwood::{Agent, Children, In, InOut, Leaf, Out, Profile, Status, Step, Tick, Tree, Turn};
+
+const TREE: &str = r#"<root BTCPP_format="4">
+  <BehaviorTree ID="Main">
+    <ReactiveSelector>
+      <When>
+        <Look found="{enemy}"/>
+        <Cooldown duration="50ms"><SubTree ID="Fight" target="{enemy}" shots="0"/></Cooldown>
+      </When>
+      <Sequence>
+        <Script code="pace := 1.5; mood := 'calm'; rest := 20"/>
+        <RandomSequence>
+          <Sleep msec="{rest}"/>
+          <Timeout msec="20"><Walk trail="{trail}" pace="{pace}"/></Timeout>
+          <Relay><Delay msec="10"><Walk trail="{trail}" pace="2"/></Delay></Relay>
+        </RandomSequence>
+        <Utility>
+          <AlwaysFailure _score="pace * 2"/>
+          <ScriptCondition _score="1" code="mood == 'calm' &amp;&amp; 0 &lt; pace &lt; 2"/>
+        </Utility>
+      </Sequence>
+    </ReactiveSelector>
+  </BehaviorTree>
+  <BehaviorTree ID="Fight">
+    <RandomSelector>
+      <Loop times="2" _weight="3"><Shoot at="{target}" _post="shots := 1"/></Loop>
+      <Parallel><LearnOnSuccess target="Shoot"><AlwaysSuccess/></LearnOnSuccess><Sleep msec="10"/></Parallel>
+    </RandomSelector>
+  </BehaviorTree>
+</root>"#;
+
+#[derive(Clone, serde::Deserialize)]
+struct Place(f32, f32);
+
+#[derive(serde::Deserialize)]
+enum Npc {
+    Look { found: Out<Place> },
+    Shoot { at: In<Place> },
+    Walk { trail: InOut<Vec<f32>>, pace: In<f32> },
+    Relay { children: Children },
+}
+
+impl Leaf<()> for Npc {
+    fn tick(&self, _: &mut (), tick: &mut Tick) -> Status {
+        tick.attempt(|tick| match self {
+            Npc::Look { found } => {
+                tick.set(found, Place(1.0, 2.0));
+                Some((tick.now().as_millis() % 410 < 150).into())
+            }
+            Npc::Shoot { at } => tick.get(at).map(|Place(x, y)| (x < y).into()),
+            Npc::Walk { trail, pace } => tick.with_mut(trail, |trail, tick| {
+                trail[0] += tick.get(pace)?;
+                *tick.state::<u32>() += 1;
+                Some(if tick.random() < 0.6 { Status::Success } else { Status::Running })
+            })?,
+            Npc::Relay { .. } => None,
+        })
+    }
+
+    fn step(&self, _: &mut (), tick: &mut Tick, turn: Turn) -> Step {
+        *tick.state::<u64>() += 1;
+        match (self, turn) {
+            (_, Turn::Ticked { status, .. }) => Step::Return(status),
+            (Npc::Relay { children }, _) => Step::Tick(children.count() - 1),
+            _ => Step::Fault("only `Relay` has children"),
+        }
+    }
+}
+
+const DT: Duration = Duration::from_millis(10);
+
+fn warm_agent() -> (Tree<Npc>, Agent<Npc>) {
+    let tree = Tree::from_xml(TREE).unwrap();
+    let mut agent = tree.spawn(1);
+    agent.set("trail", vec![0f32]).unwrap();
+    let warming = measure(|| (0..1000).for_each(|_| _ = agent.tick(&mut (), DT)));
+    assert!(warming.count_total > 0, "the allocator counts nothing");
+    (tree, agent)
+}
+
+#[test]
+fn a_warm_tick_allocates_nothing() {
+    let (_, mut agent) = warm_agent();
+    assert_eq!(measure(|| (0..5000).for_each(|_| _ = agent.tick(&mut (), DT))).count_total, 0);
+}
+
+#[test]
+fn a_profile_allocates_only_to_close_a_batch() {
+    let (tree, mut agent) = warm_agent();
+    let mut profile = Profile::new(&tree);
+    let allocates = |_: &u32| measure(|| _ = agent.tick_with(&mut (), DT, &mut profile)).count_total > 0;
+    let ticks: Vec<u32> = (0..5000).filter(allocates).collect();
+    assert!(ticks.windows(2).all(|pair| pair[1] - pair[0] >= 64), "{ticks:?}");
+    profile.assert_all_used();
+    profile.assert_no_faults();
+}
+
+#[test]
+#[ignore = "closing a batch for the sampling error allocates"]
+fn a_warm_tick_with_a_profile_allocates_nothing() {
+    let (tree, mut agent) = warm_agent();
+    let mut profile = Profile::new(&tree);
+    let ticks = || (0..5000).for_each(|_| _ = agent.tick_with(&mut (), DT, &mut profile));
+    assert_eq!(measure(ticks).count_total, 0);
+    profile.assert_all_used();
+    profile.assert_no_faults();
+}
