@@ -13,7 +13,7 @@ use std::hint::black_box;
 use std::time::{Duration, Instant};
 
 use criterion::{Criterion, Throughput};
-use workloads::{FLOOR, OURS, PEERS, PROFILED, Run, Workload};
+use workloads::{Build, FLOOR, OURS, PEERS, PROFILED, Run, TWO_THREADS, Workload};
 
 /// How long each workload is measured for the table.
 const TIME: Duration = Duration::from_secs(4);
@@ -29,7 +29,7 @@ fn main() {
 }
 
 /// Builds a workload, and makes sure that all contenders do the same.
-fn checked(name: &str, build: fn() -> Workload) -> Workload {
+fn checked(name: &str, build: Build) -> Workload {
     let mut workload = build();
     let times = (20_000 / workload.units).max(1);
     let checksums: Vec<_> = workload.contenders.iter_mut().map(|(name, run)| (*name, run(times))).collect();
@@ -82,10 +82,10 @@ fn best_times(mut workload: Workload) -> Vec<(&'static str, f64)> {
 
 fn print_ratios(filters: &[String]) {
     println!(
-        "| Workload | Floor, ns | tickwood, ns | {}, ns | {}, ns | ÷ floor | Speed-up over the faster peer | Cost of a profile |",
+        "| Workload | Floor, ns | tickwood, ns | {}, ns | {}, ns | ÷ floor | Speed-up over the faster peer | Cost of a profile | Gain from two threads |",
         PEERS[0], PEERS[1]
     );
-    println!("|---|--:|--:|--:|--:|--:|--:|--:|");
+    println!("|---|--:|--:|--:|--:|--:|--:|--:|--:|");
     for &(name, build) in workloads::ALL
         .iter()
         .filter(|(name, _)| filters.is_empty() || filters.iter().any(|filter| name.contains(filter)))
@@ -106,6 +106,7 @@ fn print_ratios(filters: &[String]) {
             time(PROFILED)
                 .map(|profiled| format!("{:.0}%", 100.0 * (profiled / ours - 1.0)))
                 .unwrap_or_default(),
+            cell(time(TWO_THREADS).map(|both| ours / both), 2),
         ];
         println!("| {name} | {} |", cells.join(" | "));
     }

@@ -162,7 +162,8 @@ impl Brain for Lite {
     fn tick(&mut self, world: &mut World) {
         let mut reach = |request: &dyn Any| -> Option<Box<dyn Any>> {
             let Some(plain) = request.downcast_ref::<Plain>() else {
-                request.downcast_ref().map(|&(total, step)| world.add(total, step));
+                let &(total, step) = request.downcast_ref()?;
+                world.add(total, step);
                 return None;
             };
             match plain.run(world) {

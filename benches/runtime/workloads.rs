@@ -3,11 +3,12 @@
 use std::hint::black_box;
 
 use quick_xml::events::Event;
-use tickwood::{Kind, Node, Profile, Tree};
+use rayon::prelude::*;
+use tickwood::{Batch, Crowd, Kind, Node, Profile, Tree};
 
 use crate::ours::{self, Profiled, Task};
 use crate::peers::{Bonsai, Lite};
-use crate::world::{Brain, Draw, World};
+use crate::world::{Brain, DT, Draw, World};
 use crate::{floor, trees};
 
 /// Does its job a number of times, and returns a checksum.
@@ -22,10 +23,13 @@ pub struct Workload {
 pub const FLOOR: &str = "floor";
 pub const OURS: &str = "tickwood";
 pub const PROFILED: &str = "profiled";
+pub const TWO_THREADS: &str = "two threads";
 pub const PEERS: [&str; 2] = ["bonsai-bt", "behavior-tree-lite"];
 
-/// Built on demand, because the peers' crowds take gigabytes.
-pub const ALL: &[(&str, fn() -> Workload)] = &[
+/// Workloads are built one at a time, because the peers' crowds take gigabytes.
+pub type Build = fn() -> Workload;
+
+pub const ALL: &[(&str, Build)] = &[
     ("guard", || single::<floor::Guard>(&trees::guard(), Draw::Coins)),
     ("wide", || single::<floor::Wide<false>>(&trees::wide(), Draw::OneBlock)),
     ("wide, merged floor", || single::<floor::Wide<true>>(&trees::wide(), Draw::OneBlock)),
@@ -89,40 +93,68 @@ fn npc() -> Workload {
     Workload { units: 1, contenders }
 }
 
-/// The agents start out of step, as a game's do.
-fn together<B: Brain + 'static>(agents: u64, spawn: impl Fn() -> B) -> Run {
-    let step = |(brain, world): &mut (B, World)| {
-        world.redraw(Draw::OneBlock);
-        brain.tick(world);
-        world.checksum
+#[inline(always)]
+fn step(brain: &mut impl Brain, world: &mut World) -> u64 {
+    world.redraw(Draw::OneBlock);
+    brain.tick(world);
+    world.checksum
+}
+
+/// Agents that are out of step with each other, as a game's are.
+fn members<B: Brain>(agents: u64, spawn: impl Fn() -> B) -> impl Iterator<Item = (B, World)> {
+    (0..agents).map(move |seed| {
+        let (mut brain, mut world) = (spawn(), World::new(seed));
+        (0..seed % 13).for_each(|_| _ = step(&mut brain, &mut world));
+        (brain, world)
+    })
+}
+
+fn in_a_vec<B: Brain + 'static>(agents: u64, spawn: impl Fn() -> B) -> Run {
+    let mut crowd: Vec<_> = members(agents, spawn).collect();
+    let mut frame =
+        move || crowd.iter_mut().map(|(brain, world)| step(brain, world)).fold(0, u64::wrapping_add);
+    Box::new(move |frames| (0..frames).fold(0, |_, _| frame()))
+}
+
+fn in_a_crowd(agents: u64, tree: &Tree<Task>, threads: usize) -> Run {
+    let mut crowd = Crowd::new();
+    members(agents, || ours::spawn(tree)).for_each(|(agent, world)| _ = crowd.spawn(agent, world));
+    let tick = |batch: Batch<'_, Task, World>| {
+        let mut checksum = 0u64;
+        batch.tick(|member| checksum = checksum.wrapping_add(step(member.agent, member.data)));
+        checksum
     };
-    let mut crowd: Vec<_> = (0..agents).map(|seed| (spawn(), World::new(seed))).collect();
-    for (index, member) in crowd.iter_mut().enumerate() {
-        (0..index % 13).for_each(|_| _ = step(member));
-    }
-    Box::new(move |frames| (0..frames).fold(0, |_, _| crowd.iter_mut().map(step).fold(0, u64::wrapping_add)))
+    let mut frame = move || match threads {
+        1 => crowd.split(DT, 1).into_iter().map(tick).sum(),
+        _ => crowd.split(DT, threads).into_par_iter().map(tick).reduce(|| 0, u64::wrapping_add),
+    };
+    Box::new(move |frames| (0..frames).fold(0, |_, _| frame()))
 }
 
 fn crowd(agents: u64, with_peers: bool) -> Workload {
     let root = trees::crowd();
     let tree = compile(&root);
     let mut contenders = vec![
-        (OURS, together(agents, || ours::spawn(&tree))),
-        (FLOOR, together(agents, floor::Crowd::default)),
+        (OURS, in_a_crowd(agents, &tree, 1)),
+        (TWO_THREADS, in_a_crowd(agents, &tree, 2)),
+        (FLOOR, in_a_vec(agents, floor::Crowd::default)),
     ];
     if with_peers {
         let bonsai = Bonsai::new(&root);
         contenders.extend(
             PEERS
                 .into_iter()
-                .zip([together(agents, || bonsai.clone()), together(agents, || Lite::new(&root))]),
+                .zip([in_a_vec(agents, || bonsai.clone()), in_a_vec(agents, || Lite::new(&root))]),
         );
     }
     Workload { units: agents, contenders }
 }
 
 fn repeated<T>(job: impl Fn() -> T + 'static) -> Run {
-    Box::new(move |times| (0..times).map(|_| black_box(job())).count() as u64)
+    Box::new(move |times| {
+        (0..times).for_each(|_| drop(black_box(job())));
+        times
+    })
 }
 
 fn spawn() -> Workload {

@@ -10,7 +10,7 @@ use crate::program::{Fault, NodeRef, Shape};
 use crate::status::{Outcome, Status};
 use crate::value::Cause;
 
-/// One thing that happened in a tick. A node's result comes after those of its children.
+/// One thing that happened in a tick. A node's result comes after the results of its children.
 ///
 /// ```
 /// # use tickwood::{Event, Leaf, Status, Tick, Tree};
