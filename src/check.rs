@@ -2,11 +2,14 @@
 
 use std::collections::HashSet;
 
-use crate::compile::Measurer;
+use crate::bind::Element;
+use crate::compile::{Leaves, Measurer};
 use crate::error::{Diagnostic, Report, quote};
-use crate::library::Library;
-use crate::lint;
-use crate::mock::{Mock, Mocks};
+use crate::library::{Library, TreeId};
+use crate::mock::{Mock, stand_in};
+use crate::outline::Role;
+use crate::tree::Tree;
+use crate::{limits, lint};
 
 impl Library {
     /// Compiles every tree with mocked leaves, and returns all errors, then all warnings.
@@ -21,17 +24,23 @@ impl Library {
         let mut report = Report::default();
         report.extend(self.documents.iter().flat_map(|document| &document.warnings).cloned());
         report.extend((0..self.documents.len() as u32).filter_map(|index| self.declared_main(index)?.err()));
-        // One tree past a limit drags many others along, so the first such error stands for all.
-        let mut measurer = Measurer::new(self, size_of::<Mock>());
-        if let Some(error) = self.trees().find_map(|tree| measurer.measure(tree).err()) {
-            report.push(error);
-            return report.into_all();
-        }
-        let mains = (0..self.documents.len() as u32).filter_map(|index| self.declared_main(index)?.ok());
-        let mut seen = HashSet::new();
-        // Sub-trees are checked where they are used, because their keys mean nothing elsewhere.
-        for tree in mains.chain(self.top_trees()).filter(|&tree| seen.insert(tree)) {
-            match Mocks::new().compile(self, tree) {
+        let trees = match self.trees_to_check() {
+            Ok(trees) => trees,
+            Err(error) => {
+                report.push(error);
+                return report.into_all();
+            }
+        };
+        // Nothing runs here, so a composite that the palette describes needs no stand-in, nor its warning.
+        let bind = |element: &mut Element<'_>| {
+            match self.palette().nodes.get(element.tag()).map(|model| model.role) {
+                Some(Role::Control | Role::Decorator) => _ = element.take_children(),
+                _ => _ = stand_in(element),
+            }
+            Ok(())
+        };
+        for tree in trees {
+            match Tree::compile(self, tree, Leaves { catalog: None, is_open: true }, bind) {
                 Ok(tree) => lint::lint(tree.shape(), &mut report),
                 Err(error) => report.extend(error.diagnostics().iter().cloned()),
             }
@@ -46,5 +55,27 @@ impl Library {
             });
         }
         report.into_all()
+    }
+
+    /// Sub-trees are checked where they are used, because their keys mean nothing elsewhere.
+    fn trees_to_check(&self) -> Result<Vec<TreeId>, Diagnostic> {
+        // One tree past a limit drags many others along, so the first such error stands for all.
+        let mut measurer = Measurer::new(self, size_of::<Mock>());
+        self.trees().try_for_each(|tree| measurer.measure(tree).map(drop))?;
+        let mains = (0..self.documents.len() as u32).filter_map(|index| self.declared_main(index)?.ok());
+        let mut seen = HashSet::new();
+        let trees: Vec<_> = mains.chain(self.top_trees()).filter(|&tree| seen.insert(tree)).collect();
+        let mut bytes = 0;
+        for &tree in &trees {
+            bytes += measurer.bytes(tree)?;
+            if bytes > limits::CHECKED_BYTES {
+                let (document, definition) = self.definition(tree);
+                let most = limits::CHECKED_BYTES >> 20;
+                let message =
+                    format!("with their sub-trees expanded, the trees up to here take more than {most} MiB");
+                return Err(document.error(definition.at, message).with_help("check fewer trees at a time"));
+            }
+        }
+        Ok(trees)
     }
 }

@@ -45,6 +45,10 @@ mod trace;
 mod check;
 mod render;
 
+#[cfg(doctest)]
+#[doc = include_str!("../docs/xml.md")]
+mod xml_page {}
+
 pub use agent::{Agent, AsKey, Event, Key, Observer, Squad};
 pub use bind::Element;
 pub use crowd::{AgentId, Batch, Crowd, Member};

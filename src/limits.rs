@@ -4,6 +4,8 @@ pub(crate) const FILE_BYTES: usize = 16 << 20;
 pub(crate) const DEPTH: usize = 128;
 pub(crate) const NODES: u64 = 1_000_000;
 pub(crate) const EXPANDED_BYTES: u64 = 256 << 20;
+/// All the trees that one `check` expands, together.
+pub(crate) const CHECKED_BYTES: u64 = 512 << 20;
 pub(crate) const ATTRIBUTES: usize = 256;
 pub(crate) const INCLUDE_DEPTH: usize = 64;
 pub(crate) const EXPRESSION_HEIGHT: usize = 128;

@@ -139,7 +139,7 @@ impl Mocks {
     }
 }
 
-fn stand_in(element: &mut Element<'_>) -> Mock {
+pub(crate) fn stand_in(element: &mut Element<'_>) -> Mock {
     let children = element.take_children();
     if children > 0 {
         let (document, item, tag) = (element.document, element.item, element.tag());

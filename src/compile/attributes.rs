@@ -61,6 +61,7 @@ impl<'a> Site<'_, 'a> {
         let text = self.text(attribute);
         let count =
             match self.constant(text).and_then(Value::to_integer).map_or_else(|| parse_literal(text), Ok) {
+                _ if text.is_empty() => Err(ValueError::new("this attribute needs a number, but is empty")),
                 Ok(count) if (least..=u32::MAX.into()).contains(&count) => Ok(Count::Fixed(count)),
                 other => Err(ValueError {
                     help: other.err().and_then(|error| error.help),
@@ -147,6 +148,12 @@ impl<'a> Site<'_, 'a> {
                 site.document
                     .error(attribute.value_at, "this condition assigns a value")
                     .with_help("compare with `==`")
+            });
+        } else if script.drops_a_value() {
+            self.warn(|site| {
+                site.document
+                    .error(attribute.value_at, "only the last part of this condition counts")
+                    .with_help("join the parts with `&&` or `||`")
             });
         }
         Some(script)

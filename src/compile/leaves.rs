@@ -3,9 +3,9 @@
 use super::Leaves;
 use super::site::{Site, Unit};
 use crate::bind::{Element, Wiring, is_editors_attribute, unknown_node};
-use crate::error::{Diagnostic, Error, closest, quote, wrong_arity};
-use crate::outline::{Attribute, Dialect, Kind, key_reference};
-use crate::program::KeyUse;
+use crate::error::{Diagnostic, Error, list, quote, wrong_arity};
+use crate::outline::{Attribute, Dialect, Kind, Role, key_reference};
+use crate::program::{KeyUse, NodeInfo};
 use crate::value::{Access, Value, ValueError};
 
 /// Makes a leaf, keeps it, and returns its number.
@@ -33,10 +33,17 @@ impl Site<'_, '_> {
     fn is_taken_over(&mut self) -> bool {
         let (Leaves { catalog, is_open }, tag) = (self.unit.known, self.tag());
         let is_in_enum = catalog.is_some_and(|catalog| catalog.has(tag, false));
-        let is_elsewhere = || self.unit.library.palette().nodes.contains_key(tag) || self.is_unlike_builtin();
+        let is_elsewhere = || self.unit.library.takes_for_games(self.document, self.item);
         if self.item.yields_to_game && (is_in_enum || (is_open && is_elsewhere())) {
             self.warn(|site| {
                 site.error(format!("{} is taken to be the game's own node, not the built-in one", quote(tag)))
+                    .with_help(match site.item.kind.attributes() {
+                        [] => "if that is meant, add `_custom=\"true\"`".to_owned(),
+                        known => format!(
+                            "if that is meant, add `_custom=\"true\"`; the built-in takes {}",
+                            list(known.iter().copied())
+                        ),
+                    })
             });
             return true;
         }
@@ -45,21 +52,40 @@ impl Site<'_, '_> {
                 "{} is built into BehaviorTree.CPP, so the game's leaf of that name is not used",
                 quote(tag)
             );
-            self.warn(|site| site.error(message).with_help("rename the game's leaf"));
+            self.warn(|site| {
+                site.error(message).with_help("rename the game's leaf, or add `_custom=\"true\"`")
+            });
         }
         false
     }
 
-    /// With no game to ask, a node whose attributes or form have nothing to do with the built-in is another node.
-    fn is_unlike_builtin(&self) -> bool {
-        let known = self.item.kind.attributes();
-        let is_foreign =
-            |name: &str| !is_editors_attribute(name) && closest(name, known.iter().copied()).is_none();
-        let has_other_ports = self.attributes().any(|(name, _)| is_foreign(name))
-            && known.iter().all(|name| self.get(name).is_none());
-        let is_named_by_id = self.document.source.text[..self.item.at.start as usize].ends_with(['"', '\'']);
-        let is_leaf = is_named_by_id && self.item.children == 0 && self.item.kind.arity().0 > 0;
-        !self.unit.library.context.palette_is_complete && (has_other_ports || is_leaf)
+    /// With no game and no palette any name is a leaf, so a slip would pass for one.
+    fn warn_of_likely_slip(&mut self) {
+        let (library, tag) = (self.unit.library, self.tag());
+        if self.unit.known.catalog.is_some()
+            || self.item.children > 0
+            || self.document.dialect == Dialect::Behavior
+            || library.palette().nodes.contains_key(tag)
+        {
+            return;
+        }
+        let NodeInfo { document, item, .. } = self.unit.nodes[self.node as usize];
+        let is_another = |tree| {
+            let root = library.definition(tree).1.root;
+            tree.document != document || !(root..self.document.items[root as usize].end).contains(&item)
+        };
+        let help = match Kind::all_tags().find(|known| *known != tag && known.eq_ignore_ascii_case(tag)) {
+            Some(meant) => format!("did you mean `{meant}`?"),
+            None if Role::from_tag(tag).is_some() => "name it with `ID=\"…\"`".to_owned(),
+            None if tag == "include" => "an include stands directly inside `root`".to_owned(),
+            None if library.resolve(tag, document).is_some_and(is_another) => {
+                "to run the tree of that name, write `<SubTree ID=\"…\"/>`".to_owned()
+            }
+            None => return,
+        };
+        self.warn(|site| {
+            site.error(format!("{} is taken to be one of the game's leaves", quote(tag))).with_help(help)
+        });
     }
 
     /// Has the game make its leaf.
@@ -82,6 +108,7 @@ impl Site<'_, '_> {
         }
         if self.unit.known.is_open {
             self.note_unbound_keys();
+            self.warn_of_likely_slip();
         }
         Some(leaf)
     }

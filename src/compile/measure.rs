@@ -38,6 +38,11 @@ impl<'a> Measurer<'a> {
         self.size(tree).map(|size| size.nodes as usize)
     }
 
+    /// An estimate of the compiled tree's size.
+    pub fn bytes(&mut self, tree: TreeId) -> Result<u64, Diagnostic> {
+        self.size(tree).map(|size| size.bytes)
+    }
+
     fn size(&mut self, tree: TreeId) -> Result<Size, Diagnostic> {
         if let Some(known) = self.known.get(&tree) {
             return known.clone();
@@ -73,7 +78,7 @@ impl<'a> Measurer<'a> {
 
     fn callee(&mut self, caller: TreeId, document: &Document, item: &Item) -> Result<Size, Diagnostic> {
         let id = document.text(item.tag);
-        let Some(callee) = self.library.resolve(id, Some(caller.document)) else {
+        let Some(callee) = self.library.resolve(id, caller.document) else {
             return Ok(Size::default());
         };
         if let Some(start) = self.chain.iter().position(|&tree| tree == callee) {

@@ -1,7 +1,7 @@
 //! The rule of each built-in kind, from its attributes.
 
 use super::site::Site;
-use crate::bind::is_editors_attribute;
+use crate::bind::{Wiring, is_editors_attribute};
 use crate::error::{closest, quote, wrong_arity};
 use crate::expr::Script;
 use crate::outline::{Dialect, Kind};
@@ -188,8 +188,7 @@ impl Site<'_, '_> {
                 continue;
             }
             let complaint = |site: &Self| site.document.unknown_attribute(site.item, attribute, known);
-            let is_misplaced = self.document.dialect != Dialect::Version3
-                && Kind::ALL.iter().any(|other| other.attributes().contains(&name));
+            let is_misplaced = self.document.dialect != Dialect::Version3 && kind.is_misplaced(name);
             if is_misplaced || closest(name, known.iter().copied().chain(["name"])).is_some() {
                 self.refuse(complaint(self));
             } else {
@@ -231,7 +230,20 @@ impl Site<'_, '_> {
 
     fn switch(&mut self) -> Option<Rule> {
         let variable = self.require("variable").map(|given| self.source(given));
+        if let Some(given) = self.get("variable").filter(|_| matches!(variable, Some(Source::Fixed(_))))
+            && self.constant(self.text(given)).is_none()
+        {
+            self.warn(|site| {
+                let error =
+                    site.document.error(given.value_at, "this is plain text, so the case never changes");
+                error.with_help("a key is written in braces: `{name}`")
+            });
+        }
         let count = self.cases();
+        let (known, surplus) = Kind::Switch.attributes().split_at(count + 1);
+        if let Some(case) = surplus.iter().find_map(|name| self.get(name)) {
+            self.warn(|site| site.document.unknown_attribute(site.item, case, known));
+        }
         let case = |number| {
             self.get(&format!("case_{number}")).map_or(Source::Fixed(Value::Unset), |case| self.source(case))
         };

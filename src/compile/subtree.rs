@@ -19,10 +19,18 @@ impl<'a> Site<'_, 'a> {
                     .with_help("its nodes belong in a `<BehaviorTree>` with this ID"),
             );
         }
-        let Some(callee) = library.resolve(id, Some(self.unit.nodes[self.node as usize].document)) else {
+        let mut nearest = library.nearest(id, self.unit.nodes[self.node as usize].document);
+        let Some(callee) = nearest.next_back() else {
             self.refuse(library.unresolved(id, |message| self.error(message)));
             return None;
         };
+        if let Some(other) = nearest.next() {
+            let [used, other] = [callee, other].map(|tree| &library.definition(tree).0.source.name);
+            self.warn(|site| {
+                let help = format!("the one in {used} runs, not the one in {other}; rename one of them");
+                site.error(format!("several files have a tree {}", quote(id))).with_help(help)
+            });
+        }
         let sharing = match (self.flag("__shared_blackboard", false)?, self.flag("_autoremap", false)?) {
             (true, _) => Sharing::Everything,
             (_, true) => Sharing::Public,

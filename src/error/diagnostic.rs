@@ -103,17 +103,20 @@ impl Diagnostic {
     fn render(&self, renderer: &Renderer) -> String {
         let level = if self.is_warning() { Level::WARNING } else { Level::ERROR };
         let group = Group::with_title(level.primary_title(self.message()));
-        // The origin is given apart, because a clipped excerpt would yield the wrong column.
-        let origin = Origin::path(self.file());
-        let group = match &self.0.place {
-            None => group.element(origin),
-            Some(place) => group.element(origin.line(place.line).char_column(place.column)).element(
-                Snippet::source(&place.excerpt)
-                    .line_start(place.line)
-                    .annotation(AnnotationKind::Primary.span(place.underline.clone())),
-            ),
+        let help = self.help().map(|help| Level::HELP.message(help));
+        let Some(Place { line, column, excerpt, underline }) = &self.0.place else {
+            return renderer.render(&[group.element(Origin::path(self.file())).elements(help)]);
         };
-        renderer.render(&[group.elements(self.help().map(|help| Level::HELP.message(help)))])
+        let snippet = Snippet::source(excerpt).path(self.file()).line_start(*line);
+        let snippet = snippet.annotation(AnnotationKind::Primary.span(underline.clone()));
+        // The renderer counts the column in the excerpt, which may be clipped.
+        let origin = |column: usize| format!("{}:{line}:{column}", self.file());
+        let counted = excerpt[..underline.start].chars().count() + 1;
+        renderer.render(&[group.element(snippet).elements(help)]).replacen(
+            &origin(counted),
+            &origin(*column),
+            1,
+        )
     }
 }
 

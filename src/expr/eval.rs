@@ -6,6 +6,8 @@ use crate::value::{Cause, Slot, Value, read};
 
 type Evaluated<T = Value> = Result<T, Cause>;
 
+pub(crate) const TOO_MUCH_TEXT: Cause = Cause::Other("a script built more than 1 MiB of text");
+
 impl Script {
     pub fn run(&self, slots: &mut [Slot]) -> Evaluated {
         self.0.iter().try_fold(Value::Unset, |_, statement| statement.evaluate(slots))
@@ -134,7 +136,7 @@ fn join(left: &Value, right: &Value) -> Evaluated {
         return Err(Cause::Other("only text, numbers and booleans can be joined"));
     };
     if left.len() + right.len() > SCRIPT_TEXT_BYTES {
-        return Err(Cause::Other("a script built more than 1 MiB of text"));
+        return Err(TOO_MUCH_TEXT);
     }
     Ok(Value::Text([left, right].concat().into()))
 }

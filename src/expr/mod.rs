@@ -4,7 +4,7 @@ mod eval;
 mod lex;
 mod parse;
 
-pub(crate) use eval::are_equal;
+pub(crate) use eval::{TOO_MUCH_TEXT, are_equal};
 pub(crate) use parse::{Names, SyntaxError};
 
 use crate::value::Value;
@@ -74,6 +74,11 @@ impl Script {
     /// A script that reads one key.
     pub fn key(slot: u32) -> Script {
         Script(Box::new([Expr::Key(slot)]))
+    }
+
+    /// Whether a statement before the last assigns nothing, so that its value is lost.
+    pub fn drops_a_value(&self) -> bool {
+        self.0.iter().rev().skip(1).any(|statement| !matches!(statement, Expr::Assign(..) | Expr::Choice(_)))
     }
 
     /// Whether its value is that of an assignment, which in a condition is a slip for `==`.

@@ -209,6 +209,12 @@ impl<'a> Parser<'a, '_> {
     fn name(&mut self, name: &'a str, may_assign: bool) -> Parsed {
         let range = self.range.clone();
         self.advance()?;
+        if name.eq_ignore_ascii_case("not")
+            && matches!(self.token, Token::Name(_) | Token::Value(_) | Token::Symbol("("))
+        {
+            let error = SyntaxError::new(range, format!("`{name}` is not an operator"));
+            return Err(SyntaxError { help: Some("write `!` for not"), ..error });
+        }
         match (self.names.constant(name), assignment(&self.token).filter(|_| may_assign)) {
             (Some(value), None) => Ok((Expr::Constant(value), 1)),
             (Some(_), Some(_)) => Err(SyntaxError::new(range, format!("{} is a constant", quote(name)))),

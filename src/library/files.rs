@@ -1,11 +1,12 @@
 //! Files, folders and includes.
 
+use std::collections::HashSet;
 use std::io::{self, Read};
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 use std::{fs, mem};
 
-use super::Library;
+use super::{Library, Origin};
 use crate::error::{Diagnostic, Error, Report, quote};
 use crate::outline::{Document, Include, Palette};
 use crate::{limits, xml};
@@ -57,17 +58,17 @@ impl Library {
     /// No file is read twice. After an error the library holds the files that were sound.
     pub fn load(&mut self, path: impl AsRef<Path>) -> Result<&mut Library, Error> {
         let path = path.as_ref();
-        let mut files = Vec::new();
-        match path.is_dir() {
-            true => list_folder(path, &mut files).map_err(|error| unreadable(path, &error))?,
-            false => files.push(path.to_owned()),
+        if !path.is_dir() {
+            return self.load_all(&[path.to_owned()], Origin::Named, Store::Disk);
         }
+        let mut files = Vec::new();
+        list_folder(path, &mut files).map_err(|error| unreadable(path, &error))?;
         if files.is_empty() {
             return Err(
                 Diagnostic::about(path.display(), "this folder has no `.xml` or `.btproj` file").into()
             );
         }
-        self.load_all(&files, Store::Disk)
+        self.load_all(&files, Origin::Listed, Store::Disk)
     }
 
     /// Adds a file and all that it includes, with the bytes coming from the game's asset system.
@@ -88,7 +89,7 @@ impl Library {
         path: impl AsRef<Path>,
         mut read: impl FnMut(&Path) -> io::Result<Vec<u8>>,
     ) -> Result<&mut Library, Error> {
-        self.load_all(&[path.as_ref().to_owned()], Store::Game(&mut read))
+        self.load_all(&[path.as_ref().to_owned()], Origin::Named, Store::Game(&mut read))
     }
 
     /// Refuses later includes that lead out of `folder`, by `..` or by a link. Use it for players' mods.
@@ -108,14 +109,23 @@ impl Library {
         self.documents.iter().filter_map(|document| document.path.as_deref())
     }
 
-    fn load_all(&mut self, files: &[PathBuf], store: Store<'_>) -> Result<&mut Library, Error> {
-        let mut loader = Loader { library: self, store, report: Report::default(), chain: Vec::new() };
+    fn load_all(
+        &mut self,
+        files: &[PathBuf],
+        origin: Origin,
+        store: Store<'_>,
+    ) -> Result<&mut Library, Error> {
+        let mut loader = Loader {
+            library: self,
+            store,
+            report: Report::default(),
+            chain: Vec::new(),
+            followed: HashSet::new(),
+        };
         for path in files {
             match loader.file(path) {
-                Ok(Some(index)) if !loader.library.entries.contains(&index) => {
-                    loader.library.entries.push(index)
-                }
-                Ok(_) => {}
+                Ok(Some(index)) => loader.library.enter(index, origin),
+                Ok(None) => {}
                 Err(error) => loader.report.push(unreadable(path, &error)),
             }
         }
@@ -170,39 +180,51 @@ struct Loader<'a, 'b> {
     report: Report,
     /// The documents whose includes are being followed.
     chain: Vec<u32>,
+    /// The documents whose includes this load has come to.
+    followed: HashSet<u32>,
 }
 
 impl Loader<'_, '_> {
     /// The file's document, or `None` if it has errors, which are reported.
     fn file(&mut self, path: &Path) -> io::Result<Option<u32>> {
         let identity = self.store.identify(path)?;
-        if let Some(&known) = self.library.files.get(&identity) {
-            return Ok(known);
+        let index = match self.library.files.get(&identity) {
+            Some(&known) => known,
+            None => self.read(path)?,
+        };
+        self.library.files.insert(identity, index);
+        // Those of a file from an earlier load too, since one of them may have been refused then.
+        if let Some(index) = index.filter(|&index| self.followed.insert(index)) {
+            self.follow_includes(index, path);
         }
-        let bytes = self.store.read(path)?;
+        Ok(index)
+    }
+
+    fn read(&mut self, path: &Path) -> io::Result<Option<u32>> {
         let name = path.display().to_string();
-        let added = xml::decode(&name, &bytes)
+        let added = xml::decode(&name, &self.store.read(path)?)
             .map_err(Error::from)
             .and_then(|text| xml::read(name, Some(path.to_owned()), text))
             .and_then(|document| self.library.add_document(document));
-        drop(bytes);
-        let index = added.map_err(|error| self.report.extend(error.diagnostics().iter().cloned())).ok();
-        self.library.files.insert(identity, index);
-        if let Some(index) = index {
-            let document = Arc::clone(&self.library.documents[index as usize]);
-            self.chain.push(index);
-            for include in &document.includes {
-                match self.include(&document, path, include) {
-                    Ok(included) => self.library.included[index as usize].extend(included),
-                    Err(error) => self.report.push(error),
-                }
-                if self.report.is_full() {
-                    break;
-                }
+        Ok(added.map_err(|error| self.report.extend(error.diagnostics().iter().cloned())).ok())
+    }
+
+    fn follow_includes(&mut self, index: u32, path: &Path) {
+        let document = Arc::clone(&self.library.documents[index as usize]);
+        let mut included = Vec::new();
+        self.chain.push(index);
+        for include in &document.includes {
+            match self.include(&document, path, include) {
+                Ok(other) => included.extend(other),
+                Err(error) => self.report.push(error),
             }
-            self.chain.pop();
+            if self.report.is_full() {
+                break;
+            }
         }
-        Ok(index)
+        self.chain.pop();
+        included.sort_unstable();
+        self.library.included[index as usize] = included;
     }
 
     fn include(

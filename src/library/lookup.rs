@@ -1,6 +1,8 @@
 //! Finding a tree by its ID.
 
-use super::Library;
+use std::collections::{BTreeSet, HashSet};
+
+use super::{Library, Origin};
 use crate::error::{Diagnostic, did_you_mean, list, quote};
 use crate::outline::{Definition, Document, Item, Kind};
 
@@ -8,6 +10,10 @@ use crate::outline::{Definition, Document, Item, Kind};
 pub(crate) struct TreeId {
     pub document: u32,
     pub definition: u32,
+}
+
+fn only(mut trees: impl Iterator<Item = TreeId>) -> Option<TreeId> {
+    trees.next().filter(|_| trees.next().is_none())
 }
 
 impl Library {
@@ -31,21 +37,24 @@ impl Library {
     }
 
     /// The tree that `id` means in a document: its own, or else one that it includes, or else any.
-    pub(crate) fn resolve(&self, id: &str, from: Option<u32>) -> Option<TreeId> {
-        let candidates = self.ids.get(id)?;
-        let only = |is_near: &dyn Fn(u32) -> bool| {
-            let mut near = candidates.iter().filter(|tree| is_near(tree.document));
-            near.next().filter(|_| near.next().is_none()).copied()
-        };
-        match from {
-            _ if candidates.len() == 1 => Some(candidates[0]),
-            Some(from) => only(&|other| other == from)
-                .or_else(|| only(&|other| self.included[from as usize].contains(&other))),
-            None => only(&|other| self.entries.contains(&other)),
-        }
+    /// Among equals it is the one read last.
+    pub(crate) fn resolve(&self, id: &str, from: u32) -> Option<TreeId> {
+        self.nearest(id, from).next_back()
     }
 
-    /// Why [`Library::resolve`] found nothing. `error` puts the message in its place.
+    /// The trees with this ID that stand nearest to a document, in the order read.
+    pub(crate) fn nearest(&self, id: &str, from: u32) -> impl DoubleEndedIterator<Item = TreeId> + '_ {
+        let mut candidates = self.ids.get(id).map_or(&[][..], Vec::as_slice);
+        if let Ok(own) = candidates.binary_search_by_key(&from, |tree| tree.document) {
+            candidates = &candidates[own..=own];
+        }
+        let is_included =
+            move |tree: &TreeId| self.included[from as usize].binary_search(&tree.document).is_ok();
+        let any_is_included = candidates.iter().any(is_included);
+        candidates.iter().copied().filter(move |tree| !any_is_included || is_included(tree))
+    }
+
+    /// Why an ID does not lead to one tree. `error` puts the message in its place.
     pub(crate) fn unresolved(&self, id: &str, error: impl FnOnce(String) -> Diagnostic) -> Diagnostic {
         let Some(candidates) = self.ids.get(id) else {
             let named = || self.ids().filter(|id| !id.is_empty());
@@ -62,8 +71,19 @@ impl Library {
             .with_help(format!("load only one of {}", list(files)))
     }
 
+    /// The tree that `id` means to the caller: the main one, or else that of the first file named.
     pub(crate) fn find(&self, id: &str) -> Result<TreeId, Diagnostic> {
-        self.resolve(id, None).ok_or_else(|| self.unresolved(id, |message| self.whole(message)))
+        let candidates = self.ids.get(id).map_or(&[][..], Vec::as_slice);
+        let of = |origin| candidates.iter().copied().filter(move |tree| self.origin(*tree) == origin);
+        only(candidates.iter().copied())
+            .or_else(|| self.main().ok().filter(|main| candidates.contains(main)))
+            .or_else(|| of(Origin::Named).next())
+            .or_else(|| only(of(Origin::Listed)))
+            .ok_or_else(|| self.unresolved(id, |message| self.whole(message)))
+    }
+
+    fn origin(&self, tree: TreeId) -> Origin {
+        self.origins[tree.document as usize]
     }
 
     /// The tree that a document names as its main one.
@@ -72,56 +92,61 @@ impl Library {
         let main = document.main.as_ref()?;
         let id = document.text(main.value);
         let unresolved = || self.unresolved(id, |message| document.error(main.value_at, message));
-        Some(self.resolve(id, Some(index)).ok_or_else(unresolved))
+        Some(self.resolve(id, index).ok_or_else(unresolved))
     }
 
-    /// The first declared main tree of the files that the caller named, or else the only tree that no other uses.
+    /// The first declared main tree of the files that the caller named, or else the only likely one.
     pub(crate) fn main(&self) -> Result<TreeId, Diagnostic> {
-        let all = 0..self.documents.len() as u32;
-        if let Some(chosen) = self.chosen_main {
-            return Ok(chosen);
-        }
-        if let Some(main) = self.entries.iter().find_map(|&entry| self.declared_main(entry)) {
+        let mut named = self.entries.iter().filter(|&&entry| self.origins[entry as usize] == Origin::Named);
+        if let Some(main) =
+            self.chosen_main.map(Ok).or_else(|| named.find_map(|&entry| self.declared_main(entry)))
+        {
             return main;
         }
-        if let (Some(only), None) = (self.trees().next(), self.trees().nth(1)) {
+        if let Some(only) = only(self.trees()) {
             return Ok(only);
         }
         let tops = self.top_trees();
-        let named: Vec<TreeId> =
-            tops.iter().copied().filter(|tree| self.entries.contains(&tree.document)).collect();
-        match (&named[..], &tops[..]) {
-            ([only], _) | ([], [only]) => Ok(*only),
-            _ => all
-                .into_iter()
-                .filter(|_| named.is_empty())
-                .find_map(|index| self.declared_main(index))
-                .unwrap_or_else(|| {
-                    Err(match self.trees().next() {
-                        None => self
-                            .whole("there is no tree to run")
-                            .with_help("a tree is written `<BehaviorTree> … </BehaviorTree>`"),
-                        Some(_) => self.whole("there are several trees, and none is the main one").with_help(
-                            format!(
-                                "pick one by its ID, or name it in `main_tree_to_execute`: {}",
-                                list(self.ids())
-                            ),
-                        ),
-                    })
-                }),
+        let tops_of = |origin| tops.iter().copied().filter(move |tree| self.origin(*tree) == origin);
+        let declared = (0..self.documents.len() as u32).filter_map(|index| self.declared_main(index));
+        let declared = declared.collect::<Result<HashSet<TreeId>, _>>();
+        if tops_of(Origin::Named).next().is_some() {
+            return only(tops_of(Origin::Named)).ok_or_else(|| self.no_main());
         }
+        let declared = declared?;
+        only(declared.iter().copied())
+            .or_else(|| only(tops.iter().copied().filter(|tree| declared.contains(tree))))
+            .or_else(|| only(tops_of(Origin::Listed)))
+            .or_else(|| only(tops.iter().copied()))
+            .ok_or_else(|| self.no_main())
+    }
+
+    fn no_main(&self) -> Diagnostic {
+        if self.trees().next().is_none() {
+            return self
+                .whole("there is no tree to run")
+                .with_help("a tree is written `<BehaviorTree> … </BehaviorTree>`");
+        }
+        let ids: BTreeSet<&str> = self.ids().filter(|id| !id.is_empty()).collect();
+        self.whole("there are several trees, and no single main one").with_help(match ids.len() {
+            0 | 1 => "load only the file that has the one you want".to_owned(),
+            _ => format!(
+                "pick one with `--tree` or `Library::tree`, or in `main_tree_to_execute`: {}",
+                list(ids)
+            ),
+        })
     }
 
     /// The uses of sub-trees in a tree.
     pub(crate) fn calls(&self, tree: TreeId) -> impl Iterator<Item = (&Item, Option<TreeId>)> {
         let (document, definition) = self.definition(tree);
         let calls = document.items_of(definition).iter().filter(|item| item.kind == Kind::SubTree);
-        calls.map(move |item| (item, self.resolve(document.text(item.tag), Some(tree.document))))
+        calls.map(move |item| (item, self.resolve(document.text(item.tag), tree.document)))
     }
 
     /// The trees that no tree uses.
     pub(crate) fn top_trees(&self) -> Vec<TreeId> {
-        let used: std::collections::HashSet<TreeId> =
+        let used: HashSet<TreeId> =
             self.trees().flat_map(|tree| self.calls(tree)).filter_map(|(_, callee)| callee).collect();
         self.trees().filter(|tree| !used.contains(tree)).collect()
     }
@@ -131,7 +156,8 @@ impl Library {
         let declaring = || {
             (0..self.documents.len() as u32).filter(|&index| self.documents[index as usize].main.is_some())
         };
-        let mains: Vec<TreeId> = declaring().filter_map(|index| self.declared_main(index)?.ok()).collect();
+        let mains: HashSet<TreeId> =
+            declaring().filter_map(|index| self.declared_main(index)?.ok()).collect();
         let mut is_covered = vec![false; self.documents.len()];
         for index in
             declaring().flat_map(|index| self.included[index as usize].iter().copied().chain([index]))
@@ -144,7 +170,7 @@ impl Library {
     }
 
     /// An error about the library as a whole, under the name of its first file.
-    fn whole(&self, message: impl Into<String>) -> Diagnostic {
+    pub(super) fn whole(&self, message: impl Into<String>) -> Diagnostic {
         let first = self.entries.first().map(|&index| self.documents[index as usize].source.name.as_str());
         Diagnostic::about(first.unwrap_or("<empty library>"), message)
     }

@@ -41,14 +41,24 @@ pub struct Library {
     ids: HashMap<String, Vec<TreeId>>,
     /// The document of each file that was read, or `None` if it was refused.
     files: HashMap<PathBuf, Option<u32>>,
-    /// For each document, those that it includes.
+    /// For each document, those that it includes, in rising order.
     included: Vec<Vec<u32>>,
-    /// Documents that the caller named, as opposed to included ones.
+    /// How each document came to be read.
+    origins: Vec<Origin>,
+    /// Documents that the caller named or that lie in a folder so named, in that order.
     entries: Vec<u32>,
     /// The caller's choice, over what the files say.
     chosen_main: Option<TreeId>,
     packages: HashMap<String, PathBuf>,
     confinement: Option<PathBuf>,
+}
+
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+enum Origin {
+    Included,
+    /// Found in a folder, so its place in the order says nothing.
+    Listed,
+    Named,
 }
 
 /// What the game has said about itself.
@@ -71,7 +81,7 @@ impl Library {
     /// Adds the trees of a text, which messages will call `name`. It may not include files.
     pub fn add_xml(&mut self, name: &str, xml: &str) -> Result<&mut Library, Error> {
         let index = self.add_text(name, xml)?;
-        self.entries.push(index);
+        self.enter(index, Origin::Named);
         Ok(self)
     }
 
@@ -131,6 +141,16 @@ impl Library {
         &self.context.palette
     }
 
+    fn enter(&mut self, document: u32, origin: Origin) {
+        let known = &mut self.origins[document as usize];
+        if *known == Origin::Included {
+            self.entries.push(document);
+        }
+        if *known < origin {
+            *known = origin;
+        }
+    }
+
     fn add_document(&mut self, document: Document) -> Result<u32, Error> {
         let mut first_lines = HashMap::new();
         let mut report = Report::default();
@@ -157,6 +177,7 @@ impl Library {
         }
         self.documents.push(Arc::new(document));
         self.included.push(Vec::new());
+        self.origins.push(Origin::Included);
         Ok(index)
     }
 }

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::{Library, TreeId};
 use crate::error::Error;
-use crate::outline::Node;
+use crate::outline::{Document, Item, Node};
 use crate::xml;
 
 impl Library {
@@ -54,11 +54,25 @@ impl Library {
         };
         let nodes: Vec<(&str, Node)> =
             self.trees().map(|tree| (id(self.id_of(tree)), self.node_of(tree))).collect();
-        Ok(xml::write_trees(nodes.iter().map(|(id, node)| (*id, node)), main.map(id), self.palette()))
+        let text = xml::write_trees(nodes.iter().map(|(id, node)| (*id, node)), main.map(id), self.palette());
+        // Files within the limits may add up to one beyond them, and a leaf's attribute may clash with `ID`.
+        match Library::new().add_xml("", &text) {
+            Ok(_) => Ok(text),
+            Err(error) => {
+                let cause = error.diagnostics()[0].message();
+                Err(self.whole(format!("written as one file, these trees would not load: {cause}")).into())
+            }
+        }
+    }
+
+    /// With no game to ask: whether a node that has a built-in's name is the game's own.
+    pub(crate) fn takes_for_games(&self, document: &Document, item: &Item) -> bool {
+        self.palette().nodes.contains_key(document.text(item.tag))
+            || (!self.context.palette_is_complete && document.is_unlike_builtin(item))
     }
 
     fn node_of(&self, tree: TreeId) -> Node {
         let (document, definition) = self.definition(tree);
-        Node::read(document, definition.root, &|tag| self.palette().nodes.contains_key(tag))
+        Node::read(document, definition.root, &|item| self.takes_for_games(document, item))
     }
 }

@@ -41,6 +41,11 @@ fn is_named_as_question(leaf: NodeRef<'_>) -> bool {
         && rest.is_some_and(|rest| rest.starts_with(char::is_uppercase))
 }
 
+/// What a guard asks, which tells a designer more than `Inverter` does.
+fn question(guard: NodeRef<'_>) -> NodeRef<'_> {
+    guard.children().next().filter(|_| guard.kind() == Kind::Non).unwrap_or(guard)
+}
+
 impl Flow {
     pub fn of(shape: &Shape) -> Flow {
         let mut flow = Flow(vec![Results::ANY; shape.nodes.len()]);
@@ -147,7 +152,7 @@ impl Flow {
     pub fn stale_guard(&self, node: NodeRef<'_>) -> Option<Diagnostic> {
         let guard =
             Flow::head(node).filter(|_| node.kind() == Kind::Sequence && stands_under_reactive(node))?;
-        let asked = guard.children().next().filter(|_| guard.kind() == Kind::Non).unwrap_or(guard);
+        let asked = question(guard);
         let is_guard = self.at(guard).is_condition || is_named_as_question(asked);
         let action = node
             .children()
@@ -171,7 +176,7 @@ impl Flow {
         let sibling = branches.find(|&child| self.at(child).running)?;
         let message = format!(
             "{} is not checked while {} on line {} runs",
-            quote(guard.label()),
+            quote(question(guard).label()),
             quote(sibling.label()),
             sibling.line()
         );

@@ -4,8 +4,9 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 
 use super::model;
 use crate::error::{Report, did_you_mean, quote};
+use crate::outline::Dialect;
 use crate::program::{KeyInfo, NodeRef, ROOT_SCOPE, Shape};
-use crate::value::Access;
+use crate::value::{Access, Value};
 
 /// How many written keys are searched for a likely misspelling.
 const SUGGESTED_FROM: usize = 1000;
@@ -33,6 +34,15 @@ pub(super) fn never_written(shape: &Shape, report: &mut Report) {
         report.warn(|| {
             let others = written.iter().copied().filter(|&name| name != &*key.name).take(SUGGESTED_FROM);
             let help = did_you_mean(&key.name, others).unwrap_or_else(|| match key.scope {
+                _ if node.document().dialect == Dialect::Version3
+                    && Value::parse_number(&key.name).is_some() =>
+                {
+                    "in format 3, a value on a `SubTree` names a key; add `BTCPP_format=\"4\"` to `root`"
+                        .to_owned()
+                }
+                ROOT_SCOPE if !key.name.contains(char::is_lowercase) => {
+                    "if it is the game's constant, say so with `--const` or `Library::constant`".to_owned()
+                }
                 ROOT_SCOPE => {
                     "if the game writes it, say so with `--key` or `Library::declare_key`".to_owned()
                 }

@@ -2,7 +2,7 @@ use std::ops::Range;
 use std::path::PathBuf;
 
 use super::{Kind, Palette};
-use crate::error::{Diagnostic, Source, Span, did_you_mean, list, quote};
+use crate::error::{Diagnostic, Source, Span, closest, did_you_mean, list, quote};
 use crate::value::ValueError;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -101,6 +101,19 @@ impl Document {
     /// The nodes of one tree.
     pub fn items_of(&self, definition: &Definition) -> &[Item] {
         &self.items[definition.root as usize..self.items[definition.root as usize].end as usize]
+    }
+
+    /// Whether a node has a built-in's name, but attributes or a form that have nothing to do with it.
+    pub fn is_unlike_builtin(&self, item: &Item) -> bool {
+        let known = item.kind.attributes();
+        let is_foreign = |given: &Attribute| {
+            let name = self.text(given.name);
+            !name.starts_with('_') && !name.contains(':') && closest(name, known.iter().copied()).is_none()
+        };
+        let has_other_ports = self.attributes(item).iter().any(is_foreign)
+            && known.iter().all(|name| self.attribute(item, name).is_none());
+        let is_named_by_id = self.source.text[..item.at.start as usize].ends_with(['"', '\'']);
+        has_other_ports || (is_named_by_id && item.children == 0 && item.kind.arity().0 > 0)
     }
 
     pub fn error(&self, at: Span, message: impl Into<String>) -> Diagnostic {

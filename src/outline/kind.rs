@@ -182,6 +182,12 @@ impl Kind {
         matches!(self, Kind::Switch | Kind::LoopOver | Kind::BlackboardCheck)
     }
 
+    /// Whether an attribute belongs to other kinds, and not to this one.
+    pub(crate) fn is_misplaced(self, attribute: &str) -> bool {
+        let takes = |kind: &Kind| kind.attributes().contains(&attribute);
+        self.is_builtin() && self != Kind::SubTree && !takes(&self) && Kind::ALL.iter().any(takes)
+    }
+
     pub(crate) fn is_builtin(self) -> bool {
         !matches!(self, Kind::Leaf | Kind::Custom)
     }

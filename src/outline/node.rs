@@ -1,7 +1,7 @@
 use std::fmt::Display;
 use std::time::Duration;
 
-use super::{Dialect, Document, Kind};
+use super::{Dialect, Document, Item, Kind};
 use crate::value::write_duration;
 
 /// A tree as plain data: built in Rust, or read back from a [`Library`](crate::Library).
@@ -164,14 +164,14 @@ impl Node {
     }
 
     /// Copies an item out of its file. `is_games` tells the names that the game has taken over.
-    pub(crate) fn read(document: &Document, index: u32, is_games: &dyn Fn(&str) -> bool) -> Node {
+    pub(crate) fn read(document: &Document, index: u32, is_games: &dyn Fn(&Item) -> bool) -> Node {
         let item = &document.items[index as usize];
         let tag = document.text(item.tag);
         let children = document.children(index).map(|child| Node::read(document, child, is_games));
         let mut node = match item.kind {
             Kind::SubTree => Node::subtree(tag),
             Kind::Leaf => Node::custom(tag, children),
-            _ if item.yields_to_game && is_games(tag) => Node::custom(tag, children),
+            _ if item.yields_to_game && is_games(item) => Node::custom(tag, children),
             // The game may yet turn out to own such a name, so its spelling must survive.
             kind if kind.is_family() || (item.yields_to_game && document.dialect != Dialect::Behavior) => {
                 Node { tag: tag.to_owned(), ..Node::new(kind, children) }
@@ -181,6 +181,11 @@ impl Node {
         let text = |span| document.text(span).to_owned();
         node.attributes =
             document.attributes(item).iter().map(|given| (text(given.name), text(given.value))).collect();
+        if document.dialect == Dialect::Version3 {
+            // There they are ignored with a warning. In version 4 they would be errors.
+            let kind = node.kind;
+            node.attributes.retain(|(name, _)| !kind.is_misplaced(name));
+        }
         node.named(text(item.name))
     }
 }

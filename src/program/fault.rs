@@ -2,6 +2,7 @@ use std::fmt;
 
 use super::NodeRef;
 use crate::error::quote;
+use crate::expr::TOO_MUCH_TEXT;
 use crate::value::Cause;
 
 /// A node failed while running through no choice of its own: an unset key in an expression, a
@@ -27,6 +28,11 @@ impl<'a> Fault<'a> {
     /// The node that failed, which knows its file and line.
     pub fn node(&self) -> NodeRef<'a> {
         self.node
+    }
+
+    /// Whether the tree passed one of the crate's limits, as opposed to meeting a bad value.
+    pub fn is_past_limit(&self) -> bool {
+        self.cause == TOO_MUCH_TEXT
     }
 
     /// What went wrong.

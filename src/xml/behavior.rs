@@ -2,7 +2,7 @@
 
 use super::{Open, Parsed, Reader};
 use crate::error::{Diagnostic, Span, did_you_mean, list, quote};
-use crate::outline::{Attribute, Dialect, Item, Kind};
+use crate::outline::{Attribute, Dialect, GUARD_ATTRIBUTES, Item, Kind};
 
 pub(super) const TYPES: [(&str, Kind); 6] = [
     ("Action", Kind::Leaf),
@@ -21,6 +21,9 @@ pub(super) const FILTERS: [(&str, Kind); 5] = [
     ("Until_Fail_Lim", Kind::UntilFailsLimited),
 ];
 
+pub(super) const NODE_ATTRIBUTES: [&str; 6] =
+    ["Type", "Name", "Operation", "Filter_Type", "Times", "Node_id"];
+
 impl Reader<'_> {
     pub(super) fn behavior(&mut self, open: &Open<'_>) -> Parsed {
         self.dialect = Dialect::Behavior;
@@ -34,7 +37,7 @@ impl Reader<'_> {
         self.define(open, Span::default(), open.at, 0, roots)
     }
 
-    pub(super) fn behaviac(&self, at: Span) -> Diagnostic {
+    fn behaviac(&self, at: Span) -> Diagnostic {
         self.tags.error(at, "this is a file of the behaviac library, which cannot be read").with_help(
             "nodes are written `<Node Type=\"Sequence\">` here, or `<Sequence>` inside `<BehaviorTree>`",
         )
@@ -50,17 +53,28 @@ impl Reader<'_> {
                 self.tags.attributes.truncate(open.first_attribute);
                 count += self.behavior_nodes(&open, depth)?;
             } else {
-                // Editors keep comments in elements of their own, but those have no `Type`.
-                if self.take_any_case(&open, "Type").is_some() || Kind::from_tag(open.name).is_some() {
+                // Editors keep comments in elements of their own, but those have no `Type` and hold no nodes.
+                let is_node =
+                    self.take_any_case(&open, "Type").is_some() || Kind::from_tag(open.name).is_some();
+                if self.skip_for_nodes(&open)? || is_node {
                     let error = self
                         .tags
                         .error(open.at, format!("{} cannot stand inside a `Behavior`", quote(open.name)));
                     self.complain(error.with_help("every node is written `<Node Type=\"…\">`"))?;
                 }
-                self.tags.skip(&open)?;
             }
         }
         Ok(count)
+    }
+
+    /// Passes over an element, and returns whether there is a `Node` in it.
+    fn skip_for_nodes(&mut self, open: &Open<'_>) -> Parsed<bool> {
+        self.tags.attributes.truncate(open.first_attribute);
+        let mut found = false;
+        while let Some(child) = self.tags.next_child(Some(open))? {
+            found |= self.skip_for_nodes(&child)? || child.name.eq_ignore_ascii_case("Node");
+        }
+        Ok(found)
     }
 
     fn take_any_case(&mut self, open: &Open<'_>, wanted: &str) -> Option<Attribute> {
@@ -80,8 +94,16 @@ impl Reader<'_> {
 
     fn behavior_item(&mut self, open: &Open<'_>) -> Parsed<Item> {
         let [node_type, name, operation, filter, times, _] =
-            ["Type", "Name", "Operation", "Filter_Type", "Times", "Node_id"]
-                .map(|wanted| self.take_any_case(open, wanted));
+            NODE_ATTRIBUTES.map(|wanted| self.take_any_case(open, wanted));
+        let is_taken = |name: &str| NODE_ATTRIBUTES.iter().any(|known| known.eq_ignore_ascii_case(name));
+        if let Some(again) = self.tags.attributes[open.first_attribute..]
+            .iter()
+            .find(|left| is_taken(self.tags.text(left.name)))
+        {
+            return Err(self
+                .tags
+                .error(again.name_at, format!("{} is given twice", quote(self.tags.text(again.name)))));
+        }
         let node_type = node_type.ok_or_else(|| self.tags.error(open.at, "this `Node` has no `Type`"))?;
         let is_filter = self.tags.text(node_type.value).eq_ignore_ascii_case("Filter");
         let (kind, at) = match (is_filter, filter) {
@@ -101,8 +123,11 @@ impl Reader<'_> {
             let name = if operation.is_some() { name_text } else { Span::default() };
             return Ok(Item { name, ..self.behavior_item_of(open, kind, tag.value, tag.value_at) });
         }
-        self.tags.attributes.truncate(open.first_attribute);
-        if is_filter && matches!(kind, Kind::Loop | Kind::UntilFailsLimited) {
+        let guards = GUARD_ATTRIBUTES.map(|guard| self.tags.take(open, |name| name == guard));
+        let is_counted = is_filter && matches!(kind, Kind::Loop | Kind::UntilFailsLimited);
+        self.refuse_slips(open, if is_counted && times.is_none() { &["Times"] } else { &[] })?;
+        self.tags.attributes.extend(guards.into_iter().flatten());
+        if is_counted {
             self.tags.imply("times", "1", at);
             if let (Some(times), Some(implied)) = (times, self.tags.attributes.last_mut()) {
                 *implied = Attribute { name: implied.name, ..times };

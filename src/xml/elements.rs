@@ -5,9 +5,24 @@ use crate::error::{Span, closest, quote};
 use crate::outline::{Attribute, Dialect, Include, Item, Kind, Role, Spelling, key_reference};
 use crate::value::parse_bool;
 
+/// What `<root>` holds.
+const PARTS: [&str; 3] = ["BehaviorTree", "TreeNodesModel", "include"];
+
+/// Says that a node is the game's own, although a built-in has its name.
+pub(super) const CUSTOM_MARK: &str = "_custom";
+
 /// Elements that editors leave in a file for themselves.
-fn is_editors(element: &str) -> bool {
-    element.starts_with('_') || element.contains(':') || element == "MetadataFields"
+pub(super) fn is_editors(element: &str) -> bool {
+    // `combat::Shoot` is a C++ name, and `editor:note` an XML namespace.
+    element.starts_with('_')
+        || (element.contains(':') && !element.contains("::"))
+        || element == "MetadataFields"
+}
+
+#[inline]
+pub(super) fn is_name(text: &str) -> bool {
+    text.starts_with(|c: char| c.is_alphanumeric() || c == '_')
+        && text.chars().all(|c| c.is_alphanumeric() || matches!(c, '_' | '-' | '.' | ':'))
 }
 
 impl Reader<'_> {
@@ -26,7 +41,9 @@ impl Reader<'_> {
             },
         };
         self.refuse_slips(root, &["main_tree_to_execute", "BTCPP_format"])?;
+        let mut holds_something = false;
         while let Some(child) = self.tags.next_child(Some(root))? {
+            holds_something |= PARTS.contains(&child.name);
             match child.name {
                 "BehaviorTree" => self.behavior_tree(&child)?,
                 "TreeNodesModel" => self.models(&child)?,
@@ -34,11 +51,14 @@ impl Reader<'_> {
                 _ => self.foreign_element(&child)?,
             }
         }
+        if !holds_something {
+            self.report.warn(|| self.tags.error(root.at, "this file holds no tree, palette or include"));
+        }
         Ok(())
     }
 
     /// Drops the attributes that are left on a tag. One that is nearly a known one would be a silent misread.
-    fn refuse_slips(&mut self, open: &Open<'_>, known: &[&str]) -> Parsed {
+    pub(super) fn refuse_slips(&mut self, open: &Open<'_>, known: &[&str]) -> Parsed {
         for left in self.tags.attributes.split_off(open.first_attribute) {
             let name = self.tags.text(left.name);
             if let Some(meant) = closest(name, known.iter().copied()).filter(|_| !name.starts_with('_')) {
@@ -52,7 +72,7 @@ impl Reader<'_> {
     }
 
     fn foreign_element(&mut self, open: &Open<'_>) -> Parsed {
-        let help = match closest(open.name, ["BehaviorTree", "TreeNodesModel", "include"]) {
+        let help = match closest(open.name, PARTS) {
             Some(meant) => Some(format!("did you mean `{meant}`?")),
             None => Kind::from_tag(open.name).map(|_| "put it inside a `<BehaviorTree>`".to_owned()),
         };
@@ -105,8 +125,16 @@ impl Reader<'_> {
     fn item(&mut self, open: &Open<'_>) -> Parsed<Item> {
         let name = self.tags.take(open, |name| name == "name");
         let (mut tag, mut at, mut found) = (open.at, open.at, Kind::from_tag(open.name));
-        let is_subtree = matches!(found, Some((Kind::SubTree, _)));
-        if is_subtree || (found.is_none() && Role::from_tag(open.name).is_some()) {
+        if found.is_none() && !is_name(open.name) {
+            let error = self.tags.error(open.at, format!("{} cannot be an element's name", quote(open.name)));
+            return Err(error.with_help(
+                "a tag is written `<Name attribute=\"value\"/>`, or `<Action ID=\"any name\"/>`",
+            ));
+        }
+        let is_custom = self.tags.take(open, |name| name == CUSTOM_MARK);
+        let is_custom = is_custom.is_some_and(|mark| parse_bool(self.tags.text(mark.value)) == Some(true));
+        let is_subtree = !is_custom && matches!(found, Some((Kind::SubTree, _)));
+        if is_subtree || Role::from_tag(open.name).is_some() {
             if let Some(id) = self.tags.take(open, |name| name == "ID") {
                 (tag, at) = (id.value, id.value_at);
                 found = if is_subtree {
@@ -118,7 +146,7 @@ impl Reader<'_> {
                 self.complain(self.tags.error(at, "`SubTree` needs the `ID` of the tree that it runs"))?;
             }
         }
-        let (kind, spelling) = found.unwrap_or((Kind::Leaf, Spelling::Both));
+        let (kind, spelling) = found.filter(|_| !is_custom).unwrap_or((Kind::Leaf, Spelling::Both));
         match kind {
             Kind::SubTree if self.dialect == Dialect::Version3 && open.name == "SubTree" => {
                 self.brace_remaps(open)

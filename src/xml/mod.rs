@@ -103,8 +103,7 @@ impl Reader<'_> {
             "root" => self.root(&root)?,
             "BehaviorTree" => self.behavior_tree(&root)?,
             "TreeNodesModel" => self.models(&root)?,
-            "Behavior" | "Node" => self.behavior(&root)?,
-            "behavior" => return Err(self.behaviac(root.at)),
+            "Behavior" | "behavior" | "Node" => self.behavior(&root)?,
             other => {
                 let help = did_you_mean(other, ["root", "BehaviorTree", "Behavior"]);
                 return Err(self

@@ -1,5 +1,6 @@
 //! Writing trees and palettes in the element-per-node dialect, with version 4's meaning.
 
+use super::elements::{CUSTOM_MARK, is_editors, is_name};
 use super::models::{BUILT_IN, builtin_model, port_tag};
 use crate::limits;
 use crate::outline::{Kind, Model, Node, Palette, Role, Spelling};
@@ -68,9 +69,7 @@ impl Writer {
     }
 
     fn node(&mut self, node: &Node) {
-        let is_plain_name = node.tag().starts_with(|c: char| c.is_ascii_alphabetic())
-            && node.tag().chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
-            && Role::from_tag(node.tag()).is_none();
+        let is_plain_name = has_element_name(node);
         let element = match node.kind() {
             Kind::SubTree => "SubTree",
             _ if is_plain_name => node.tag(),
@@ -78,8 +77,10 @@ impl Writer {
             _ => "Action",
         };
         let id = (node.kind() == Kind::SubTree || !is_plain_name).then_some(("ID", node.tag()));
-        let attributes =
-            id.into_iter().chain(node.name().map(|name| ("name", name))).chain(node.attributes());
+        let hides_builtin = !node.kind().is_builtin() && Kind::from_tag(node.tag()).is_some();
+        let attributes = (id.into_iter().chain(node.name().map(|name| ("name", name))))
+            .chain(hides_builtin.then_some((CUSTOM_MARK, "true")))
+            .chain(node.attributes());
         // What lies deeper is refused on reading, so there is no need to risk the stack for it.
         let children = if self.depth > limits::DEPTH + 2 { &[] } else { node.children() };
         self.element(element, attributes, |writer| children.iter().for_each(|child| writer.node(child)));
@@ -103,6 +104,16 @@ impl Writer {
     fn models(&mut self, palette: &Palette) {
         palette.nodes.iter().chain(&palette.subtrees).for_each(|(id, model)| self.model(id, model, false));
     }
+}
+
+/// Whether a node's tag stands as its element's name. One that strict readers refuse goes into `ID`, if that is free.
+fn has_element_name(node: &Node) -> bool {
+    let tag = node.tag();
+    let is_strict = tag.is_ascii() && tag.starts_with(char::is_alphabetic) && !tag.contains(':');
+    is_name(tag)
+        && Role::from_tag(tag).is_none()
+        && !is_editors(tag)
+        && (is_strict || node.attributes().any(|(name, _)| name == "ID"))
 }
 
 /// One file with these trees, by ID, and the palette if it has anything.

@@ -1,10 +1,10 @@
 //! Writing a tree in the `<Behavior>` dialect, which has few kinds.
 
-use super::behavior::{FILTERS, TYPES};
+use super::behavior::{FILTERS, NODE_ATTRIBUTES, TYPES};
 use super::write::Writer;
 use crate::error::{Diagnostic, Error, quote};
 use crate::limits;
-use crate::outline::{Kind, Node};
+use crate::outline::{GUARD_ATTRIBUTES, Kind, Node};
 
 impl Node {
     /// A file that holds this tree in the Mario paper's `<Behavior>` dialect.
@@ -50,7 +50,6 @@ fn write_node<'a>(
 }
 
 fn spell(node: &Node) -> Option<Vec<(&str, &str)>> {
-    const RESERVED: [&str; 7] = ["Type", "Name", "Operation", "Filter_Type", "Times", "Node_id", "Class"];
     let spelling = |table: &[(&'static str, Kind)]| {
         table.iter().find(|entry| entry.1 == node.kind()).map(|entry| entry.0)
     };
@@ -65,12 +64,16 @@ fn spell(node: &Node) -> Option<Vec<(&str, &str)>> {
     let mut given: Vec<_> =
         node.attributes().filter(|(_, value)| node.kind() == Kind::Leaf || !value.is_empty()).collect();
     if node.kind() == Kind::Leaf {
-        let clashes = |name: &str| RESERVED.iter().any(|reserved| reserved.eq_ignore_ascii_case(name));
+        let clashes = |name: &str| {
+            NODE_ATTRIBUTES.iter().chain(&["Class"]).any(|reserved| reserved.eq_ignore_ascii_case(name))
+        };
         let is_sound =
             !given.iter().any(|(name, _)| clashes(name)) && !node.tag().eq_ignore_ascii_case("void");
         return is_sound
             .then(|| [("Type", "Action"), ("Operation", node.tag())].into_iter().chain(given).collect());
     }
+    // An editor's own notes mean nothing, and go as comments do.
+    given.retain(|(name, _)| !name.starts_with('_') || GUARD_ATTRIBUTES.contains(name));
     given.sort_unstable();
     match (node.kind(), &given[..]) {
         (Kind::Sequence | Kind::Selector | Kind::Loop, []) | (Kind::Parallel, [("policy", "race")]) => {

@@ -7,6 +7,7 @@ mod binding;
 mod conformance;
 mod crowd;
 mod expressions;
+mod files;
 mod generate;
 mod known_faults;
 mod leaves;

@@ -82,7 +82,8 @@ impl Run {
         }
         self.profile.iter().try_for_each(|path| profile.save(path))?;
         self.trace.iter().try_for_each(|path| trace.save(path))?;
-        Ok(writeln!(out, "{profile}")?)
+        writeln!(out, "{profile}")?;
+        profile.faults().into_iter().try_for_each(within_limits)
     }
 
     fn print_events(&self, mut agent: Agent<Mock>, out: &mut impl Write) -> Result<(), Failure> {
@@ -96,9 +97,15 @@ impl Run {
                 _ => calls.extend(leaf_call(event)),
             });
             writeln!(out, "{tick} {status}{calls}")?;
+            agent.fault().map_or(Ok(()), within_limits)?;
         }
         Ok(())
     }
+}
+
+/// Other faults do not fail a dry run, because mocked leaves leave their keys unset.
+fn within_limits(fault: tickwood::Fault<'_>) -> Result<(), Failure> {
+    if fault.is_past_limit() { Err(Failure::Message(fault.to_string())) } else { Ok(()) }
 }
 
 fn leaf_call(event: Event<'_>) -> Option<String> {
