@@ -1,4 +1,48 @@
-//! Behaviour trees for games.
+//! Behaviour trees for games: designers write XML, leaves are the game's own enum, and a test can
+//! say how much each node is used.
+//!
+//! ```
+//! use std::time::Duration;
+//! use tickwood::{Leaf, Profile, Status, Tick, Tree};
+//!
+//! #[derive(serde::Deserialize)]
+//! enum Sheep { IsHungry, Graze, Doze }
+//!
+//! impl Leaf<u32> for Sheep {
+//!     fn tick(&self, belly: &mut u32, _: &mut Tick) -> Status {
+//!         match self {
+//!             Sheep::IsHungry => return (*belly == 0).into(),
+//!             Sheep::Graze => *belly += 3,
+//!             Sheep::Doze => *belly -= 1,
+//!         }
+//!         Status::Success
+//!     }
+//! }
+//!
+//! let tree = Tree::<Sheep>::from_xml(
+//!     "<BehaviorTree><Selector><When><IsHungry/><Graze/></When><Doze/></Selector></BehaviorTree>",
+//! )?;
+//! let (mut sheep, mut belly, mut profile) = (tree.spawn(7), 0, Profile::new(&tree));
+//! for _ in 0..100 {
+//!     sheep.tick_with(&mut belly, Duration::from_millis(16), &mut profile);
+//! }
+//! profile.assert_usage("Graze", 20.0..=30.0);
+//! # Ok::<(), tickwood::Error>(())
+//! ```
+//!
+//! Its goals, in order: a run is deterministic and never panics; a mistake in a file is found at load
+//! and explained; a tick costs little more than hand-written code; what a game does not use is free.
+//!
+//! | To | Use |
+//! |---|---|
+//! | Write leaves | [`Leaf`], [`Tick`], the ports [`In`], [`Out`] and [`InOut`], [`leaf_groups!`] |
+//! | Load trees | [`Tree`]; [`Library`] for several files; [`Node`] to build one in Rust |
+//! | Run them | [`Agent`], or a [`Crowd`] of them |
+//! | Test them | [`Profile`], [`Mocks`], [`Trace`] |
+//! | Write composites | [`Children`] |
+//! | Feed an editor | [`Palette`] |
+//!
+//! The manual is in the `docs` folder, and [`Kind`] lists the built-in nodes.
 #![forbid(unsafe_code)]
 #![warn(missing_docs, missing_debug_implementations)]
 
@@ -73,3 +117,11 @@ mod embedding {}
 #[cfg(doctest)]
 #[doc = include_str!("../docs/testing.md")]
 mod testing {}
+
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+mod readme {}
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/nodes.md")]
+mod nodes_page {}

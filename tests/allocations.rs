@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use allocation_counter::measure;
-use tickwood::{Agent, Children, In, InOut, Leaf, Out, Profile, Status, Step, Tick, Tree, Turn};
+use tickwood::{Agent, Children, In, InOut, Leaf, Library, Mocks, Out, Profile, Status, Step, Tick, Tree, Turn};
 
 const TREE: &str = r#"<root BTCPP_format="4">
   <BehaviorTree ID="Main">
@@ -90,18 +90,6 @@ fn a_warm_tick_allocates_nothing() {
 }
 
 #[test]
-fn a_profile_allocates_only_to_close_a_batch() {
-    let (tree, mut agent) = warm_agent();
-    let mut profile = Profile::new(&tree);
-    let allocates = |_: &u32| measure(|| _ = agent.tick_with(&mut (), DT, &mut profile)).count_total > 0;
-    let ticks: Vec<u32> = (0..5000).filter(allocates).collect();
-    assert!(ticks.windows(2).all(|pair| pair[1] - pair[0] >= 64), "{ticks:?}");
-    profile.assert_all_used();
-    profile.assert_no_faults();
-}
-
-#[test]
-#[ignore = "closing a batch for the sampling error allocates"]
 fn a_warm_tick_with_a_profile_allocates_nothing() {
     let (tree, mut agent) = warm_agent();
     let mut profile = Profile::new(&tree);
@@ -109,4 +97,25 @@ fn a_warm_tick_with_a_profile_allocates_nothing() {
     assert_eq!(measure(ticks).count_total, 0);
     profile.assert_all_used();
     profile.assert_no_faults();
+}
+
+/// An agent's own bytes and those that it holds on the heap, after some ticks.
+fn agent_bytes(xml: &str) -> i64 {
+    let mut library = Library::new();
+    library.add_xml("tree.xml", xml).unwrap();
+    let tree = Mocks::new().leaf("Is", "30%").unwrap().tree(&library, library.main_id().unwrap()).unwrap();
+    let mut kept = None;
+    let heap = measure(|| {
+        let agent = kept.insert(tree.spawn(1));
+        (0..1000).for_each(|_| _ = agent.tick(&mut (), DT));
+    });
+    size_of_val(&kept.unwrap()) as i64 + heap.bytes_current
+}
+
+#[test]
+#[cfg(target_pointer_width = "64")]
+fn an_agent_is_as_small_as_the_manual_says() {
+    let blocks = "<Sequence><Is/><Is/><Act/><Act/><Act/></Sequence>".repeat(20);
+    assert_eq!(agent_bytes(&format!("<BehaviorTree><Selector>{blocks}</Selector></BehaviorTree>")), 56);
+    assert_eq!(agent_bytes(include_str!("../benches/runtime/npc.xml")), 336);
 }

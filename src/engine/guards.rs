@@ -10,13 +10,14 @@ use crate::value::Cause;
 impl<L: Leaf<W>, W: ?Sized, P: Probe> Engine<'_, L, W, P> {
     /// A node's pre- and post-conditions.
     pub(super) fn guard(&mut self, control: &Control, is_first: bool, conditions: &Conditions) -> Ticked {
-        let outcome = match self.precondition_verdict(is_first, conditions)? {
+        let verdict = self.precondition_verdict(is_first, conditions);
+        if !is_first && verdict != Ok(None) {
+            self.halt_children(control);
+            self.run_script(&conditions.on_halted)?;
+        }
+        let outcome = match verdict? {
             None => self.child(control, 0),
             Some((attribute, outcome)) => {
-                if !is_first {
-                    self.halt_children(control);
-                    self.run_script(&conditions.on_halted)?;
-                }
                 self.probe.bypassed(control.node, attribute, outcome);
                 outcome
             }

@@ -4,6 +4,7 @@
 //! batches, and the error comes from how much a node's usage differs between them.
 
 use super::{NodeUsage, Profile, usage};
+use crate::program::Shape;
 
 const MOST_BATCHES: usize = 32;
 const FEWEST_BATCHES: usize = 8;
@@ -16,30 +17,40 @@ struct Mark {
     used: Box<[u64]>,
 }
 
+/// All its memory is taken up front, so that closing a batch inside a tick allocates nothing.
 #[derive(Clone)]
 pub(super) struct Batches {
     marks: Vec<Mark>,
     due: u64,
-}
-
-impl Default for Batches {
-    fn default() -> Self {
-        Batches { marks: Vec::new(), due: SHORTEST_BATCH }
-    }
+    spare: Vec<Box<[u64]>>,
+    outcomes: Box<[[u64; 4]]>,
 }
 
 impl Batches {
-    fn push(&mut self, mark: Mark) {
-        if mark.ticks == self.marks.last().map_or(0, |last| last.ticks) {
+    pub fn new(shape: &Shape) -> Self {
+        Batches {
+            marks: Vec::with_capacity(MOST_BATCHES + 1),
+            due: SHORTEST_BATCH,
+            spare: (0..=MOST_BATCHES).map(|_| vec![0; shape.nodes.len()].into()).collect(),
+            outcomes: vec![[0; 4]; shape.links.len()].into(),
+        }
+    }
+
+    /// Ends a batch after `ticks`, with each node's ticks of use until then.
+    fn push(&mut self, ticks: u64, counts: impl Iterator<Item = u64>) {
+        if ticks == self.marks.last().map_or(0, |last| last.ticks) {
             return;
         }
+        let mut used = self.spare.pop().expect("there is one more row than there are batches");
+        used.iter_mut().zip(counts).for_each(|(used, count)| *used = count);
+        let mark = Mark { ticks, used };
         self.due = mark.ticks + SHORTEST_BATCH.max(mark.ticks / 24);
         self.marks.push(mark);
         if self.marks.len() > MOST_BATCHES {
             let start = |batch: usize| batch.checked_sub(1).map_or(0, |before| self.marks[before].ticks);
             let shortest_pair =
                 (0..MOST_BATCHES).min_by_key(|&batch| self.marks[batch + 1].ticks - start(batch));
-            self.marks.remove(shortest_pair.unwrap_or(0));
+            self.spare.push(self.marks.remove(shortest_pair.unwrap_or(0)).used);
         }
     }
 
@@ -76,23 +87,21 @@ impl Profile {
 
     #[cold]
     fn close_batch(&mut self) {
-        self.batches.push(self.mark());
-    }
-
-    fn mark(&self) -> Mark {
-        Mark {
-            ticks: self.ticks(),
-            used: usage::derive(self).iter().map(|counts| counts.ticks_used).collect(),
-        }
+        let mut outcomes = std::mem::take(&mut self.batches.outcomes);
+        usage::count_outcomes(self, &mut outcomes);
+        let visits = self.shape.nodes.iter().map(|node| outcomes[node.pc as usize].iter().sum());
+        let used = self.ledger.tallies.iter().zip(visits).map(|(tally, visits)| tally.ticks_used(visits));
+        self.batches.push(self.ledger.ticks, used);
+        self.batches.outcomes = outcomes;
     }
 
     /// Puts the batches of `other` after its own. Called before their counts are added.
     pub(super) fn append_batches(&mut self, other: &Profile) {
-        let end = self.mark();
-        self.batches.push(end.clone());
+        self.close_batch();
+        let ours: Vec<u64> = usage::derive(self).iter().map(|counts| counts.ticks_used).collect();
         for mark in &other.batches.marks {
-            let used = mark.used.iter().zip(&end.used).map(|(theirs, ours)| theirs + ours).collect();
-            self.batches.push(Mark { ticks: end.ticks + mark.ticks, used });
+            let used = mark.used.iter().zip(&ours).map(|(theirs, ours)| theirs + ours);
+            self.batches.push(self.ledger.ticks + mark.ticks, used);
         }
     }
 }

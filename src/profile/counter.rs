@@ -57,11 +57,15 @@ pub(super) struct Tally {
     pub latest_fault: Option<Cause>,
 }
 
+impl Tally {
+    pub fn ticks_used(&self, visits: u64) -> u64 {
+        self.stamp.map_or(visits, |stamp| stamp.ticks)
+    }
+}
+
 #[derive(Clone)]
 pub(super) struct Ledger {
     pub ticks: u64,
-    /// Halts by the game, which need stamps of their own but are no ticks.
-    halts: u64,
     pub tallies: Box<[Tally]>,
     pub kinds: KindUsage,
     pub saw_other_tree: bool,
@@ -98,7 +102,7 @@ pub(super) fn prepare(shape: &Shape) -> (Box<[Cell]>, Ledger) {
         Cell { outcomes: [0; 4], marks }
     };
     let cells = (0..shape.links.len() as u32).map(cell).collect();
-    (cells, Ledger { ticks: 0, halts: 0, tallies: tallies.into(), kinds, saw_other_tree: false })
+    (cells, Ledger { ticks: 0, tallies: tallies.into(), kinds, saw_other_tree: false })
 }
 
 impl Ledger {
@@ -118,10 +122,19 @@ impl Ledger {
         }
     }
 
+    /// A `TryCatch` can tick its last child while the game halts the agent. That is no tick, so no usage.
+    #[cold]
+    fn withdraw_stamps(&mut self) {
+        let nodes = self.tallies.iter_mut().filter_map(|tally| tally.stamp.as_mut());
+        for stamp in nodes.chain(self.kinds.stamps()).filter(|stamp| stamp.latest == self.ticks + 1) {
+            *stamp = Stamp { ticks: stamp.ticks - 1, latest: 0 };
+        }
+    }
+
     /// Climbs until a node already has this tick's stamp.
     #[inline(never)]
     fn stamp(&mut self, shape: &Shape, pc: u32) {
-        let tick = self.ticks + self.halts + 1;
+        let tick = self.ticks + 1;
         for node in shape.climb(pc).filter_map(|pc| shape.node_at(pc)) {
             self.kinds.stamp(node.index(), tick);
             if self.tallies[node.index()].stamp.as_mut().is_some_and(|stamp| !stamp.note(tick)) {
@@ -192,7 +205,9 @@ impl Probe for Counter<'_> {
     #[inline(always)]
     fn finish(&mut self, outcome: Option<Outcome>) {
         if outcome.is_none() {
-            self.ledger.halts += 1;
+            if self.marks & STAMPED != 0 {
+                self.ledger.withdraw_stamps();
+            }
         } else if !self.cells.is_empty() {
             self.ledger.ticks += 1;
             self.ledger.kinds.note(self.marks & !STAMPED);

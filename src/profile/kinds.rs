@@ -65,6 +65,10 @@ impl KindUsage {
         }
     }
 
+    pub fn stamps(&mut self) -> impl Iterator<Item = &mut Stamp> {
+        self.used.iter_mut()
+    }
+
     #[inline(always)]
     pub fn note(&mut self, set: u64) {
         let index = (set.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - CACHE_BITS)) as usize;

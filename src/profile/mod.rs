@@ -61,7 +61,7 @@ impl Profile {
     pub fn new<L>(tree: &Tree<L>) -> Profile {
         let shape = Arc::clone(tree.shape());
         let (cells, ledger) = counter::prepare(&shape);
-        Profile { shape, cells, ledger, batches: Batches::default() }
+        Profile { batches: Batches::new(&shape), shape, cells, ledger }
     }
 
     /// The number of agent-ticks that it has seen.

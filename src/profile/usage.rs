@@ -72,10 +72,10 @@ impl NodeUsage<'_> {
     }
 }
 
-/// Passes each instruction's outcomes up to the derived nodes that they end.
-pub(super) fn derive(profile: &Profile) -> Vec<NodeUsage<'_>> {
+/// Fills in each instruction's outcomes, passing them up to the derived nodes that they end.
+pub(super) fn count_outcomes(profile: &Profile, outcomes: &mut [[u64; 4]]) {
     let shape = &*profile.shape;
-    let mut outcomes: Vec<[u64; 4]> = profile.cells.iter().map(|cell| cell.outcomes).collect();
+    outcomes.iter_mut().zip(&profile.cells).for_each(|(counts, cell)| *counts = cell.outcomes);
     for (node, link) in
         shape.links[..shape.nodes.len()].iter().enumerate().rev().filter(|(_, link)| link.up != NONE)
     {
@@ -85,13 +85,19 @@ pub(super) fn derive(profile: &Profile) -> Vec<NodeUsage<'_>> {
             }
         }
     }
+}
+
+pub(super) fn derive(profile: &Profile) -> Vec<NodeUsage<'_>> {
+    let shape = &*profile.shape;
+    let mut outcomes = vec![[0; 4]; profile.cells.len()];
+    count_outcomes(profile, &mut outcomes);
     let mut nodes: Vec<NodeUsage<'_>> = Vec::with_capacity(shape.nodes.len());
     for (node, tally) in shape.all_nodes().zip(&profile.ledger.tallies) {
         let own = outcomes[node.info().pc as usize];
         let visits = own.iter().sum();
         nodes.push(NodeUsage {
             node,
-            ticks_used: tally.stamp.map_or(visits, |stamp| stamp.ticks),
+            ticks_used: tally.ticks_used(visits),
             visits,
             successes: own[Outcome::Success as usize],
             failures: own[Outcome::Failure as usize],

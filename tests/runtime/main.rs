@@ -13,6 +13,7 @@ mod known_faults;
 mod leaves;
 mod promises;
 mod reference;
+mod project;
 mod reload;
 mod reports;
 mod save;

@@ -184,15 +184,11 @@ impl<'a> Reference<'a> {
     fn tick(&mut self, node: usize) -> Outcome {
         let outcome = match self.bypass(node) {
             None => self.visit(node),
-            Some((_, Err(Fault))) => {
-                self.fault(node);
-                self.stop(node);
-                return Failure;
-            }
-            Some((attribute, Ok(outcome))) => {
+            Some((attribute, answer)) => {
                 if self.stop(node) && self.execute(node, "_onHalted").is_err() {
                     return self.fault(node);
                 }
+                let Ok(outcome) = answer else { return self.fault(node) };
                 self.events.push((node, Happening::Bypassed(attribute, outcome)));
                 outcome
             }

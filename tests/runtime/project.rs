@@ -1,0 +1,56 @@
+//! Rules that the repository itself must keep.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+const ROOT: &str = env!("CARGO_MANIFEST_DIR");
+
+fn read(path: impl AsRef<Path>) -> String {
+    fs::read_to_string(Path::new(ROOT).join(path)).unwrap().replace("\r\n", "\n")
+}
+
+fn files_below(path: &Path) -> Vec<PathBuf> {
+    match fs::read_dir(path) {
+        Ok(entries) => entries.flat_map(|entry| files_below(&entry.unwrap().path())).collect(),
+        Err(_) => path.exists().then(|| path.to_owned()).into_iter().collect(),
+    }
+}
+
+#[test]
+fn a_module_imports_only_from_those_before_it() {
+    let lib = read("src/lib.rs");
+    let modules: Vec<&str> =
+        lib.lines().filter_map(|line| line.strip_prefix("mod ")?.strip_suffix(';')).collect();
+    assert!(modules.len() > 10);
+    for (position, module) in modules.iter().enumerate() {
+        let folder = Path::new(ROOT).join("src").join(module);
+        for file in [files_below(&folder), files_below(&folder.with_extension("rs"))].concat() {
+            let code: String =
+                read(&file).lines().filter(|line| !line.trim_start().starts_with("//")).collect();
+            let is_used =
+                |later: &&&str| ["::", ";"].iter().any(|end| code.contains(&format!("crate::{later}{end}")));
+            assert_eq!(modules[position + 1..].iter().find(is_used), None, "in {}", file.display());
+        }
+    }
+}
+
+#[test]
+fn the_readme_shows_the_tree_that_its_code_loads() {
+    assert!(read("README.md").contains(&format!("```xml\n{}```", read("docs/guard.xml"))));
+}
+
+#[test]
+fn every_link_in_the_manual_leads_to_a_file() {
+    let mut pages = files_below(&Path::new(ROOT).join("docs"));
+    pages.retain(|page| page.extension().is_some_and(|extension| extension == "md"));
+    pages.push(Path::new(ROOT).join("README.md"));
+    for page in pages {
+        for link in read(&page).split("](").skip(1).filter_map(|rest| rest.split([')', '#']).next()) {
+            assert!(
+                link.contains("://") || page.with_file_name("").join(link).exists(),
+                "{}: {link}",
+                page.display()
+            );
+        }
+    }
+}
