@@ -67,7 +67,6 @@ fn agree(case: Case) -> TestCaseResult {
     let (mut agent, mut stage, mut profile) = (tree.spawn(case.seed), Stage::default(), Profile::new(&tree));
     let (mut plain, mut plain_stage) = (tree.spawn(case.seed), Stage::default());
     let (mut history, mut ticks) = (Events::new(), Vec::new());
-    let mut ran_outside_a_tick = false;
     for (number, &step) in case.moves.iter().enumerate() {
         let (status, events) = observe(step, &mut agent, &mut stage, &mut profile);
         let expected = reference.play(step);
@@ -90,17 +89,14 @@ fn agree(case: Case) -> TestCaseResult {
         prop_assert_eq!(running, reference.running_nodes(), "running after move {}", number);
         let visits = events.iter().filter(|(_, happening)| matches!(happening, Happening::Ticked(_)));
         let visited: BTreeSet<usize> = visits.map(|&(node, _)| node).collect();
-        match status {
-            Some(_) => ticks.push(visited),
-            None => ran_outside_a_tick |= !visited.is_empty(),
-        }
+        // The clean-up of a `TryCatch` that the game halts belongs to no tick.
+        ticks.extend(status.map(|_| visited));
         history.extend(events);
         let latest = history.iter().rfind(|(_, happening)| *happening == Happening::Faulted);
         prop_assert_eq!(plain.fault().map(|fault| fault.node().index()), latest.map(|&(node, _)| node));
     }
     counters_agree(&profile, &history)?;
-    // The clean-up of a `TryCatch` that the game halts belongs to no tick.
-    if ran_outside_a_tick { Ok(()) } else { usage_agrees(&tree, &profile, &ticks) }
+    usage_agrees(&tree, &profile, &ticks)
 }
 
 fn counters_agree(profile: &Profile, history: &Events) -> TestCaseResult {
