@@ -3,7 +3,9 @@
 use std::time::Duration;
 
 use allocation_counter::measure;
-use tickwood::{Agent, Children, In, InOut, Leaf, Library, Mocks, Out, Profile, Status, Step, Tick, Tree, Turn};
+use tickwood::{
+    Agent, Children, In, InOut, Leaf, Library, Mocks, Out, Profile, Status, Step, Tick, Tree, Turn,
+};
 
 const TREE: &str = r#"<root BTCPP_format="4">
   <BehaviorTree ID="Main">
