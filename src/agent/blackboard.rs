@@ -136,6 +136,8 @@ impl<L> Agent<L> {
     }
 
     /// Writes a key. Fails as [`Agent::get`] does. A `&'static str` is stored as text.
+    ///
+    /// Any number may go to a key of numbers. A port whose type cannot hold it reads `None`.
     #[inline]
     pub fn set<T: Storable>(&mut self, key: impl AsKey<T>, value: T) -> Result<(), Error> {
         let slot = self.slot(key)?;

@@ -113,6 +113,11 @@ impl Catalog {
         names
     }
 
+    /// The leaves of a group.
+    pub(super) fn members(&self, group: &str) -> Vec<&'static str> {
+        self.entries.iter().filter(|entry| entry.path.contains(&group)).map(|entry| entry.name).collect()
+    }
+
     pub(super) fn field(&self, entry: &Entry, field: &'static str) -> Found {
         (self.probe)(&entry.path, Some(field).filter(|_| !entry.is_bare_value))
     }

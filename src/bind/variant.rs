@@ -8,7 +8,7 @@ use super::attribute::{Field, Given};
 use super::catalog::{BARE_VALUE, Catalog, Entry};
 use super::probe::Found;
 use super::{Element, unknown_node};
-use crate::error::{Diagnostic, Error, closest, quote};
+use crate::error::{Diagnostic, Error, closest, list, quote};
 use crate::outline::Attribute;
 use crate::value::ValueError;
 
@@ -19,10 +19,22 @@ struct Attempt {
 }
 
 impl Catalog {
+    #[cold]
+    fn no_such_leaf(&self, element: &Element<'_>) -> Diagnostic {
+        let error = unknown_node(element.document, element.item, &self.names());
+        match self.members(element.tag()) {
+            members if members.is_empty() => error,
+            members => error.with_help(format!(
+                "a variant that holds an enum is a group of leaves, and this one has {}; for one leaf with a choice, the game names the field",
+                list(members)
+            )),
+        }
+    }
+
     /// Makes a leaf of an element. Serde stops at its first error, so this tries again past each.
     pub fn bind<L: DeserializeOwned>(&self, element: &mut Element<'_>) -> Result<L, Error> {
         let Some(entry) = self.entry(element.tag(), element.is_loose()) else {
-            return Err(unknown_node(element.document, element.item, &self.names()).into());
+            return Err(self.no_such_leaf(element).into());
         };
         let mut attempt = Attempt { fields: SmallVec::new(), errors: Vec::new() };
         attempt.gather(entry, element);

@@ -44,7 +44,8 @@ impl<L: Leaf<W>, W: ?Sized, P: Probe> Engine<'_, L, W, P> {
         run: &mut Frame,
         variable: &Source,
         cases: &[Source],
-    ) -> Outcome {
+    ) -> Ticked {
+        keys::check_comparable(self.memory.slots(), cases.iter().chain([variable]))?;
         let value = |source| keys::value(self.memory.slots(), source).ok();
         let matches =
             |case| value(variable).zip(value(case)).is_some_and(|(variable, case)| are_equal(variable, case));
@@ -53,7 +54,7 @@ impl<L: Leaf<W>, W: ?Sized, P: Probe> Engine<'_, L, W, P> {
             self.halt_children(control);
             run.count = chosen as u32;
         }
-        self.branch(control, chosen)
+        Ok(self.branch(control, chosen))
     }
 
     /// `run.time` counts skipped children.

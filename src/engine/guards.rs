@@ -75,7 +75,8 @@ impl<L: Leaf<W>, W: ?Sized, P: Probe> Engine<'_, L, W, P> {
         sources: [&Source; 2],
         as_text: bool,
         otherwise: Outcome,
-    ) -> Outcome {
+    ) -> Ticked {
+        keys::check_comparable(self.memory.slots(), sources)?;
         let holds = match sources.map(|source| keys::value(self.memory.slots(), source)) {
             [Ok(left), Ok(right)] if as_text => {
                 left.to_text().is_some_and(|left| Some(left) == right.to_text())
@@ -84,10 +85,10 @@ impl<L: Leaf<W>, W: ?Sized, P: Probe> Engine<'_, L, W, P> {
             _ => false,
         };
         if holds {
-            return self.child(control, 0);
+            return Ok(self.child(control, 0));
         }
         self.halt_children(control);
-        otherwise
+        Ok(otherwise)
     }
 
     /// The control's own frame holds the count of writes that it last saw.

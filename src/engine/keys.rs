@@ -14,6 +14,19 @@ pub(super) fn value<'a>(slots: &'a [Slot], source: &'a Source) -> Result<&'a Val
     }
 }
 
+/// A value of one of the game's own types would equal nothing, and so pick a branch in silence.
+pub(super) fn check_comparable<'a>(
+    slots: &[Slot],
+    sources: impl IntoIterator<Item = &'a Source>,
+) -> Result<(), Cause> {
+    sources.into_iter().try_for_each(|source| match (source, value(slots, source)) {
+        (Source::Key(slot), Ok(held @ Value::Opaque(_))) if held.as_text().is_none() => {
+            Err(Cause::WrongType(*slot, "text, a number or a boolean"))
+        }
+        _ => Ok(()),
+    })
+}
+
 #[inline]
 pub(super) fn count(slots: &[Slot], count: Count) -> Result<i64, Cause> {
     match count {

@@ -206,7 +206,7 @@ impl<'a, L: Leaf<W>, W: ?Sized, P: Probe> Engine<'a, L, W, P> {
             Rule::ParallelAll { max_failures } => self.parallel_all(control, *max_failures),
             Rule::IfThenElse => self.if_then_else(control, run),
             Rule::WhileDoElse => self.while_do_else(control),
-            Rule::Switch { variable, cases } => Ok(self.switch(control, run, variable, cases)),
+            Rule::Switch { variable, cases } => self.switch(control, run, variable, cases),
             Rule::TryCatch { .. } => Ok(self.try_catch(control, run, is_first)),
             Rule::Loop(looping) => self.repeat(control, run, looping),
             Rule::LoopUntil => Ok(self.loop_until(control, run)),
@@ -218,7 +218,7 @@ impl<'a, L: Leaf<W>, W: ?Sized, P: Probe> Engine<'a, L, W, P> {
             Rule::RunOnce { then_skip } => Ok(self.run_once(control, *then_skip)),
             Rule::Precondition { condition, otherwise } => self.precondition(control, condition, *otherwise),
             Rule::Check { left, right, as_text, otherwise } => {
-                Ok(self.check(control, [left, right], *as_text, *otherwise))
+                self.check(control, [left, right], *as_text, *otherwise)
             }
             Rule::Updated { slot, otherwise } => Ok(self.updated(control, *slot, *otherwise)),
             Rule::Constant(outcome) => Ok(*outcome),

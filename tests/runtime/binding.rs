@@ -221,3 +221,17 @@ fn a_function_can_make_the_leaves_instead() {
     let error = library.tree_with("", |element| element.get::<u8>("speed")).unwrap_err();
     assert!(error.to_string().contains("`speed`") && error.diagnostics()[0].line() == Some(1), "{error}");
 }
+
+#[test]
+fn a_group_used_as_a_leaf_is_explained() {
+    #[derive(Debug, Deserialize)]
+    enum Dish {
+        Soup,
+    }
+    #[derive(Debug, Deserialize)]
+    enum Chef {
+        Cook(Dish),
+    }
+    let error = Tree::<Chef>::from_xml("<BehaviorTree><Cook/></BehaviorTree>").unwrap_err().to_string();
+    assert!(error.contains("is a group of leaves, and this one has `Soup`"), "{error}");
+}

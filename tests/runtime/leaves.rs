@@ -211,3 +211,17 @@ fn trees_agents_and_profiles_cross_threads() {
 fn an_agent_is_56_bytes() {
     assert_eq!(size_of::<Agent<Npc>>(), 56);
 }
+
+#[test]
+fn comparing_one_of_the_games_own_values_is_a_fault() {
+    for comparing in [
+        r#"<Switch2 variable="{e}" case_1="7"><Hold/><Hold/><Hold/></Switch2>"#,
+        r#"<BlackboardCheckInt value_A="7" value_B="{e}"><Hold/></BlackboardCheckInt>"#,
+    ] {
+        let xml =
+            format!(r#"<BehaviorTree><Sequence><Spot found="{{e}}"/>{comparing}</Sequence></BehaviorTree>"#);
+        let mut agent = Tree::<Npc>::from_xml(&xml).unwrap().spawn(0);
+        assert_eq!(agent.tick(&mut Cx { log: &mut Vec::new(), token: &Arc::new(()) }, DT), Status::Failure);
+        assert_eq!(agent.fault().unwrap().message(), "the key `e` does not hold text, a number or a boolean");
+    }
+}
