@@ -1,32 +1,32 @@
-<?xml version="1.0" encoding="UTF-8"?>
+<?xml version="2.0" encoding="utf-8"?>
 <Behavior>
   <Node Type="Root">
     <Node Type="Selector">
       <Node Type="Sequence">
-        <Node Type="Action" Operation="HasTimeToSpare"/>
-        <Node Type="Action" Operation="HasTimeToSpare"/>
-        <Node Type="Action" Operation="IsOnGround"/>
+        <Node Type="Condition" Operation="HasTimeToSpare"/>
+        <Node Type="Condition" Operation="HasTimeToSpare"/>
+        <Node Type="Condition" Operation="IsOnGround"/>
         <Node Type="Action" Operation="GetPathToNearbyCoin"/>
         <Node Type="Action" Operation="FollowPathSafely"/>
       </Node>
       <Node Type="Sequence">
-        <Node Type="Action" Operation="HasTimeToSpare"/>
-        <Node Type="Action" Operation="HasTimeToSpare"/>
-        <Node Type="Action" Operation="IsOnGround"/>
+        <Node Type="Condition" Operation="HasTimeToSpare"/>
+        <Node Type="Condition" Operation="HasTimeToSpare"/>
+        <Node Type="Condition" Operation="IsOnGround"/>
         <Node Type="Action" Operation="GetPathToRightMost"/>
         <Node Type="Action" Operation="FollowPathSafely"/>
       </Node>
-      <Node Name="GoRight" Type="Sequence">
-        <Node Name="Replan" Type="Selector">
+      <Node Type="Sequence" Name="GoRight">
+        <Node Type="Selector" Name="Replan">
           <Node Type="Sequence">
-            <Node Type="Action" Operation="IsFollowingPath"/>
+            <Node Type="Condition" Operation="IsFollowingPath"/>
             <Node Type="Filter" Filter_Type="Non">
-              <Node Type="Action" Operation="IsRightMostCloseToEnd"/>
+              <Node Type="Condition" Operation="IsRightMostCloseToEnd"/>
             </Node>
           </Node>
           <Node Type="Action" Operation="GetPathToRightMost"/>
           <Node Type="Filter" Filter_Type="Non">
-            <Node Type="Action" Operation="Failure"/>
+            <Node Type="Condition" Operation="Failure"/>
           </Node>
         </Node>
         <Node Type="Action" Operation="FollowPathSafely"/>

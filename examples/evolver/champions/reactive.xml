@@ -1,17 +1,17 @@
-<?xml version="1.0" encoding="UTF-8"?>
+<?xml version="2.0" encoding="utf-8"?>
 <Behavior>
   <Node Type="Root">
     <Node Type="Selector">
       <Node Type="Sequence">
-        <Node Type="Action" Operation="IsARightTrap"/>
+        <Node Type="Condition" Operation="IsARightTrap"/>
         <Node Type="Filter" Filter_Type="Loop" Times="2">
-          <Node Name="RunRightSafe" Type="Selector">
+          <Node Type="Selector" Name="RunRightSafe">
             <Node Type="Sequence">
               <Node Type="Selector">
-                <Node Type="Action" Operation="HoleAhead"/>
-                <Node Type="Action" Operation="ObstacleAhead"/>
+                <Node Type="Condition" Operation="HoleAhead"/>
+                <Node Type="Condition" Operation="ObstacleAhead"/>
               </Node>
-              <Node Name="JumpRightRunLong" Type="Sequence">
+              <Node Type="Sequence" Name="JumpRightRunLong">
                 <Node Type="Action" Operation="NOP"/>
                 <Node Type="Filter" Filter_Type="Loop" Times="9">
                   <Node Type="Action" Operation="JumpRightRun"/>
@@ -19,8 +19,8 @@
               </Node>
             </Node>
             <Node Type="Sequence">
-              <Node Type="Action" Operation="JumpableEnemyAhead"/>
-              <Node Name="JumpRightShort" Type="Sequence">
+              <Node Type="Condition" Operation="JumpableEnemyAhead"/>
+              <Node Type="Sequence" Name="JumpRightShort">
                 <Node Type="Action" Operation="NOP"/>
                 <Node Type="Filter" Filter_Type="Loop" Times="3">
                   <Node Type="Action" Operation="JumpRight"/>
@@ -28,8 +28,8 @@
               </Node>
             </Node>
             <Node Type="Sequence">
-              <Node Type="Action" Operation="NoJumpableEnemyAhead"/>
-              <Node Name="JumpRightRunLong" Type="Sequence">
+              <Node Type="Condition" Operation="NoJumpableEnemyAhead"/>
+              <Node Type="Sequence" Name="JumpRightRunLong">
                 <Node Type="Action" Operation="NOP"/>
                 <Node Type="Filter" Filter_Type="Loop" Times="9">
                   <Node Type="Action" Operation="JumpRightRun"/>
@@ -40,18 +40,18 @@
           </Node>
         </Node>
         <Node Type="Filter" Filter_Type="Non">
-          <Node Type="Filter" Filter_Type="Until_Fails_Limited" Times="20">
+          <Node Type="Filter" Filter_Type="Until_Fail_Lim" Times="20">
             <Node Type="Sequence">
               <Node Type="Filter" Filter_Type="Non">
-                <Node Type="Action" Operation="EnemyAhead"/>
+                <Node Type="Condition" Operation="EnemyAhead"/>
               </Node>
-              <Node Name="RunLeftSafe" Type="Selector">
+              <Node Type="Selector" Name="RunLeftSafe">
                 <Node Type="Sequence">
                   <Node Type="Selector">
-                    <Node Type="Action" Operation="HoleBack"/>
-                    <Node Type="Action" Operation="ObstacleBack"/>
+                    <Node Type="Condition" Operation="HoleBack"/>
+                    <Node Type="Condition" Operation="ObstacleBack"/>
                   </Node>
-                  <Node Name="JumpLeftRunLong" Type="Sequence">
+                  <Node Type="Sequence" Name="JumpLeftRunLong">
                     <Node Type="Action" Operation="NOP"/>
                     <Node Type="Filter" Filter_Type="Loop" Times="9">
                       <Node Type="Action" Operation="JumpLeftRun"/>
@@ -59,8 +59,8 @@
                   </Node>
                 </Node>
                 <Node Type="Sequence">
-                  <Node Type="Action" Operation="JumpableEnemyBack"/>
-                  <Node Name="JumpLeftShort" Type="Sequence">
+                  <Node Type="Condition" Operation="JumpableEnemyBack"/>
+                  <Node Type="Sequence" Name="JumpLeftShort">
                     <Node Type="Action" Operation="NOP"/>
                     <Node Type="Filter" Filter_Type="Loop" Times="3">
                       <Node Type="Action" Operation="JumpLeft"/>
@@ -68,8 +68,8 @@
                   </Node>
                 </Node>
                 <Node Type="Sequence">
-                  <Node Type="Action" Operation="NoJumpableEnemyBack"/>
-                  <Node Name="JumpLeftRunLong" Type="Sequence">
+                  <Node Type="Condition" Operation="NoJumpableEnemyBack"/>
+                  <Node Type="Sequence" Name="JumpLeftRunLong">
                     <Node Type="Action" Operation="NOP"/>
                     <Node Type="Filter" Filter_Type="Loop" Times="9">
                       <Node Type="Action" Operation="JumpLeftRun"/>
@@ -81,14 +81,14 @@
             </Node>
           </Node>
         </Node>
-        <Node Name="JumpRightRunLong" Type="Sequence">
+        <Node Type="Sequence" Name="JumpRightRunLong">
           <Node Type="Action" Operation="NOP"/>
           <Node Type="Filter" Filter_Type="Loop" Times="9">
             <Node Type="Action" Operation="JumpRightRun"/>
           </Node>
         </Node>
         <Node Type="Filter" Filter_Type="Loop" Times="4">
-          <Node Name="JumpLeftRunLong" Type="Sequence">
+          <Node Type="Sequence" Name="JumpLeftRunLong">
             <Node Type="Action" Operation="NOP"/>
             <Node Type="Filter" Filter_Type="Loop" Times="9">
               <Node Type="Action" Operation="JumpLeftRun"/>
@@ -97,9 +97,9 @@
         </Node>
       </Node>
       <Node Type="Sequence">
-        <Node Type="Action" Operation="IsStuck"/>
+        <Node Type="Condition" Operation="IsStuck"/>
         <Node Type="Filter" Filter_Type="Loop" Times="2">
-          <Node Name="JumpLeftRunLong" Type="Sequence">
+          <Node Type="Sequence" Name="JumpLeftRunLong">
             <Node Type="Action" Operation="NOP"/>
             <Node Type="Filter" Filter_Type="Loop" Times="9">
               <Node Type="Action" Operation="JumpLeftRun"/>
@@ -107,18 +107,18 @@
           </Node>
         </Node>
         <Node Type="Filter" Filter_Type="Non">
-          <Node Type="Filter" Filter_Type="Until_Fails_Limited" Times="20">
+          <Node Type="Filter" Filter_Type="Until_Fail_Lim" Times="20">
             <Node Type="Sequence">
               <Node Type="Filter" Filter_Type="Non">
-                <Node Type="Action" Operation="EnemyAhead"/>
+                <Node Type="Condition" Operation="EnemyAhead"/>
               </Node>
-              <Node Name="RunLeftSafe" Type="Selector">
+              <Node Type="Selector" Name="RunLeftSafe">
                 <Node Type="Sequence">
                   <Node Type="Selector">
-                    <Node Type="Action" Operation="HoleBack"/>
-                    <Node Type="Action" Operation="ObstacleBack"/>
+                    <Node Type="Condition" Operation="HoleBack"/>
+                    <Node Type="Condition" Operation="ObstacleBack"/>
                   </Node>
-                  <Node Name="JumpLeftRunLong" Type="Sequence">
+                  <Node Type="Sequence" Name="JumpLeftRunLong">
                     <Node Type="Action" Operation="NOP"/>
                     <Node Type="Filter" Filter_Type="Loop" Times="9">
                       <Node Type="Action" Operation="JumpLeftRun"/>
@@ -126,8 +126,8 @@
                   </Node>
                 </Node>
                 <Node Type="Sequence">
-                  <Node Type="Action" Operation="JumpableEnemyBack"/>
-                  <Node Name="JumpLeftShort" Type="Sequence">
+                  <Node Type="Condition" Operation="JumpableEnemyBack"/>
+                  <Node Type="Sequence" Name="JumpLeftShort">
                     <Node Type="Action" Operation="NOP"/>
                     <Node Type="Filter" Filter_Type="Loop" Times="3">
                       <Node Type="Action" Operation="JumpLeft"/>
@@ -135,8 +135,8 @@
                   </Node>
                 </Node>
                 <Node Type="Sequence">
-                  <Node Type="Action" Operation="NoJumpableEnemyBack"/>
-                  <Node Name="JumpLeftRunLong" Type="Sequence">
+                  <Node Type="Condition" Operation="NoJumpableEnemyBack"/>
+                  <Node Type="Sequence" Name="JumpLeftRunLong">
                     <Node Type="Action" Operation="NOP"/>
                     <Node Type="Filter" Filter_Type="Loop" Times="9">
                       <Node Type="Action" Operation="JumpLeftRun"/>
@@ -148,14 +148,14 @@
             </Node>
           </Node>
         </Node>
-        <Node Name="JumpRightRunLong" Type="Sequence">
+        <Node Type="Sequence" Name="JumpRightRunLong">
           <Node Type="Action" Operation="NOP"/>
           <Node Type="Filter" Filter_Type="Loop" Times="9">
             <Node Type="Action" Operation="JumpRightRun"/>
           </Node>
         </Node>
         <Node Type="Filter" Filter_Type="Loop" Times="4">
-          <Node Name="JumpRightLong" Type="Sequence">
+          <Node Type="Sequence" Name="JumpRightLong">
             <Node Type="Action" Operation="NOP"/>
             <Node Type="Filter" Filter_Type="Loop" Times="9">
               <Node Type="Action" Operation="JumpRight"/>
@@ -163,13 +163,13 @@
           </Node>
         </Node>
       </Node>
-      <Node Name="Default" Type="Selector">
-        <Node Name="RunAndJump" Type="Selector">
+      <Node Type="Selector" Name="Default">
+        <Node Type="Selector" Name="RunAndJump">
           <Node Type="Sequence">
             <Node Type="Selector">
-              <Node Type="Action" Operation="CanIJump"/>
+              <Node Type="Condition" Operation="CanIJump"/>
               <Node Type="Filter" Filter_Type="Non">
-                <Node Type="Action" Operation="IsOnGround"/>
+                <Node Type="Condition" Operation="IsOnGround"/>
               </Node>
             </Node>
             <Node Type="Action" Operation="JumpRightRun"/>

@@ -10,7 +10,7 @@ use mario::agent::{Action, MarioLeaf, Player};
 use mario::draw::Film;
 use mario::generator::{Recipe, mapset};
 use mario::level::Level;
-use tickwood::{Profile, Tree};
+use tickwood::{Library, Profile};
 
 use crate::blocks;
 use crate::search::{LoadFault, Problem};
@@ -59,7 +59,7 @@ impl Problem for Mario {
 
 /// Grammars spell their sub-trees out, so the crate's plain loader is enough.
 pub(crate) fn player(xml: &str) -> Result<Player, tickwood::Error> {
-    Tree::from_xml(xml).map(Player::new)
+    Library::new().add_xml("evolved tree", xml)?.main_tree().map(Player::new)
 }
 
 fn profile(player: &Player, levels: impl Iterator<Item = impl std::borrow::Borrow<Level>>) -> Profile {
