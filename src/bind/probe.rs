@@ -6,7 +6,7 @@ use serde::de::value::StrDeserializer;
 use serde::de::{self, DeserializeOwned, DeserializeSeed, EnumAccess, MapAccess, VariantAccess, Visitor};
 
 use crate::leaf::{CHILDREN_MARK, ONE_CHILD_MARK, port_access};
-use crate::value::Access;
+use crate::value::{Access, is_duration};
 
 #[derive(Clone, Copy, Debug, thiserror::Error)]
 #[error("{self:?}")]
@@ -97,7 +97,7 @@ impl<'de> de::Deserializer<'de> for Probe<'_> {
             None if fields == CHILDREN_MARK || fields == ONE_CHILD_MARK => {
                 Err(Found::Children { is_single: fields == ONE_CHILD_MARK })
             }
-            None if name == "Duration" && fields == ["secs", "nanos"] => Err(Found::Value(name)),
+            None if is_duration(name, fields) => Err(Found::Value(name)),
             None => self.struct_variant(fields, visitor),
         }
     }

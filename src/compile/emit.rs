@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::expand::{Draft, Expanded};
 use super::rules::decisive;
-use crate::outline::Kind;
+use crate::outline::{Kind, child_indexes};
 use crate::program::{Control, Instruction, LENDS, Link, NONE, NodeInfo, Op, Program, Region, Rule, Targets};
 use crate::status::Outcome::{self, Failure, Running, Skipped, Success};
 
@@ -49,7 +49,7 @@ pub(super) fn emit(expanded: Expanded) -> Program<u32> {
     others.iter().rev().for_each(|&node| emitter.plan(node));
     others.iter().for_each(|&node| emitter.place(node));
 
-    let top = (0..count).find(|&node| emitter.nodes[node as usize].kind != Kind::SubTree).unwrap_or(0);
+    let top = emitter.through_subtrees(0);
     let reactive_root = match emitter.code[top as usize].op {
         Op::Control(index) if emitter.plans[0].entry == top => emitter.controls.get(index as usize),
         _ => None,
@@ -96,9 +96,7 @@ fn passes(parent: Kind, is_first: bool, is_last: bool) -> [Option<Outcome>; 4] {
 }
 
 fn children(nodes: &[NodeInfo], node: u32) -> impl Iterator<Item = u32> + '_ {
-    let end = nodes[node as usize].end;
-    let within = move |child: u32| (child < end).then_some(child);
-    std::iter::successors(within(node + 1), move |&child| within(nodes[child as usize].end))
+    child_indexes(node, |index| nodes[index as usize].end)
 }
 
 impl Emitter {
@@ -223,8 +221,12 @@ impl Emitter {
         }
     }
 
+    /// The node itself, or for a sub-tree the first node below it that is not one.
+    fn through_subtrees(&self, node: u32) -> u32 {
+        (node..).find(|&node| self.nodes[node as usize].kind != Kind::SubTree).unwrap_or(node)
+    }
+
     fn is_guarded_when(&self, branch: u32) -> bool {
-        let node = (branch..).find(|&node| self.nodes[node as usize].kind != Kind::SubTree).unwrap_or(branch);
-        matches!(self.rule(node), Some(Rule::Reactive { borrows: true, .. }))
+        matches!(self.rule(self.through_subtrees(branch)), Some(Rule::Reactive { borrows: true, .. }))
     }
 }

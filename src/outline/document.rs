@@ -93,9 +93,7 @@ impl Document {
 
     /// The indexes of an item's children.
     pub fn children(&self, item: u32) -> impl Iterator<Item = u32> + '_ {
-        let end = self.items[item as usize].end;
-        let within = move |child: u32| (child < end).then_some(child);
-        std::iter::successors(within(item + 1), move |&child| within(self.items[child as usize].end))
+        child_indexes(item, |index| self.items[index as usize].end)
     }
 
     /// The nodes of one tree.
@@ -157,6 +155,17 @@ impl Document {
         let start = raw_offset(range.start);
         Span::new(attribute.value_at.start as usize + start, raw_offset(range.end) - start)
     }
+}
+
+/// The children of a node in an array that lists parents first. `end` is one past a node's last descendant.
+#[inline]
+pub(crate) fn child_indexes(
+    node: u32,
+    end: impl Fn(u32) -> u32 + Clone,
+) -> impl Iterator<Item = u32> + Clone {
+    let limit = end(node);
+    let within = move |child: u32| (child < limit).then_some(child);
+    std::iter::successors(within(node + 1), move |&child| within(end(child)))
 }
 
 /// The length of the first character, line break or entity: as written, and decoded.

@@ -5,7 +5,9 @@ mod kind;
 mod node;
 mod palette;
 
-pub(crate) use document::{Attribute, Definition, Dialect, Document, Include, Item, key_reference, text_in};
+pub(crate) use document::{
+    Attribute, Definition, Dialect, Document, Include, Item, child_indexes, key_reference, text_in,
+};
 pub use kind::Kind;
 pub(crate) use kind::{CHILD_ATTRIBUTES, GUARD_ATTRIBUTES, Spelling};
 pub use node::Node;

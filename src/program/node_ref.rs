@@ -2,7 +2,7 @@ use std::fmt;
 
 use super::{NONE, NodeInfo, Shape};
 use crate::error::Diagnostic;
-use crate::outline::{Dialect, Document, Item, Kind};
+use crate::outline::{Dialect, Document, Item, Kind, child_indexes};
 
 /// One node of a loaded tree. Each use of a sub-tree has nodes of its own.
 ///
@@ -74,8 +74,8 @@ impl<'a> NodeRef<'a> {
 
     /// Its children in order. A sub-tree has one: the root of the tree that it calls.
     pub fn children(self) -> impl Iterator<Item = NodeRef<'a>> + Clone {
-        let within = move |index: u32| (index < self.info().end).then(|| self.shape.node(index));
-        std::iter::successors(within(self.index + 1), move |child| within(child.info().end))
+        let shape = self.shape;
+        child_indexes(self.index, |index| shape.nodes[index as usize].end).map(|index| shape.node(index))
     }
 
     /// Itself, then its parent, and so on up to the root.

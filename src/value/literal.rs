@@ -54,6 +54,11 @@ pub(crate) fn parse_literal<T: DeserializeOwned>(text: &str) -> Result<T, ValueE
     T::deserialize(Literal::new(text))
 }
 
+/// Recognises `Duration` by the struct that its `Deserialize` asks for.
+pub(crate) fn is_duration(name: &str, fields: &[&str]) -> bool {
+    name == "Duration" && fields == ["secs", "nanos"]
+}
+
 pub(crate) fn parse_bool(text: &str) -> Option<bool> {
     match text.trim() {
         text if text == "1" || text.eq_ignore_ascii_case("true") => Some(true),
@@ -239,7 +244,7 @@ impl<'de> de::Deserializer<'de> for Literal<'_> {
         fields: &[&str],
         visitor: V,
     ) -> Result<V::Value, ValueError> {
-        if name == "Duration" && fields == ["secs", "nanos"] {
+        if is_duration(name, fields) {
             let duration = parse_duration(if self.is_filler { "0" } else { self.text })?;
             let parts = [duration.as_secs(), duration.subsec_nanos().into()];
             return visitor.visit_seq(SeqDeserializer::new(parts.into_iter()));

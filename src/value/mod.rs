@@ -14,7 +14,7 @@ pub use duration::parse_duration;
 pub(crate) use duration::write_duration;
 pub(crate) use fault::Cause;
 pub use literal::ValueError;
-pub(crate) use literal::{Literal, parse_bool, parse_literal};
+pub(crate) use literal::{Literal, is_duration, parse_bool, parse_literal};
 pub(crate) use slot::{Access, Slot, read};
 
 /// Any type that can sit on a blackboard or be a leaf's state. Implemented for all that qualify.
