@@ -2,6 +2,7 @@
 //!
 //! `cargo bench --bench runtime -- ratios [FILTER]` prints the table of ratios. Without `ratios` it is criterion.
 
+mod bare;
 mod floor;
 mod ours;
 mod peers;
@@ -13,7 +14,7 @@ use std::hint::black_box;
 use std::time::{Duration, Instant};
 
 use criterion::{Criterion, Throughput};
-use workloads::{Build, FLOOR, OURS, PEERS, PROFILED, Run, TWO_THREADS, Workload};
+use workloads::{BARE, Build, FLOOR, OURS, PEERS, PROFILED, Run, TWO_THREADS, Workload};
 
 /// How long each workload is measured for the table.
 const TIME: Duration = Duration::from_secs(4);
@@ -82,10 +83,10 @@ fn best_times(mut workload: Workload) -> Vec<(&'static str, f64)> {
 
 fn print_ratios(filters: &[String]) {
     println!(
-        "| Workload | Floor, ns | tickwood, ns | {}, ns | {}, ns | ÷ floor | Speed-up over the faster peer | Cost of a profile | Gain from two threads |",
+        "| Workload | Floor, ns | tickwood, ns | {}, ns | {}, ns | ÷ floor | Bare interpreter ÷ floor | Speed-up over the faster peer | Cost of a profile | Gain from two threads |",
         PEERS[0], PEERS[1]
     );
-    println!("|---|--:|--:|--:|--:|--:|--:|--:|--:|");
+    println!("|---|--:|--:|--:|--:|--:|--:|--:|--:|--:|");
     for &(name, build) in workloads::ALL
         .iter()
         .filter(|(name, _)| filters.is_empty() || filters.iter().any(|filter| name.contains(filter)))
@@ -102,6 +103,7 @@ fn print_ratios(filters: &[String]) {
             cell(time(PEERS[0]), 0),
             cell(time(PEERS[1]), 0),
             cell(time(FLOOR).map(|floor| ours / floor), 2),
+            cell(time(FLOOR).zip(time(BARE)).map(|(floor, bare)| bare / floor), 2),
             cell(PEERS.into_iter().filter_map(time).reduce(f64::min).map(|peer| peer / ours), 1),
             time(PROFILED)
                 .map(|profiled| format!("{:.0}%", 100.0 * (profiled / ours - 1.0)))

@@ -6,6 +6,7 @@ use quick_xml::events::Event;
 use rayon::prelude::*;
 use tickwood::{Batch, Crowd, Kind, Node, Profile, Tree};
 
+use crate::bare::Bare;
 use crate::ours::{self, Profiled, Task};
 use crate::peers::{Bonsai, Lite};
 use crate::world::{Brain, DT, Draw, World};
@@ -21,6 +22,7 @@ pub struct Workload {
 }
 
 pub const FLOOR: &str = "floor";
+pub const BARE: &str = "bare interpreter";
 pub const OURS: &str = "tickwood";
 pub const PROFILED: &str = "profiled";
 pub const TWO_THREADS: &str = "two threads";
@@ -37,7 +39,7 @@ pub const ALL: &[(&str, Build)] = &[
     ("resume, 100 deep", || single::<floor::Resume>(&trees::resume(100), Draw::Coins)),
     ("reactive", || single::<floor::Reactive>(&trees::reactive(Kind::Sequence), Draw::RareAlarm)),
     ("reactive, When", || single::<floor::Reactive>(&trees::reactive(Kind::When), Draw::RareAlarm)),
-    ("blackboard", || single::<floor::Blackboard>(&trees::blackboard(), Draw::Coins)),
+    ("blackboard", blackboard),
     ("npc", npc),
     ("npc, peers' nodes", || Workload {
         units: 1,
@@ -82,7 +84,13 @@ fn runtimes(root: &Node, draw: Draw) -> Vec<(&'static str, Run)> {
 
 fn single<Floor: Brain + Default + 'static>(root: &Node, draw: Draw) -> Workload {
     let mut contenders = runtimes(root, draw);
-    contenders.push((FLOOR, alone(Floor::default(), draw)));
+    contenders.extend([(FLOOR, alone(Floor::default(), draw)), (BARE, alone(Bare::of(root)(), draw))]);
+    Workload { units: 1, contenders }
+}
+
+fn blackboard() -> Workload {
+    let mut contenders = runtimes(&trees::blackboard(), Draw::Coins);
+    contenders.push((FLOOR, alone(floor::Blackboard::default(), Draw::Coins)));
     Workload { units: 1, contenders }
 }
 
@@ -138,6 +146,7 @@ fn crowd(agents: u64, with_peers: bool) -> Workload {
         (OURS, in_a_crowd(agents, &tree, 1)),
         (TWO_THREADS, in_a_crowd(agents, &tree, 2)),
         (FLOOR, in_a_vec(agents, floor::Crowd::default)),
+        (BARE, in_a_vec(agents, Bare::of(&root))),
     ];
     if with_peers {
         let bonsai = Bonsai::new(&root);
