@@ -102,7 +102,7 @@ fn round_robin(tick: &mut Tick, count: usize, turn: Turn) -> Step {
 type LastRun = Option<(Duration, bool)>;
 
 fn rate_limit(tick: &mut Tick, period: Duration, turn: Turn) -> Step {
-    let now = tick.now();
+    let now = tick.clock();
     let last = tick.memory::<LastRun>();
     match (turn, *last) {
         (Turn::Ticked { status, .. }, _) => {

@@ -20,6 +20,7 @@ impl Library {
     /// assert_eq!(library.check()[0].message(), "`Sleep` can never be reached");
     /// # Ok::<(), tickwood::Error>(())
     /// ```
+    #[must_use]
     pub fn check(&self) -> Vec<Diagnostic> {
         let mut report = Report::default();
         report.extend(self.documents.iter().flat_map(|document| &document.warnings).cloned());

@@ -124,6 +124,8 @@ impl<L, T> Crowd<L, T> {
     }
 
     /// Halts what an agent was running, and drops it. `None` if it has already left.
+    ///
+    /// For a member of a [`Squad`](crate::Squad), call [`Crowd::remove`] and halt it inside `lend` instead.
     pub fn despawn<W: ?Sized>(&mut self, id: AgentId, world: &mut W) -> Option<T>
     where
         L: Leaf<W>,
@@ -220,6 +222,17 @@ impl<L, T> Crowd<L, T> {
             .zip(self.stamps.chunks_mut(size))
             .map(|(((ids, agents), data), stamps)| Batch { ids, agents, data, stamps, clock, dt })
             .collect()
+    }
+
+    /// How many agents have had their turn in this round of shares, and the time that each is owed.
+    pub(crate) fn schedule(&self) -> (usize, impl Iterator<Item = Duration>) {
+        (self.cursor, self.stamps.iter().map(|&stamp| self.clock - stamp))
+    }
+
+    pub(crate) fn set_schedule(&mut self, turns_taken: usize, owed: &[Duration]) {
+        self.clock = owed.iter().copied().max().unwrap_or_default();
+        self.stamps = owed.iter().map(|&owed| self.clock - owed).collect();
+        (self.cursor, self.owes_time) = (turns_taken.min(self.len()), !self.clock.is_zero());
     }
 
     #[inline]

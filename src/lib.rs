@@ -35,16 +35,17 @@
 //!
 //! | To | Use |
 //! |---|---|
-//! | Write leaves | [`Leaf`], [`Tick`], the ports [`In`], [`Out`] and [`InOut`], [`leaf_groups!`] |
+//! | Write leaves | [`Leaf`], [`Tick`], the ports [`In`], [`InKey`], [`Out`] and [`InOut`], [`leaf_groups!`] |
 //! | Load trees | [`Tree`]; [`Library`] for several files; [`Node`] to build one in Rust |
 //! | Run them | [`Agent`], or a [`Crowd`] of them |
+//! | Save them | [`Save`], [`SaveTypes`] |
 //! | Test them | [`Profile`], [`Mocks`], [`Trace`] |
 //! | Write composites | [`Children`] |
 //! | Feed an editor | [`Palette`] |
 //!
-//! The manual is in the `docs` folder, and [`Kind`] lists the built-in nodes.
+//! The manual is in the package's `docs` folder, and [`Kind`] lists the built-in nodes.
 #![forbid(unsafe_code)]
-#![warn(missing_docs, missing_debug_implementations)]
+#![warn(missing_docs, missing_debug_implementations, clippy::missing_errors_doc)]
 
 // In the order that data flows. A module imports only from those above it.
 mod limits;
@@ -89,39 +90,34 @@ mod trace;
 mod check;
 mod render;
 
-#[cfg(doctest)]
-#[doc = include_str!("../docs/xml.md")]
-mod xml_page {}
-
 pub use agent::{Agent, AsKey, Event, Key, Observer, Squad};
 pub use bind::Element;
 pub use crowd::{AgentId, Batch, Crowd, Member};
 pub use error::{Diagnostic, Error};
-pub use leaf::{Children, In, InOut, Leaf, Out, Port, PortMut, Step, Tick, Turn};
+pub use leaf::{Children, In, InKey, InOut, Leaf, Out, Port, PortMut, Step, Tick, Turn};
 pub use library::Library;
-pub use mock::{Mock, MockScript, Mocked, Mocks};
+pub use mock::{Mock, Mocked, Mocks};
 pub use outline::{Kind, Node, Palette};
 pub use profile::{Change, Comparison, NodeUsage, Profile, SavedProfile, Verdict};
 pub use program::{Fault, NodeRef};
 pub use render::HtmlReport;
-pub use save::{Save, SaveTypes};
+pub use save::{CrowdSave, Save, SaveTypes};
 pub use status::Status;
 pub use trace::{Explanation, Trace};
 pub use tree::Tree;
-pub use value::{Storable, ValueError, parse_duration};
+pub use value::{Storable, parse_duration};
 
+/// The manual's Rust blocks run as doctests.
 #[cfg(doctest)]
-#[doc = include_str!("../docs/embedding.md")]
-mod embedding {}
-
-#[cfg(doctest)]
-#[doc = include_str!("../docs/testing.md")]
-mod testing {}
-
-#[cfg(doctest)]
-#[doc = include_str!("../README.md")]
-mod readme {}
-
-#[cfg(doctest)]
-#[doc = include_str!("../docs/nodes.md")]
-mod nodes_page {}
+mod manual {
+    #[doc = include_str!("../README.md")]
+    mod readme {}
+    #[doc = include_str!("../docs/embedding.md")]
+    mod embedding {}
+    #[doc = include_str!("../docs/nodes.md")]
+    mod nodes {}
+    #[doc = include_str!("../docs/testing.md")]
+    mod testing {}
+    #[doc = include_str!("../docs/xml.md")]
+    mod xml {}
+}

@@ -17,3 +17,5 @@ pub(crate) const VISITS_PER_TICK: u32 = 100_000;
 /// A load stops looking after this many errors.
 pub(crate) const ERRORS: usize = 50;
 pub(crate) const WARNINGS: usize = 500;
+/// Keys that are searched for a likely misspelling.
+pub(crate) const SUGGESTED_FROM: usize = 1000;

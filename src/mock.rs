@@ -16,17 +16,6 @@ use crate::status::Status;
 use crate::tree::Tree;
 use crate::value::ValueError;
 
-/// What a mocked leaf returns: letters from `SFR`, one for each call and repeated, or a chance of success such as `30%`.
-///
-/// ```
-/// use tickwood::MockScript;
-///
-/// assert!("RRS".parse::<MockScript>().is_ok());
-/// assert!("120%".parse::<MockScript>().is_err());
-/// ```
-#[derive(Clone, Debug, PartialEq)]
-pub struct MockScript(Answers);
-
 #[derive(Clone, Debug, PartialEq)]
 enum Answers {
     Letters(Arc<[Status]>),
@@ -34,7 +23,7 @@ enum Answers {
     Chance(f64),
 }
 
-impl FromStr for MockScript {
+impl FromStr for Answers {
     type Err = ValueError;
 
     fn from_str(text: &str) -> Result<Self, ValueError> {
@@ -57,7 +46,7 @@ impl FromStr for MockScript {
                 letters.filter(|letters| !letters.is_empty()).map(Answers::Letters)
             }
         };
-        answers.map(MockScript).ok_or_else(|| {
+        answers.ok_or_else(|| {
             ValueError::new(format!("{} is not a script", quote(text)))
                 .with_help("write letters from `SFR`, such as `RRS`, or a chance from `0%` to `100%`")
         })
@@ -82,11 +71,12 @@ impl FromStr for MockScript {
 ///     agent.tick_with(&mut (), Default::default(), &mut profile);
 /// }
 /// profile.assert_usage("Shoot", 25.0..=35.0);
-/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// # Ok::<(), tickwood::Error>(())
 /// ```
 #[derive(Clone, Debug, Default)]
+#[must_use]
 pub struct Mocks {
-    scripts: BTreeMap<String, MockScript>,
+    scripts: BTreeMap<String, Answers>,
 }
 
 impl Mocks {
@@ -95,26 +85,51 @@ impl Mocks {
         Mocks::default()
     }
 
-    /// Gives the leaves with this name or kind a [`MockScript`], from its text.
-    pub fn leaf(self, name: &str, script: &str) -> Result<Mocks, ValueError> {
-        Ok(self.with(name, script.parse()?))
-    }
-
-    /// As [`Mocks::leaf`], with a script that is already parsed.
-    pub fn with(mut self, name: &str, script: MockScript) -> Mocks {
-        self.scripts.insert(name.to_owned(), script);
-        self
+    /// Gives the leaves with this name or kind a script: a chance of success such as `30%`, or letters
+    /// from `SFR`, one for each call and repeated.
+    ///
+    /// # Errors
+    /// If the script is neither.
+    pub fn leaf(mut self, name: &str, script: &str) -> Result<Mocks, Error> {
+        self.scripts.insert(name.to_owned(), script.parse()?);
+        Ok(self)
     }
 
     /// Compiles the tree `id` with every leaf mocked. Those without a script succeed.
     ///
-    /// An unknown node with children runs as a sequence, with a warning. A script that matches no leaf is an error.
+    /// An unknown node with children runs as a sequence, with a warning.
+    ///
+    /// # Errors
+    /// Those of a load, or if a script matches no leaf.
     pub fn tree(&self, library: &Library, id: &str) -> Result<Tree<Mock>, Error> {
         self.compile(library, library.find(id)?)
     }
 
     /// Compiles the tree `id` over the game's own leaves, mocking only those that have a script.
-    pub fn over<L: DeserializeOwned>(&self, library: &Library, id: &str) -> Result<Tree<Mocked<L>>, Error> {
+    ///
+    /// # Errors
+    /// As [`Mocks::tree`].
+    ///
+    /// # Examples
+    /// ```
+    /// # use tickwood::{Leaf, Library, Mocks, Status, Tick};
+    /// # #[derive(serde::Deserialize)] enum Npc { SeesEnemy, Shoot }
+    /// # impl Leaf<u32> for Npc { fn tick(&self, shots: &mut u32, _: &mut Tick) -> Status { *shots += 1; Status::Success } }
+    /// let mut library = Library::new();
+    /// library.add_xml("npc.xml", r#"<BehaviorTree ID="Npc"><When><SeesEnemy/><Shoot/></When></BehaviorTree>"#)?;
+    /// let tree = Mocks::new().leaf("SeesEnemy", "SF")?.tree_over::<Npc>(&library, "Npc")?;
+    /// let (mut agent, mut shots) = (tree.spawn(0), 0);
+    /// for _ in 0..10 {
+    ///     agent.tick(&mut shots, Default::default());
+    /// }
+    /// assert_eq!(shots, 5);
+    /// # Ok::<(), tickwood::Error>(())
+    /// ```
+    pub fn tree_over<L: DeserializeOwned>(
+        &self,
+        library: &Library,
+        id: &str,
+    ) -> Result<Tree<Mocked<L>>, Error> {
         let catalog = Catalog::of::<L>()?;
         let mut cast = Cast::new(self);
         let bind = |element: &mut Element<'_>| match cast.scripted(element) {
@@ -176,7 +191,7 @@ impl<'a> Cast<'a> {
             element.name().into_iter().chain([element.tag()]).find_map(|name| scripts.get_key_value(name));
         let (name, script) = exactly.or_else(loosely).filter(|_| element.item.children == 0)?;
         Some(Mock(Role::Scripted {
-            answers: script.0.clone(),
+            answers: script.clone(),
             counter: *self.counters.entry(name).or_insert(element.node),
         }))
     }
@@ -199,7 +214,7 @@ impl<'a> Cast<'a> {
     }
 }
 
-/// The leaf of a tree from [`Mocks::tree`]. It takes any world, and ignores it.
+/// The leaf of a tree from [`Mocks::tree`]; [`Mocks`] has an example. It takes any world, and ignores it.
 #[derive(Clone, Debug)]
 pub struct Mock(Role);
 
@@ -215,7 +230,7 @@ impl<W: ?Sized> Leaf<W> for Mock {
             Role::StandIn { .. } => Status::Success,
             Role::Scripted { answers: Answers::Chance(chance), .. } => (tick.random() < *chance).into(),
             Role::Scripted { answers: Answers::Letters(letters), counter } => {
-                let next = tick.memory.kept::<usize>(*counter);
+                let next = tick.memory.kept::<usize>(*counter).coerce::<usize>();
                 let index = *next % letters.len();
                 *next = index + 1;
                 letters[index]
@@ -238,7 +253,7 @@ impl<W: ?Sized> Leaf<W> for Mock {
     }
 }
 
-/// The leaf of a tree from [`Mocks::over`]: one of the game's, or a mock.
+/// The leaf of a tree from [`Mocks::tree_over`], which has an example: one of the game's, or a mock.
 #[derive(Clone, Debug)]
 pub struct Mocked<L>(Result<L, Mock>);
 

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use serde::de::DeserializeOwned;
 
-use crate::agent::{Agent, AsKey, Key};
+use crate::agent::{Agent, Key};
 use crate::bind::{Catalog, Element};
 use crate::compile::{Leaves, compile};
 use crate::error::{Diagnostic, Error, Report};
@@ -37,16 +37,25 @@ pub struct Tree<L> {
 
 impl<L: DeserializeOwned> Tree<L> {
     /// Loads the main tree of a file, with what it includes, or of a folder.
+    ///
+    /// # Errors
+    /// Everything that is wrong with it, each with its place.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, Error> {
         Library::new().load(path)?.main_tree()
     }
 
     /// Loads the main tree of a text. It reads no files.
+    ///
+    /// # Errors
+    /// Everything that is wrong with it, each with its place.
     pub fn from_xml(xml: &str) -> Result<Self, Error> {
         Library::new().add_xml("<text>", xml)?.main_tree()
     }
 
     /// Loads a tree that was built in Rust.
+    ///
+    /// # Errors
+    /// Everything that is wrong with it, each with its place.
     pub fn from_node(root: &Node) -> Result<Self, Error> {
         Library::new().add_node("", root)?.main_tree()
     }
@@ -68,6 +77,7 @@ impl<L> Tree<L> {
 
     /// A new agent. The same seed, `dt`s and leaf results give the same run on every platform.
     #[inline]
+    #[must_use]
     pub fn spawn(&self, seed: u64) -> Agent<L> {
         Agent::new(Arc::clone(&self.program), seed)
     }
@@ -93,6 +103,9 @@ impl<L> Tree<L> {
     }
 
     /// The one node at an address: a name, a kind or a sub-tree's ID, or a path such as `fight/Move[2]`.
+    ///
+    /// # Errors
+    /// If it finds no node, or several. The error lists the candidates.
     pub fn find(&self, address: &str) -> Result<NodeRef<'_>, Error> {
         Ok(self.shape().find(address)?)
     }
@@ -102,17 +115,18 @@ impl<L> Tree<L> {
         self.shape().root_keys().map(|(_, key)| &*key.name)
     }
 
-    /// A handle to a key. Fails if the tree has no such key, or its ports give the key another type.
+    /// A handle to a key.
+    ///
+    /// # Errors
+    /// If the tree has no such key, or its ports give the key another type.
     pub fn key<T: Storable>(&self, name: &str) -> Result<Key<T>, Error> {
-        fn locate<T>(name: impl AsKey<T>, shape: &Shape) -> Result<Key<T>, Diagnostic> {
-            name.locate(shape)
-        }
-        Ok(locate(name, self.shape())?)
+        Ok(Key::named(name, self.shape())?)
     }
 
     /// What is suspicious in the tree and its files, such as a node that can never be reached.
     ///
     /// It is worked out on each call, so a load does not pay for it.
+    #[must_use]
     pub fn warnings(&self) -> Vec<Diagnostic> {
         let mut report = Report::default();
         report.extend(self.shape().documents.iter().flat_map(|document| &document.warnings).cloned());
@@ -138,16 +152,25 @@ impl<L> fmt::Debug for Tree<L> {
 
 impl Library {
     /// Compiles the tree `id` over the game's enum of leaves.
+    ///
+    /// # Errors
+    /// Everything that is wrong with it, each with its place.
     pub fn tree<L: DeserializeOwned>(&self, id: &str) -> Result<Tree<L>, Error> {
         self.typed(self.find(id)?)
     }
 
     /// Compiles the tree that `main_tree_to_execute` names, or else the only one that no other uses.
+    ///
+    /// # Errors
+    /// Everything that is wrong with it, each with its place.
     pub fn main_tree<L: DeserializeOwned>(&self) -> Result<Tree<L>, Error> {
         self.typed(self.main()?)
     }
 
     /// Compiles the tree `id` with a function that makes each leaf. [`Element`] has an example.
+    ///
+    /// # Errors
+    /// Everything that is wrong with it, each with its place.
     pub fn tree_with<L>(
         &self,
         id: &str,

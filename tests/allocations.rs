@@ -52,7 +52,7 @@ impl Leaf<()> for Npc {
         tick.attempt(|tick| match self {
             Npc::Look { found } => {
                 tick.set(found, Place(1.0, 2.0));
-                Some((tick.now().as_millis() % 410 < 150).into())
+                Some((tick.clock().as_millis() % 410 < 150).into())
             }
             Npc::Shoot { at } => tick.get(at).map(|Place(x, y)| (x < y).into()),
             Npc::Walk { trail, pace } => tick.with_mut(trail, |trail, tick| {

@@ -46,7 +46,7 @@ impl<T> fmt::Debug for Key<T> {
     }
 }
 
-/// A key's name, or a [`Key`]. Sealed.
+/// A key's name, or a [`Key`], which has an example. Sealed.
 #[expect(private_bounds, reason = "seals the trait")]
 pub trait AsKey<T>: Locate<T> {}
 
@@ -95,6 +95,10 @@ impl<T> Locate<T> for Key<T> {
 }
 
 impl<T> Key<T> {
+    pub(crate) fn named(name: &str, shape: &Shape) -> Result<Key<T>, Diagnostic> {
+        name.locate(shape)
+    }
+
     fn checked(shape: &Shape, slot: usize, key: &KeyInfo) -> Result<Key<T>, Diagnostic> {
         check_type(&key.name, key.type_name, stored_type::<T>()).map_err(|message| shape.error(message))?;
         Ok(Key { slot, hash: key.hash, checked: key.type_name, value: PhantomData })
@@ -129,15 +133,19 @@ impl<L> Agent<L> {
 
     /// A copy of a key's value: `None` if it is unset, or holds something that is not a `T`.
     ///
-    /// Fails if the tree has no such key, or its ports give the key another type.
+    /// # Errors
+    /// If the tree has no such key, or its ports give the key another type.
     #[inline]
     pub fn get<T: Storable>(&self, key: impl AsKey<T>) -> Result<Option<T>, Error> {
         Ok(self.memory.slots()[self.slot(key)?].value.get::<T>().map(Cow::into_owned))
     }
 
-    /// Writes a key. Fails as [`Agent::get`] does. A `&'static str` is stored as text.
+    /// Writes a key. A `&'static str` is stored as text.
     ///
-    /// Any number may go to a key of numbers. A port whose type cannot hold it reads `None`.
+    /// Any number may go to a key of numbers. A port whose type cannot hold it reads `None`, with a fault.
+    ///
+    /// # Errors
+    /// As [`Agent::get`].
     #[inline]
     pub fn set<T: Storable>(&mut self, key: impl AsKey<T>, value: T) -> Result<(), Error> {
         let slot = self.slot(key)?;
@@ -146,6 +154,9 @@ impl<L> Agent<L> {
     }
 
     /// Clears a key, and returns what [`Agent::get`] would have.
+    ///
+    /// # Errors
+    /// As [`Agent::get`].
     pub fn take<T: Storable>(&mut self, key: impl AsKey<T>) -> Result<Option<T>, Error> {
         let slot = self.slot(key)?;
         let value: Value = std::mem::take(self.memory.slots_mut()[slot].write());

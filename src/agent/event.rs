@@ -45,7 +45,7 @@ pub enum Event<'a> {
     /// A leaf's `learn` was called.
     #[non_exhaustive]
     Learned { node: NodeRef<'a> },
-    /// A node met a fault, and fails.
+    /// A node met a fault.
     #[non_exhaustive]
     Faulted { fault: Fault<'a> },
     /// A node wrote a key. A value of one of the game's own types shows as that type's name.
@@ -147,7 +147,7 @@ impl<F: FnMut(Event<'_>)> Probe for Reporter<'_, F> {
         (self.listener)(Event::Learned { node: self.shape.node(node) });
     }
 
-    fn fault(&mut self, node: u32, cause: Cause) {
-        (self.listener)(Event::Faulted { fault: Fault { node: self.shape.node(node), cause } });
+    fn fault(&mut self, pc: u32, cause: Cause) {
+        (self.listener)(Event::Faulted { fault: Fault { node: self.shape.owner(pc), cause } });
     }
 }

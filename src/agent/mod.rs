@@ -146,8 +146,8 @@ impl<L> Agent<L> {
 
     /// The latest fault, until [`Agent::clear_fault`].
     pub fn fault(&self) -> Option<Fault<'_>> {
-        let (node, cause) = self.memory.rare()?.fault?;
-        Some(Fault { node: self.program.as_ref()?.shape.node(node), cause })
+        let (pc, cause) = self.memory.rare()?.fault?;
+        Some(Fault { node: self.program.as_ref()?.shape.owner(pc), cause })
     }
 
     /// Forgets the latest fault.

@@ -7,7 +7,18 @@ use crate::leaf::Memory;
 use crate::program::Shape;
 
 /// What [`Agent::tick_with`](crate::Agent::tick_with) takes: a [`Profile`](crate::Profile), a [`Trace`](crate::Trace),
-/// a closure over [`Event`]s, or a pair of `&mut` observers. Sealed.
+/// a closure over [`Event`]s, a pair of `&mut` observers, an `Option` of one, or `()` for none. Sealed.
+///
+/// ```
+/// # use tickwood::{Leaf, Profile, Status, Tick, Trace, Tree};
+/// # #[derive(serde::Deserialize)] enum Npc { Wave }
+/// # impl Leaf<()> for Npc { fn tick(&self, _: &mut (), _: &mut Tick) -> Status { Status::Success } }
+/// # let tree = Tree::<Npc>::from_xml("<BehaviorTree><Wave/></BehaviorTree>")?;
+/// let (mut profile, mut trace) = (Profile::new(&tree), None::<Trace>);
+/// tree.spawn(0).tick_with(&mut (), Default::default(), &mut (&mut profile, &mut trace));
+/// assert_eq!(profile.ticks(), 1);
+/// # Ok::<(), tickwood::Error>(())
+/// ```
 #[expect(private_bounds, reason = "seals the trait")]
 pub trait Observer: Observe {}
 
@@ -21,6 +32,16 @@ pub(crate) trait Observe {
 impl<F: FnMut(Event<'_>)> Observe for F {
     fn begin<'a>(&'a mut self, shape: &'a Arc<Shape>, memory: &Memory) -> impl Probe + use<'a, F> {
         Reporter::new(shape, memory, self)
+    }
+}
+
+impl Observe for () {
+    fn begin<'a>(&'a mut self, _: &'a Arc<Shape>, _: &Memory) -> impl Probe + use<'a> {}
+}
+
+impl<O: Observer> Observe for Option<O> {
+    fn begin<'a>(&'a mut self, shape: &'a Arc<Shape>, memory: &Memory) -> impl Probe + use<'a, O> {
+        self.as_mut().map(|observer| observer.begin(shape, memory))
     }
 }
 

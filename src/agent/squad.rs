@@ -60,7 +60,9 @@ impl Squad {
     /// Makes the agent's `$` keys the squad's for the length of `work`: a tick, a halt or a reload.
     ///
     /// The values are moved into the agent and back, so `work` must not put another agent in its place.
-    /// Fails, without calling `work`, if the agent's tree gives a key another type than the squad does.
+    ///
+    /// # Errors
+    /// If the agent's tree gives a key another type than the squad does. `work` is then not called.
     pub fn lend<L, R>(
         &mut self,
         agent: &mut Agent<L>,
@@ -71,14 +73,20 @@ impl Squad {
         Ok(work(loan.agent))
     }
 
-    /// A copy of a key's value, named with or without its `$`. Fails if the key has another type.
+    /// A copy of a key's value, named with or without its `$`.
+    ///
+    /// # Errors
+    /// If the key has another type.
     pub fn get<T: Storable>(&self, name: &str) -> Result<Option<T>, Error> {
         let Some(shared) = self.keys.get(bare(name)) else { return Ok(None) };
         check_type(name, shared.type_name, stored_type::<T>()).map_err(refusal)?;
         Ok(shared.slot.value.get::<T>().map(Cow::into_owned))
     }
 
-    /// Writes a key. Fails as [`Squad::get`] does.
+    /// Writes a key.
+    ///
+    /// # Errors
+    /// As [`Squad::get`].
     pub fn set<T: Storable>(&mut self, name: &str, value: T) -> Result<(), Error> {
         let shared = self.typed(name, Some(stored_type::<T>())).map_err(refusal)?;
         shared.slot.write().set_from_game(value);
@@ -86,6 +94,9 @@ impl Squad {
     }
 
     /// Clears a key, which may then take another type. Returns what [`Squad::get`] would have.
+    ///
+    /// # Errors
+    /// As [`Squad::get`].
     pub fn take<T: Storable>(&mut self, name: &str) -> Result<Option<T>, Error> {
         let value = self.get(name)?;
         if let Some(shared) = self.keys.get_mut(bare(name)) {

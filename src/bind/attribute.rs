@@ -4,10 +4,9 @@ use serde::de::value::SeqDeserializer;
 use serde::de::{self, DeserializeSeed, IntoDeserializer, SeqAccess, Visitor};
 
 use super::Element;
-use crate::error::quote;
-use crate::leaf::{CHILDREN_MARK, LITERAL, ONE_CHILD_MARK, port_access};
+use crate::leaf::{CHILDREN_MARK, LITERAL, ONE_CHILD_MARK, port_access, takes_literal};
 use crate::outline::{Attribute, key_reference};
-use crate::value::{Access, Literal, Value, ValueError};
+use crate::value::{Access, Literal, Value, ValueError, is_duration};
 
 #[derive(Clone, Copy)]
 pub(super) enum Given {
@@ -39,16 +38,12 @@ impl<'a> Field<'_, 'a> {
             Given::Absent => Err(ValueError::new("the attribute is missing")),
             Given::Text(attribute) => match self.text(&attribute) {
                 (text, None) => Ok(Literal::new(text)),
-                (_, Some(key)) => Err(ValueError::new(format!(
-                    "this attribute takes a literal, not the key {}",
-                    quote(key)
-                ))
-                .with_help("write the value itself; to allow keys, the game makes the field an `In<…>`")),
+                (_, Some(key)) => Err(ValueError::key_for_literal(key)),
             },
         }
     }
 
-    /// The number that the attribute names, if it is one of the game's constants.
+    /// The number or time that the attribute names, if it is one of the game's constants.
     #[cold]
     fn constant(&self) -> Option<String> {
         let Given::Text(attribute) = self.given else { return None };
@@ -59,6 +54,7 @@ impl<'a> Field<'_, 'a> {
     fn port<'de, V: Visitor<'de>>(
         self,
         access: Access,
+        takes_literal: bool,
         type_name: &'static str,
         visitor: V,
     ) -> Result<V::Value, ValueError> {
@@ -66,41 +62,29 @@ impl<'a> Field<'_, 'a> {
             return visitor.visit_seq(PortParts { slot: Some(LITERAL), value: Some(self.literal()?) });
         };
         let (text, key) = self.text(&attribute);
-        let Some(key) = key else {
-            if access != Access::Read {
-                let help = format!(
-                    "write it in braces: {}",
-                    quote(&format!("{{{}}}", text.trim_matches(['{', '}'])))
-                );
-                return Err(ValueError::new("this port is written to, so it takes a key").with_help(help));
+        if key.is_none() {
+            if !takes_literal {
+                return Err(ValueError::literal_for_key(text));
             }
             return visitor.visit_seq(PortParts { slot: Some(LITERAL), value: Some(self) });
-        };
+        }
         let (slot, initial) = self.element.wiring.port(&attribute, access, type_name)?;
         let value = initial.as_ref().and_then(Value::as_text).map(Literal::new);
-        visitor.visit_seq(PortParts { slot: Some(slot), value }).map_err(|error| ValueError {
-            message: format!(
-                "{} gets its value from the `SubTree` that calls this tree, and {}",
-                quote(key),
-                error.message
-            ),
-            ..error
-        })
+        visitor
+            .visit_seq(PortParts { slot: Some(slot), value })
+            .map_err(|error| self.element.wiring.passed_in(slot, error))
     }
 }
 
-struct PortParts<D> {
-    slot: Option<u32>,
-    value: Option<D>,
+pub(super) struct PortParts<D> {
+    pub slot: Option<u32>,
+    pub value: Option<D>,
 }
 
-impl<'de, D: de::Deserializer<'de, Error = ValueError>> SeqAccess<'de> for PortParts<D> {
-    type Error = ValueError;
+impl<'de, D: de::Deserializer<'de>> SeqAccess<'de> for PortParts<D> {
+    type Error = D::Error;
 
-    fn next_element_seed<S: DeserializeSeed<'de>>(
-        &mut self,
-        seed: S,
-    ) -> Result<Option<S::Value>, ValueError> {
+    fn next_element_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<Option<S::Value>, D::Error> {
         match self.slot.take() {
             Some(slot) => seed.deserialize(slot.into_deserializer()).map(Some),
             None => self.value.take().map(|value| seed.deserialize(value)).transpose(),
@@ -165,11 +149,15 @@ impl<'de> de::Deserializer<'de> for Field<'_, '_> {
         visitor: V,
     ) -> Result<V::Value, ValueError> {
         if let Some(access) = port_access(fields) {
-            self.port(access, name, visitor)
+            self.port(access, takes_literal(fields), name, visitor)
         } else if fields == CHILDREN_MARK || fields == ONE_CHILD_MARK {
             visitor.visit_seq(SeqDeserializer::new([self.element.take_children()].into_iter()))
         } else {
-            self.literal()?.deserialize_struct(name, fields, visitor)
+            let constant = if is_duration(name, fields) { self.constant() } else { None };
+            constant
+                .as_deref()
+                .map_or(self.literal()?, Literal::new)
+                .deserialize_struct(name, fields, visitor)
         }
     }
 }

@@ -4,9 +4,7 @@ use serde::de::DeserializeOwned;
 use smallvec::SmallVec;
 
 use super::probe::{Found, probe};
-use crate::error::{Diagnostic, Error, did_you_mean, quote, short_type_name};
-use crate::outline::{Model, Palette, PortModel, Role};
-use crate::value::Access;
+use crate::error::{Diagnostic, Error};
 
 const GROUP_DEPTH: usize = 16;
 
@@ -15,8 +13,8 @@ pub(super) const BARE_VALUE: &[&str] = &["value"];
 
 pub(crate) struct Catalog {
     /// Sorted by [`order`].
-    entries: Vec<Entry>,
-    probe: fn(&[&'static str], Option<&'static str>) -> Found,
+    pub(super) entries: Vec<Entry>,
+    probe: fn(&[&'static str], Option<&'static str>, bool) -> Found,
 }
 
 /// The variants that lead to a leaf: its groups, then itself.
@@ -59,7 +57,7 @@ impl Catalog {
     /// Fails with a message and its help.
     fn explore(&mut self, path: &mut Path) -> Result<(), (String, &'static str)> {
         const HIDDEN: &str = "`#[serde(flatten)]`, `untagged` and `tag` hide types from the loader; use plain variants and fields";
-        let (fields, is_bare_value) = match (self.probe)(path, None) {
+        let (fields, is_bare_value) = match (self.probe)(path, None, false) {
             Found::Enum(_) if path.len() >= GROUP_DEPTH => {
                 return Err((
                     "a group of leaves contains itself".into(),
@@ -119,67 +117,11 @@ impl Catalog {
     }
 
     pub(super) fn field(&self, entry: &Entry, field: &'static str) -> Found {
-        (self.probe)(&entry.path, Some(field).filter(|_| !entry.is_bare_value))
+        (self.probe)(&entry.path, Some(field).filter(|_| !entry.is_bare_value), false)
     }
 
-    fn model(&self, entry: &Entry) -> Model {
-        let mut model = Model { role: Role::Action, ports: Vec::new() };
-        for &field in entry.fields.iter().filter(|&&field| field != "name") {
-            let (access, type_name) = match self.field(entry, field) {
-                Found::Children { is_single } => {
-                    model.role = if is_single { Role::Decorator } else { Role::Control };
-                    continue;
-                }
-                Found::Port(access, type_name) => (access, Some(type_name)),
-                Found::Value(type_name) => (Access::Read, Some(type_name)),
-                _ => (Access::Read, None),
-            };
-            model.ports.push(PortModel {
-                name: field.to_owned(),
-                access,
-                type_name: type_name.map(editor_type),
-                default: None,
-            });
-        }
-        model
-    }
-}
-
-/// Groot2 knows the C++ names of the basic types, and shows any other name as it is.
-fn editor_type(rust: &str) -> String {
-    let short = short_type_name(rust);
-    let cpp = match short.as_str() {
-        "i8" | "i16" | "i32" | "i64" | "isize" => "int",
-        "u8" | "u16" | "u32" | "u64" | "usize" => "unsigned int",
-        "f32" => "float",
-        "f64" => "double",
-        "String" => "std::string",
-        other => other,
-    };
-    cpp.to_owned()
-}
-
-impl Palette {
-    /// The palette of the game's leaf type. Every leaf is an action until [`Palette::with_conditions`] says otherwise.
-    pub fn of<L: DeserializeOwned>() -> Result<Palette, Error> {
-        let catalog = Catalog::of::<L>()?;
-        let nodes =
-            catalog.entries.iter().map(|entry| (entry.name.to_owned(), catalog.model(entry))).collect();
-        Ok(Palette { nodes, ..Palette::default() })
-    }
-
-    /// Marks the leaves that only ask, and never return `Running`. Some warnings need to know.
-    pub fn with_conditions<'a>(
-        mut self,
-        leaves: impl IntoIterator<Item = &'a str>,
-    ) -> Result<Palette, Error> {
-        for leaf in leaves {
-            let Some(model) = self.nodes.get_mut(leaf) else {
-                let error = Diagnostic::about("<palette>", format!("there is no leaf {}", quote(leaf)));
-                return Err(error.maybe_help(did_you_mean(leaf, self.names())).into());
-            };
-            model.role = Role::Condition;
-        }
-        Ok(self)
+    /// What a field's literal is read as. A port that takes none answers as itself.
+    pub(super) fn literal(&self, entry: &Entry, field: &'static str) -> Found {
+        (self.probe)(&entry.path, Some(field).filter(|_| !entry.is_bare_value), true)
     }
 }

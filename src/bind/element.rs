@@ -14,6 +14,8 @@ pub(crate) trait Wiring {
         access: Access,
         type_name: &'static str,
     ) -> Result<(u32, Option<Value>), ValueError>;
+    /// Adds to the error of such a literal which `SubTree` gave it.
+    fn passed_in(&self, slot: u32, error: ValueError) -> ValueError;
     fn constant(&self, name: &str) -> Option<&Value>;
     fn warn(&mut self, warning: &dyn Fn() -> Diagnostic);
 }
@@ -65,6 +67,9 @@ impl<'a> Element<'a> {
     }
 
     /// Reads an attribute as a port or as any type that serde reads. An `Option` allows it to be absent.
+    ///
+    /// # Errors
+    /// If the attribute is missing, or is not a `T`.
     pub fn get<T: DeserializeOwned>(&mut self, attribute: &str) -> Result<T, Error> {
         let document = self.document;
         let given = self.own_attributes().find(|given| document.text(given.name) == attribute);

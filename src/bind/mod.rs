@@ -3,6 +3,7 @@
 mod attribute;
 mod catalog;
 mod element;
+mod palette;
 mod probe;
 mod variant;
 

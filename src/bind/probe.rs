@@ -5,7 +5,8 @@
 use serde::de::value::StrDeserializer;
 use serde::de::{self, DeserializeOwned, DeserializeSeed, EnumAccess, MapAccess, VariantAccess, Visitor};
 
-use crate::leaf::{CHILDREN_MARK, ONE_CHILD_MARK, port_access};
+use super::attribute::PortParts;
+use crate::leaf::{CHILDREN_MARK, LITERAL, ONE_CHILD_MARK, port_access, takes_literal};
 use crate::value::{Access, is_duration};
 
 #[derive(Clone, Copy, Debug, thiserror::Error)]
@@ -32,14 +33,20 @@ impl de::Error for Found {
 }
 
 /// What `L` asks for at the end of `path`, or in one `field` of the struct there.
-pub(super) fn probe<L: DeserializeOwned>(path: &[&'static str], field: Option<&'static str>) -> Found {
-    L::deserialize(Probe { path, field }).err().unwrap_or(Found::Hidden)
+pub(super) fn probe<L: DeserializeOwned>(
+    path: &[&'static str],
+    field: Option<&'static str>,
+    wants_literal: bool,
+) -> Found {
+    L::deserialize(Probe { path, field, wants_literal }).err().unwrap_or(Found::Hidden)
 }
 
 #[derive(Clone, Copy)]
 struct Probe<'p> {
     path: &'p [&'static str],
     field: Option<&'static str>,
+    /// Whether to look through an `In` or an `Option`, to what a literal is read as.
+    wants_literal: bool,
 }
 
 macro_rules! found {
@@ -72,7 +79,7 @@ impl<'de> de::Deserializer<'de> for Probe<'_> {
 
     fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Found> {
         visitor.visit_some(self).map_err(|found| match found {
-            Found::Enum(_) => Found::Value("String"),
+            Found::Enum(_) if !self.wants_literal => Found::Value("String"),
             Found::Struct(_) => Found::Value("List"),
             other => other,
         })
@@ -93,6 +100,9 @@ impl<'de> de::Deserializer<'de> for Probe<'_> {
         visitor: V,
     ) -> Result<V::Value, Found> {
         match port_access(fields) {
+            Some(_) if self.wants_literal && takes_literal(fields) => {
+                visitor.visit_seq(PortParts { slot: Some(LITERAL), value: Some(self) })
+            }
             Some(access) => Err(Found::Port(access, name)),
             None if fields == CHILDREN_MARK || fields == ONE_CHILD_MARK => {
                 Err(Found::Children { is_single: fields == ONE_CHILD_MARK })
@@ -108,7 +118,12 @@ impl<'de> de::Deserializer<'de> for Probe<'_> {
         variants: &'static [&'static str],
         visitor: V,
     ) -> Result<V::Value, Found> {
-        if self.path.is_empty() { Err(Found::Enum(variants)) } else { visitor.visit_enum(self) }
+        if !self.path.is_empty() {
+            return visitor.visit_enum(self);
+        }
+        // With `#[serde(other)]`, any word will do.
+        let is_open = self.wants_literal && visitor.visit_enum(StrDeserializer::<Found>::new("\0")).is_ok();
+        Err(if is_open { Found::Value("String") } else { Found::Enum(variants) })
     }
 }
 

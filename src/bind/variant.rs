@@ -13,6 +13,7 @@ use crate::outline::Attribute;
 use crate::value::ValueError;
 
 /// The fields that are offered to serde, and what was wrong with the element so far.
+#[derive(Default)]
 struct Attempt {
     fields: SmallVec<[(&'static str, Given); 4]>,
     errors: Vec<Diagnostic>,
@@ -31,21 +32,48 @@ impl Catalog {
         }
     }
 
-    /// Makes a leaf of an element. Serde stops at its first error, so this tries again past each.
+    /// Makes a leaf of an element.
     pub fn bind<L: DeserializeOwned>(&self, element: &mut Element<'_>) -> Result<L, Error> {
         let Some(entry) = self.entry(element.tag(), element.is_loose()) else {
             return Err(self.no_such_leaf(element).into());
         };
-        let mut attempt = Attempt { fields: SmallVec::new(), errors: Vec::new() };
+        let mut attempt = Attempt::default();
         attempt.gather(entry, element);
+        self.persist(entry, element, &mut attempt).ok_or_else(|| Error::of(attempt.errors))
+    }
+
+    /// The fields that a leaf cannot do without, given an element that has none.
+    pub(super) fn missed_fields<L: DeserializeOwned>(
+        &self,
+        entry: &Entry,
+        bare: &mut Element<'_>,
+    ) -> Vec<&'static str> {
+        let mut attempt = Attempt::default();
+        self.persist::<L>(entry, bare, &mut attempt);
+        attempt
+            .fields
+            .iter()
+            .filter(|(_, given)| matches!(given, Given::Filler))
+            .map(|&(field, _)| field)
+            .collect()
+    }
+
+    /// Serde stops at its first error, so this tries again past each.
+    #[inline]
+    fn persist<L: DeserializeOwned>(
+        &self,
+        entry: &Entry,
+        element: &mut Element<'_>,
+        attempt: &mut Attempt,
+    ) -> Option<L> {
         loop {
             let mut variant =
                 Variant { element, entry, depth: 0, fields: &attempt.fields, next: 0, reading: None };
             let (leaf, reading) = (L::deserialize(&mut variant), variant.reading);
             match leaf {
-                Ok(leaf) if attempt.errors.is_empty() => return Ok(leaf),
+                Ok(leaf) if attempt.errors.is_empty() => return Some(leaf),
                 Err(error) if attempt.recover(self, entry, element, &error, reading) => {}
-                _ => return Err(Error::of(attempt.errors)),
+                _ => return None,
             }
         }
     }

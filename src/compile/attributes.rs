@@ -2,12 +2,12 @@
 
 use super::site::Site;
 use crate::bind::Wiring;
-use crate::error::{Span, closest, list, quote};
+use crate::error::{Span, closest, quote};
 use crate::expr::{Names, Script, SyntaxError};
 use crate::outline::{Attribute, key_reference};
 use crate::program::{Count, Source, Time};
 use crate::status::Outcome;
-use crate::value::{Access, Value, ValueError, parse_duration, parse_literal};
+use crate::value::{Access, Value, ValueError, parse_literal, read_duration};
 
 impl<'a> Site<'_, 'a> {
     /// An attribute that must be present, though it may be empty.
@@ -86,11 +86,7 @@ impl<'a> Site<'_, 'a> {
         let text = self.text(attribute);
         let chosen =
             choices.iter().find(|(word, _)| word.eq_ignore_ascii_case(text)).map(|&(_, value)| value);
-        let refusal = || {
-            let words = list(choices.iter().map(|&(word, _)| word));
-            ValueError::new(format!("{} is not one of the choices", quote(text)))
-                .with_help(format!("write one of {words}"))
-        };
+        let refusal = || ValueError::not_a_choice(text, choices.iter().map(|&(word, _)| word));
         self.accept(attribute, chosen.ok_or_else(refusal))
     }
 
@@ -116,8 +112,8 @@ impl<'a> Site<'_, 'a> {
         let text = self.text(attribute);
         let text = self.constant(text).map_or_else(|| text.to_owned(), Value::to_string);
         let duration = match is_duration {
-            true => parse_duration(&text),
-            false => parse_duration(&format!("{text}ms")).map_err(|_| {
+            true => read_duration(&text),
+            false => read_duration(&format!("{text}ms")).map_err(|_| {
                 ValueError::new(format!("{} is not a number of milliseconds", quote(&text)))
                     .with_help("write `msec=\"1500\"`, or `duration=\"1.5s\"`")
             }),

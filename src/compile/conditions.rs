@@ -26,6 +26,7 @@ impl Site<'_, '_> {
             // Short names such as `_pos` and `_cost` are near `_post` by chance.
             let is_slip = |meant: &&str| {
                 strsim::osa_distance(&name.to_lowercase(), &meant.to_lowercase()) <= meant.len() / 6
+                    || meant.strip_suffix("ed") == Some(name)
             };
             if let Some(meant) = closest(name, known()).filter(is_slip) {
                 let error =

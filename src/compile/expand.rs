@@ -132,10 +132,10 @@ impl Expander<'_, '_> {
         let mut site = Site::new(&mut self.unit, index, scope);
         let rule = match kind {
             Kind::SubTree => {
-                let callee = site.enter_subtree();
-                return callee.is_some_and(|(document, root, scope)| {
-                    self.node(document, root, scope, index, standing).0
-                });
+                let Some((document, root, inner)) = site.enter_subtree() else { return false };
+                let (can_skip, _) = self.node(document, root, inner, index, standing);
+                Site::new(&mut self.unit, index, scope).warn_of_unused_ports(inner);
+                return can_skip;
             }
             Kind::Custom => site.bind(self.bind).map(|leaf| {
                 self.customs.push(leaf);

@@ -107,6 +107,7 @@ impl Site<'_, '_> {
             );
         }
         if self.unit.known.is_open {
+            self.meet_demands();
             self.note_unbound_keys();
             self.warn_of_likely_slip();
         }
@@ -152,10 +153,18 @@ impl Wiring for Site<'_, '_> {
         let slot = self.key(attribute, access).ok_or_else(|| ValueError::new("this port takes a key"))?;
         let Unit { keys, nodes, library, .. } = &mut *self.unit;
         keys.declare_type(slot, type_name, |used: &KeyUse| {
-            let source = &library.documents[nodes[used.node as usize].document as usize].source;
-            format!("{}:{}", source.name, source.line(used.at.start))
+            library.documents[nodes[used.node as usize].document as usize].place(used.at)
         })?;
         Ok((slot, keys.initial(slot)))
+    }
+
+    fn passed_in(&self, slot: u32, error: ValueError) -> ValueError {
+        let key = &self.unit.keys.infos[slot as usize];
+        let Some(call) = self.unit.nodes.get(key.scope as usize) else { return error };
+        let document = &self.unit.library.documents[call.document as usize];
+        let (name, place) = (quote(&key.name), document.place(document.items[call.item as usize].at));
+        let message = format!("{name} gets its value from the `SubTree` at {place}, and {}", error.message);
+        ValueError { message, ..error }
     }
 
     fn constant(&self, name: &str) -> Option<&Value> {

@@ -4,6 +4,7 @@
 
 mod attributes;
 mod conditions;
+mod demands;
 mod emit;
 mod expand;
 mod learn;

@@ -151,7 +151,19 @@ impl Site<'_, '_> {
             Kind::ScriptCondition => {
                 Rule::ScriptCondition(self.require("code").and_then(|given| self.condition(given))?)
             }
-            _ => return None,
+            Kind::Sequence
+            | Kind::Selector
+            | Kind::ReactiveSequence
+            | Kind::ReactiveSelector
+            | Kind::When
+            | Kind::RandomSequence
+            | Kind::RandomSelector
+            | Kind::Utility
+            | Kind::Non
+            | Kind::ForceSuccess
+            | Kind::ForceFailure => return None,
+            // Or a kind that was given no rule would run as a sequence.
+            _ => unreachable!("{kind:?} has no rule"),
         })
     }
 

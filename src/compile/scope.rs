@@ -15,16 +15,19 @@ pub(super) enum Sharing {
     Everything,
 }
 
-struct Scope {
+struct Scope<'a> {
     node: u32,
     parent: u32,
     sharing: Sharing,
+    /// The keys that its nodes named, and its caller did not pass in.
+    own: Vec<&'a str>,
 }
 
 pub(super) struct Keys<'a> {
     /// The root's is the first.
-    scopes: Vec<Scope>,
-    slots: HashMap<(u32, &'a str), u32>,
+    scopes: Vec<Scope<'a>>,
+    /// Each name's slot, and whether a node has named it.
+    slots: HashMap<(u32, &'a str), (u32, bool)>,
     pub infos: Vec<KeyInfo>,
     pub uses: Vec<KeyUse>,
     /// Literals stay text until every port has had its say on the type.
@@ -35,7 +38,7 @@ impl<'a> Keys<'a> {
     pub const ROOT: u32 = 0;
 
     pub fn new() -> Self {
-        let root = Scope { node: ROOT_SCOPE, parent: Self::ROOT, sharing: Sharing::Nothing };
+        let root = Scope { node: ROOT_SCOPE, parent: Self::ROOT, sharing: Sharing::Nothing, own: Vec::new() };
         Keys {
             scopes: vec![root],
             slots: HashMap::new(),
@@ -46,7 +49,7 @@ impl<'a> Keys<'a> {
     }
 
     pub fn open_scope(&mut self, node: u32, parent: u32, sharing: Sharing) -> u32 {
-        self.scopes.push(Scope { node, parent, sharing });
+        self.scopes.push(Scope { node, parent, sharing, own: Vec::new() });
         self.scopes.len() as u32 - 1
     }
 
@@ -56,13 +59,17 @@ impl<'a> Keys<'a> {
             (scope, name) = (Self::ROOT, name.strip_prefix('@').unwrap_or(name));
         }
         loop {
-            if let Some(&slot) = self.slots.get(&(scope, name)) {
-                return slot;
+            if let Some((slot, is_named)) = self.slots.get_mut(&(scope, name)) {
+                *is_named = true;
+                return *slot;
             }
             match self.scopes[scope as usize] {
                 Scope { sharing: Sharing::Everything, parent, .. } => scope = parent,
                 Scope { sharing: Sharing::Public, parent, .. } if !name.starts_with('_') => scope = parent,
-                _ => return self.create(scope, name, None),
+                _ => {
+                    self.scopes[scope as usize].own.push(name);
+                    return self.create(scope, name, None);
+                }
             }
         }
     }
@@ -90,7 +97,16 @@ impl<'a> Keys<'a> {
     }
 
     pub fn alias(&mut self, scope: u32, name: &'a str, slot: u32) {
-        self.slots.insert((scope, name), slot);
+        self.slots.insert((scope, name), (slot, false));
+    }
+
+    /// Whether a key was passed into a scope, and no node there has named it.
+    pub fn is_unused(&self, scope: u32, name: &'a str) -> bool {
+        matches!(self.slots.get(&(scope, name)), Some((_, false)))
+    }
+
+    pub fn not_passed_in(&self, scope: u32) -> &[&'a str] {
+        &self.scopes[scope as usize].own
     }
 
     /// Whether a slot is the scope's own, and not remapped from above.

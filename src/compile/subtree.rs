@@ -3,8 +3,13 @@
 use super::scope::Sharing;
 use super::site::Site;
 use crate::bind::{Wiring, is_editors_attribute};
-use crate::error::{quote, wrong_arity};
-use crate::outline::key_reference;
+use crate::error::{did_you_mean, quote, wrong_arity};
+use crate::limits;
+use crate::outline::{Attribute, key_reference};
+
+fn is_remap(port: &str, attribute: &Attribute) -> bool {
+    !is_editors_attribute(port) && !attribute.value.is_empty()
+}
 
 impl<'a> Site<'_, 'a> {
     /// Opens the callee's scope. Returns its document, its root item and that scope.
@@ -38,7 +43,7 @@ impl<'a> Site<'_, 'a> {
         };
         let scope = self.unit.keys.open_scope(self.node, self.scope, sharing);
         for (port, attribute) in self.attributes().filter(|_| sharing != Sharing::Everything) {
-            if !is_editors_attribute(port) && !attribute.value.is_empty() {
+            if is_remap(port, attribute) {
                 self.remap(scope, port, self.text(attribute));
             }
         }
@@ -46,6 +51,22 @@ impl<'a> Site<'_, 'a> {
             self.apply_defaults(scope);
         }
         Some((callee.document, library.definition(callee).1.root, scope))
+    }
+
+    /// Called once the callee has been expanded. A misspelt port would leave the real one unset.
+    pub fn warn_of_unused_ports(&mut self, scope: u32) {
+        let model = self.unit.library.palette().subtrees.get(self.tag());
+        for (port, attribute) in self.attributes().filter(|&(port, attribute)| is_remap(port, attribute)) {
+            if self.unit.keys.is_unused(scope, port) && model.is_none_or(|model| model.port(port).is_none()) {
+                self.warn(|site| {
+                    let others =
+                        site.unit.keys.not_passed_in(scope).iter().copied().take(limits::SUGGESTED_FROM);
+                    let message =
+                        format!("the tree {} does not use a key {}", quote(site.tag()), quote(port));
+                    site.document.error(attribute.name_at, message).maybe_help(did_you_mean(port, others))
+                });
+            }
+        }
     }
 
     fn remap(&mut self, scope: u32, port: &'a str, value: &'a str) {

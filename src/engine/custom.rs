@@ -1,7 +1,7 @@
 //! Drives the game's own composites, step by step.
 
-use super::{Engine, Probe, Ticked, with_tick};
-use crate::leaf::{Leaf, Step, Turn};
+use super::{Engine, Probe, Ticked};
+use crate::leaf::{Leaf, Step, Tick, Turn};
 use crate::program::{Control, Frame};
 use crate::status::{Outcome, Status};
 use crate::value::Cause;
@@ -24,7 +24,7 @@ impl<L: Leaf<W>, W: ?Sized, P: Probe> Engine<'_, L, W, P> {
         if ticked.is_err() && !is_first {
             // It has returned `Running` and now gets no say in its end, so it is told.
             self.halt_children(control);
-            with_tick(self.memory, self.dt, run, false, |tick| node.halt(self.world, tick));
+            self.leaves().lend(run, false, |world, tick| node.halt(world, tick));
         }
         if ticked != Ok(Outcome::Running) {
             self.memory.release(run.count);
@@ -42,14 +42,14 @@ impl<L: Leaf<W>, W: ?Sized, P: Probe> Engine<'_, L, W, P> {
         };
         let (mut turn, mut first_free, mut free_halts) = (Turn::Start, 0, control.regions.len());
         loop {
-            let ask = |tick: &mut crate::leaf::Tick| node.step(self.world, tick, turn);
-            let (kind, child) =
-                match put_off.take().unwrap_or_else(|| with_tick(self.memory, self.dt, run, is_first, ask)) {
-                    Step::Tick(child) => (TICK_PENDING, child),
-                    Step::Halt(child) => (HALT_PENDING, child),
-                    Step::Return(status) => return Ok(status.into()),
-                    Step::Fault(reason) => return Err(Cause::Other(reason)),
-                };
+            let ask = |world: &mut W, tick: &mut Tick| node.step(world, tick, turn);
+            let (kind, child) = match put_off.take().unwrap_or_else(|| self.leaves().lend(run, is_first, ask))
+            {
+                Step::Tick(child) => (TICK_PENDING, child),
+                Step::Halt(child) => (HALT_PENDING, child),
+                Step::Return(status) => return Ok(status.into()),
+                Step::Fault(reason) => return Err(Cause::Other(reason)),
+            };
             let region = control
                 .regions
                 .get(child)

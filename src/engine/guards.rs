@@ -1,6 +1,6 @@
 //! Controls that decide whether their one child runs, or act on how it ended.
 
-use super::{Engine, Probe, Ticked, keys, with_tick};
+use super::{Engine, Probe, Ticked, keys};
 use crate::expr::{Script, are_equal};
 use crate::leaf::Leaf;
 use crate::program::{Conditions, Control, Frame, Source};
@@ -122,7 +122,7 @@ impl<L: Leaf<W>, W: ?Sized, P: Probe> Engine<'_, L, W, P> {
         if outcome == on && self.memory.is_learning() {
             let mut run = Frame::starting(self.program.shape.nodes[target as usize].pc, self.memory.clock);
             if let Some(leaf) = self.program.leaf_at(run.pc) {
-                with_tick(self.memory, self.dt, &mut run, false, |tick| leaf.learn(self.world, tick));
+                self.leaves().lend(&mut run, false, |world, tick| leaf.learn(world, tick));
                 self.memory.release(run.count);
                 self.probe.learned(target, self.memory);
             }

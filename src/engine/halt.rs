@@ -1,6 +1,6 @@
 //! Halting follows frames downwards, left to right.
 
-use super::{Engine, Probe, with_tick};
+use super::{Engine, Probe};
 use crate::leaf::Leaf;
 use crate::program::{Control, Frame, NONE, Program, Recall, Rule};
 
@@ -28,7 +28,7 @@ impl<L: Leaf<W>, W: ?Sized, P: Probe> Engine<'_, L, W, P> {
             self.after_halt(control, run);
         }
         if let Some(leaf) = program.leaf_at(run.pc) {
-            with_tick(self.memory, self.dt, &mut run, false, |tick| leaf.halt(self.world, tick));
+            self.leaves().lend(&mut run, false, |world, tick| leaf.halt(world, tick));
             self.memory.release(run.count);
         }
         self.probe.halted(run.pc, first_halted, self.memory);

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use crate::program::{Count, Source, Time};
 use crate::status::Outcome;
-use crate::value::{Cause, Opaque, Slot, Value, parse_duration, read};
+use crate::value::{Cause, Opaque, Slot, Value, read, read_duration};
 
 pub(super) fn value<'a>(slots: &'a [Slot], source: &'a Source) -> Result<&'a Value, Cause> {
     match source {
@@ -20,9 +20,7 @@ pub(super) fn check_comparable<'a>(
     sources: impl IntoIterator<Item = &'a Source>,
 ) -> Result<(), Cause> {
     sources.into_iter().try_for_each(|source| match (source, value(slots, source)) {
-        (Source::Key(slot), Ok(held @ Value::Opaque(_))) if held.as_text().is_none() => {
-            Err(Cause::WrongType(*slot, "text, a number or a boolean"))
-        }
+        (Source::Key(slot), Ok(held)) => held.check_comparable(*slot),
         _ => Ok(()),
     })
 }
@@ -49,7 +47,7 @@ fn time_in(value: &Value, slot: u32, unit: u32) -> Result<u64, Cause> {
         Some(_) => Err(Cause::Other("a time is negative, or not a number")),
         None => {
             let duration =
-                value.get::<Duration>().map(|held| *held).or_else(|| parse_duration(value.as_text()?).ok());
+                value.get::<Duration>().map(|held| *held).or_else(|| read_duration(value.as_text()?).ok());
             Ok(duration.ok_or(Cause::WrongType(slot, "a time"))?.as_nanos().try_into().unwrap_or(u64::MAX))
         }
     }

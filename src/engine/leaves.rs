@@ -1,25 +1,20 @@
 //! Calling the game's leaves: the innermost loop.
 
+use std::cell::Cell;
 use std::time::Duration;
 
 use super::Probe;
 use crate::leaf::{Leaf, Memory, Tick};
 use crate::program::{Frame, Instruction, Op, Targets};
 use crate::status::{Outcome, Status};
+use crate::value::Cause;
 
-/// Calls one of the game's methods with the state of the run that `run` describes.
-#[inline(always)]
-pub(super) fn with_tick<R>(
-    memory: &mut Memory,
-    dt: Duration,
-    run: &mut Frame,
-    is_first: bool,
-    call: impl FnOnce(&mut Tick) -> R,
-) -> R {
-    let mut tick = Tick { memory, dt, started: run.time, state: run.count, owner: run.pc, is_first };
-    let result = call(&mut tick);
-    run.count = tick.state;
-    result
+/// Keeps a fault on the agent, and tells the observer. `pc` is any of its node's instructions.
+#[cold]
+#[inline(never)]
+pub(super) fn fault(memory: &mut Memory, probe: &mut impl Probe, pc: u32, cause: Cause) {
+    memory.rare_mut().fault = Some((pc, cause));
+    probe.fault(pc, cause);
 }
 
 /// All that a leaf needs. It is always inlined away, so that these stay in registers.
@@ -37,6 +32,25 @@ pub(super) enum Stop {
 }
 
 impl<W: ?Sized, P: Probe> Leaves<'_, W, P> {
+    /// Calls one of the game's methods with the state of the run that `run` describes.
+    #[inline(always)]
+    pub fn lend<R>(
+        &mut self,
+        run: &mut Frame,
+        is_first: bool,
+        call: impl FnOnce(&mut W, &mut Tick) -> R,
+    ) -> R {
+        let (started, state, owner, noted) = (run.time, run.count, run.pc, Cell::new(None));
+        let mut tick =
+            Tick { memory: self.memory, dt: self.dt, started, state, owner, is_first, fault: noted };
+        let result = call(self.world, &mut tick);
+        run.count = tick.state;
+        if let Some(cause) = tick.fault.get() {
+            fault(self.memory, self.probe, owner, cause);
+        }
+        result
+    }
+
     /// Returns where to go next, or `None` while the leaf runs.
     #[inline(always)]
     pub fn tick<L: Leaf<W>>(
@@ -46,7 +60,12 @@ impl<W: ?Sized, P: Probe> Leaves<'_, W, P> {
         run: &mut Frame,
         is_first: bool,
     ) -> Option<u32> {
-        let status = with_tick(self.memory, self.dt, run, is_first, |tick| leaf.tick(self.world, tick));
+        let status = self.lend(
+            run,
+            is_first,
+            #[inline(always)]
+            |world, tick| leaf.tick(world, tick),
+        );
         let (outcome, next) = match status {
             Status::Running => {
                 self.probe.outcome(run.pc, Outcome::Running, self.memory);

@@ -17,7 +17,7 @@ use std::time::Duration;
 
 pub(crate) use custom::{HALT_PENDING, TICK_PENDING};
 pub(crate) use halt::running_nodes;
-use leaves::{Leaves, Stop, with_tick};
+use leaves::{Leaves, Stop};
 pub(crate) use probe::Probe;
 
 use crate::leaf::{Leaf, Memory};
@@ -54,20 +54,14 @@ pub(crate) fn tick<L: Leaf<W>, W: ?Sized, P: Probe>(
     dt: Duration,
 ) -> Outcome {
     let mut leaves = Leaves { world, memory, probe, dt };
-    if let Some(region) = &program.reactive_root
-        && let Some(frame) = frames.get_mut(region.frame as usize).filter(|frame| frame.is_running())
-    {
-        let Some(cursor) = reactive::glide(&program.code, frame, region.entry, &mut leaves) else {
-            probe.outcome(program.entry, Outcome::Running, memory);
-            return Outcome::Running;
-        };
-        return Engine::new(program, frames, memory, world, probe, dt).react_at_root(region, cursor);
-    }
     let Some(frame) = frames.first_mut() else { return Outcome::Failure };
     let mut pc = program.entry;
     if let Some(instruction) = program.code.get(frame.pc as usize) {
         let Op::Leaf(leaf) = &instruction.op else {
-            return Engine::new(program, frames, memory, world, probe, dt).run(0, pc);
+            return match &program.reactive_root {
+                Some(region) => tick_reactive(program, region, frames, leaves),
+                None => Engine::new(program, frames, memory, world, probe, dt).run(0, pc),
+            };
         };
         let Some(next) = leaves.tick(leaf, &instruction.targets, frame, false) else {
             return Outcome::Running;
@@ -82,6 +76,24 @@ pub(crate) fn tick<L: Leaf<W>, W: ?Sized, P: Probe>(
         Stop::At(pc) if pc as usize >= program.code.len() => exit_outcome(pc),
         Stop::At(pc) => Engine::new(program, frames, memory, world, probe, dt).run(0, pc),
     }
+}
+
+/// Resumes a [`Program::reactive_root`].
+#[inline(always)]
+fn tick_reactive<L: Leaf<W>, W: ?Sized, P: Probe>(
+    program: &Program<L>,
+    region: &Region,
+    frames: &mut [Frame],
+    mut leaves: Leaves<'_, W, P>,
+) -> Outcome {
+    let cursor =
+        reactive::glide(&program.code, &mut frames[region.frame as usize], region.entry, &mut leaves);
+    let Leaves { world, memory, probe, dt } = leaves;
+    let Some(cursor) = cursor else {
+        probe.outcome(program.entry, Outcome::Running, memory);
+        return Outcome::Running;
+    };
+    Engine::new(program, frames, memory, world, probe, dt).react_at_root(region, cursor)
 }
 
 impl<'a, L: Leaf<W>, W: ?Sized, P: Probe> Engine<'a, L, W, P> {
@@ -241,9 +253,7 @@ impl<'a, L: Leaf<W>, W: ?Sized, P: Probe> Engine<'a, L, W, P> {
         is_enough
     }
 
-    #[cold]
     fn fault(&mut self, node: u32, cause: Cause) {
-        self.memory.rare_mut().fault = Some((node, cause));
-        self.probe.fault(node, cause);
+        leaves::fault(self.memory, self.probe, node, cause);
     }
 }

@@ -20,8 +20,9 @@ pub(crate) trait Probe {
     #[inline(always)]
     fn learned(&mut self, _node: u32, _memory: &Memory) {}
 
+    /// `pc` is any of the node's instructions.
     #[inline(always)]
-    fn fault(&mut self, _node: u32, _cause: Cause) {}
+    fn fault(&mut self, _pc: u32, _cause: Cause) {}
 
     /// The last call: with the root's outcome after a tick, and `None` after a halt by the game.
     #[inline(always)]
@@ -30,23 +31,32 @@ pub(crate) trait Probe {
 
 impl Probe for () {}
 
-macro_rules! to_both {
-    ($($method:ident($($argument:ident: $type:ty),*))*) => {$(
-        #[inline]
-        fn $method(&mut self, $($argument: $type),*) {
-            self.0.$method($($argument),*);
-            self.1.$method($($argument),*);
-        }
-    )*};
+macro_rules! forward {
+    ($($method:ident($($argument:ident: $type:ty),*))*) => {
+        impl<A: Probe, B: Probe> Probe for (A, B) {$(
+            #[inline]
+            fn $method(&mut self, $($argument: $type),*) {
+                self.0.$method($($argument),*);
+                self.1.$method($($argument),*);
+            }
+        )*}
+
+        impl<P: Probe> Probe for Option<P> {$(
+            #[inline]
+            fn $method(&mut self, $($argument: $type),*) {
+                if let Some(probe) = self {
+                    probe.$method($($argument),*);
+                }
+            }
+        )*}
+    };
 }
 
-impl<A: Probe, B: Probe> Probe for (A, B) {
-    to_both! {
-        outcome(pc: u32, outcome: Outcome, memory: &Memory)
-        halted(pc: u32, first_halted: u32, memory: &Memory)
-        bypassed(node: u32, attribute: &'static str, outcome: Outcome)
-        learned(node: u32, memory: &Memory)
-        fault(node: u32, cause: Cause)
-        finish(outcome: Option<Outcome>)
-    }
+forward! {
+    outcome(pc: u32, outcome: Outcome, memory: &Memory)
+    halted(pc: u32, first_halted: u32, memory: &Memory)
+    bypassed(node: u32, attribute: &'static str, outcome: Outcome)
+    learned(node: u32, memory: &Memory)
+    fault(pc: u32, cause: Cause)
+    finish(outcome: Option<Outcome>)
 }

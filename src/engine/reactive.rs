@@ -35,8 +35,7 @@ pub(super) fn glide<L: Leaf<W>, W: ?Sized, P: Probe>(
     let mut cursor = Cursor { pc: entry, last: 0, gate: NONE, replacement: Frame::IDLE };
     let Some(old) = code.get(frame.pc as usize) else { return Some(cursor) };
     cursor.gate = old.gate;
-    match leaves.start::<true, L>(code.get(..old.gate as usize).unwrap_or_default(), entry, &mut cursor.last)
-    {
+    match leaves.start::<true, L>(&code[..code.len().min(old.gate as usize)], entry, &mut cursor.last) {
         Stop::Running(leaf) => cursor.replacement = leaf,
         Stop::At(pc) => match &old.op {
             Op::Leaf(leaf) if pc == old.gate => {

@@ -80,7 +80,7 @@ impl Diagnostic {
         self.0.help.as_deref()
     }
 
-    /// The file's path as it was given, or the name under which a text was added.
+    /// The file's path as it was given, or the name under which a text was added. Empty if no file is at fault.
     pub fn file(&self) -> &str {
         &self.0.file
     }
@@ -105,7 +105,8 @@ impl Diagnostic {
         let group = Group::with_title(level.primary_title(self.message()));
         let help = self.help().map(|help| Level::HELP.message(help));
         let Some(Place { line, column, excerpt, underline }) = &self.0.place else {
-            return renderer.render(&[group.element(Origin::path(self.file())).elements(help)]);
+            let origin = (!self.file().is_empty()).then(|| Origin::path(self.file()));
+            return renderer.render(&[group.elements(origin).elements(help)]);
         };
         let snippet = Snippet::source(excerpt).path(self.file()).line_start(*line);
         let snippet = snippet.annotation(AnnotationKind::Primary.span(underline.clone()));
@@ -125,6 +126,8 @@ impl fmt::Display for Diagnostic {
         f.write_str(&self.render(&Renderer::plain()))
     }
 }
+
+impl std::error::Error for Diagnostic {}
 
 impl fmt::Debug for Diagnostic {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

@@ -9,11 +9,11 @@ use std::fmt;
 
 pub use diagnostic::Diagnostic;
 pub(crate) use source::{Source, Span};
-pub(crate) use wording::{closest, did_you_mean, list, quote, short_type_name, wrong_arity};
+pub(crate) use wording::{clip, closest, did_you_mean, list, one_line, quote, short_type_name, wrong_arity};
 
 use crate::limits;
 
-/// Everything that one load found wrong.
+/// The crate's one error type. After a load it holds everything that was found wrong.
 ///
 /// `Debug` prints the same readable text as `Display`, so `?` in `main` and `unwrap()` show it.
 ///
@@ -23,7 +23,7 @@ use crate::limits;
 /// assert_eq!(error.diagnostics()[0].column(), Some(16));
 /// assert!(error.to_string().contains("did you mean `Patrol`?"));
 /// ```
-#[derive(Clone)]
+#[derive(Clone, PartialEq, Eq, thiserror::Error)]
 pub struct Error {
     diagnostics: Vec<Diagnostic>,
 }
@@ -38,6 +38,14 @@ impl Error {
     pub fn diagnostics(&self) -> &[Diagnostic] {
         &self.diagnostics
     }
+
+    fn text(&self) -> String {
+        let mut parts: Vec<String> = self.diagnostics.iter().map(Diagnostic::to_string).collect();
+        if parts.len() >= limits::ERRORS {
+            parts.push(format!("stopped after {} errors", limits::ERRORS));
+        }
+        parts.join("\n\n")
+    }
 }
 
 impl From<Diagnostic> for Error {
@@ -48,24 +56,18 @@ impl From<Diagnostic> for Error {
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        for (index, diagnostic) in self.diagnostics.iter().enumerate() {
-            write!(f, "{}{diagnostic}", if index == 0 { "" } else { "\n\n" })?;
-        }
-        if self.diagnostics.len() >= limits::ERRORS {
-            write!(f, "\n\nstopped after {} errors", limits::ERRORS)?;
-        }
-        Ok(())
+        // Whatever reports an error, such as anyhow, puts its own "Error:" first.
+        let text = self.text();
+        f.write_str(text.strip_prefix("error: ").unwrap_or(&text))
     }
 }
 
 impl fmt::Debug for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         // `main` and `unwrap` put their own words first, which would skew the first underline.
-        write!(f, "\n{self}")
+        write!(f, "\n{}", self.text())
     }
 }
-
-impl std::error::Error for Error {}
 
 /// Collects the findings of a load, each once, up to the limits.
 #[derive(Clone, Default)]

@@ -3,10 +3,21 @@
 const QUOTED_CHARACTERS: usize = 80;
 const LISTED_ITEMS: usize = 12;
 
+/// At most so many characters, the last of them `…` if any are left out.
+pub(crate) fn clip(text: &str, characters: usize) -> String {
+    match text.chars().nth(characters) {
+        Some(_) => text.chars().take(characters - 1).chain(['…']).collect(),
+        None => text.to_owned(),
+    }
+}
+
+/// Without line breaks, or codes that a terminal would obey.
+pub(crate) fn one_line(text: &str) -> String {
+    text.replace(char::is_control, " ")
+}
+
 pub(crate) fn quote(text: &str) -> String {
-    let shown = text.chars().take(QUOTED_CHARACTERS).map(|c| if c.is_control() { ' ' } else { c });
-    let more = if text.chars().nth(QUOTED_CHARACTERS).is_some() { "…" } else { "" };
-    format!("`{}{more}`", shown.collect::<String>())
+    format!("`{}`", one_line(&clip(text, QUOTED_CHARACTERS)))
 }
 
 /// "`a`, `b`, `c`", cut off after a dozen.

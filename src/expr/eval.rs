@@ -35,8 +35,11 @@ impl Expr {
             }
             Expr::Binary(operator, operands) => {
                 binary(*operator, &operands[0].evaluate(slots)?, &operands[1].evaluate(slots)?)
+                    .map_err(|cause| blame(operands.iter(), slots).unwrap_or(cause))
             }
-            Expr::Chain(first, links) => chain(first, links, slots).map(Value::Bool),
+            Expr::Chain(first, links) => chain(first, links, slots).map(Value::Bool).map_err(|cause| {
+                blame(links.iter().map(|(_, next)| next).chain([&**first]), slots).unwrap_or(cause)
+            }),
             Expr::Choice(parts) => {
                 parts[if truth(&parts[0].evaluate(slots)?)? { 1 } else { 2 }].evaluate(slots)
             }
@@ -61,6 +64,15 @@ impl Expr {
             _ => None,
         }
     }
+}
+
+/// Names the key, if an operand holds one of the game's own types.
+#[cold]
+fn blame<'a>(mut operands: impl Iterator<Item = &'a Expr>, slots: &[Slot]) -> Option<Cause> {
+    operands.find_map(|operand| match operand {
+        Expr::Key(slot) => read(slots, *slot).ok()?.check_comparable(*slot).err(),
+        _ => None,
+    })
 }
 
 fn chain(first: &Expr, links: &[(Comparison, Expr)], slots: &mut [Slot]) -> Evaluated<bool> {

@@ -63,6 +63,7 @@ impl<'de, const FEWEST: usize, const MOST: usize> Deserialize<'de> for Children<
 
 /// What has just happened to one of the game's composites. [`Children`] has an example.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Turn {
     /// The node is being ticked, and has not yet been asked anything in this visit.
     Start,

@@ -29,7 +29,7 @@ pub(crate) struct Rare {
     spare: Vec<u32>,
     /// State that outlives a run, sorted by instruction.
     pub kept: Vec<(u32, Opaque)>,
-    /// The latest fault and its node.
+    /// The latest fault, and one of its node's instructions.
     pub fault: Option<(u32, Cause)>,
     pub ignores_lessons: bool,
     /// `$` keys that a reload has dropped, in case a squad is waiting to have them back.
@@ -119,13 +119,14 @@ impl Memory {
         rare.spare.push(handle);
     }
 
-    pub fn kept<T: Storable + Default>(&mut self, owner: u32) -> &mut T {
+    /// A node's lasting state, which starts as a `T`.
+    pub fn kept<T: Storable + Default>(&mut self, owner: u32) -> &mut Opaque {
         let kept = &mut self.rare_mut().kept;
         let index = kept.partition_point(|&(other, _)| other < owner);
         if kept.get(index).is_none_or(|&(other, _)| other != owner) {
             kept.insert(index, (owner, Opaque::new(T::default())));
         }
-        kept[index].1.coerce()
+        &mut kept[index].1
     }
 }
 

@@ -10,9 +10,10 @@ use std::marker::PhantomData;
 
 use serde::de::{Deserialize, DeserializeOwned, Deserializer, Error, SeqAccess, Visitor};
 
-use crate::value::{Access, Slot, Storable, Value, is_number_type, parse_literal};
+use crate::value::{Access, Slot, Storable, Value, is_number_type, parse_literal, read};
 
 const IN_MARK: &[&str] = &["$in"];
+const IN_KEY_MARK: &[&str] = &["$inkey"];
 const OUT_MARK: &[&str] = &["$out"];
 const IN_OUT_MARK: &[&str] = &["$inout"];
 
@@ -23,14 +24,27 @@ pub(crate) const LITERAL: u32 = u32::MAX;
 #[inline]
 pub(crate) fn port_access(fields: &[&str]) -> Option<Access> {
     match fields {
-        _ if fields == IN_MARK => Some(Access::Read),
+        _ if fields == IN_MARK || fields == IN_KEY_MARK => Some(Access::Read),
         _ if fields == OUT_MARK => Some(Access::Write),
         _ if fields == IN_OUT_MARK => Some(Access::ReadWrite),
         _ => None,
     }
 }
 
-/// [`In`], [`Out`] or [`InOut`]: what [`Tick::get`](crate::Tick::get) reads. Sealed.
+/// Whether the port that asks for these fields may be given a literal.
+pub(crate) fn takes_literal(fields: &[&str]) -> bool {
+    fields == IN_MARK
+}
+
+/// [`In`], [`InKey`], [`Out`] or [`InOut`]: what [`Tick::get`](crate::Tick::get) reads. Sealed.
+///
+/// ```
+/// use tickwood::{Port, Tick};
+///
+/// fn is_near(tick: &Tick, distance: &impl Port<Value = f32>) -> bool {
+///     tick.get(distance).is_some_and(|distance| distance < 2.0)
+/// }
+/// ```
 #[expect(private_bounds, reason = "seals the trait")]
 pub trait Port: Reads<<Self as Port>::Value> {
     /// The type of the port's value.
@@ -38,11 +52,41 @@ pub trait Port: Reads<<Self as Port>::Value> {
 }
 
 /// [`Out`] or [`InOut`]: what [`Tick::set`](crate::Tick::set) writes. Sealed.
+///
+/// ```
+/// use tickwood::{PortMut, Tick};
+///
+/// fn count(tick: &mut Tick, total: &impl PortMut<Value = u32>) {
+///     tick.set(total, tick.get(total).unwrap_or(0) + 1);
+/// }
+/// ```
 #[expect(private_bounds, reason = "seals the trait")]
 pub trait PortMut: Port + Writes {}
 
 pub(crate) trait Reads<T: Clone> {
-    fn read<'a>(&'a self, slots: &'a [Slot]) -> Option<Cow<'a, T>>;
+    fn read<'a>(&'a self, slots: &'a [Slot]) -> Reading<'a, T>;
+}
+
+/// `None` for an unset key, and the slot as the error if its value does not fit.
+type Reading<'a, T> = Result<Option<Cow<'a, T>>, u32>;
+
+#[inline(always)]
+fn read_key<T: Storable>(slots: &[Slot], slot: u32, parse: fn(&Value) -> Option<T>) -> Reading<'_, T> {
+    match slots.get(slot as usize).and_then(|slot| slot.value.get_as_stored()) {
+        Some(stored) => Ok(Some(stored)),
+        None => convert_key(slots, slot, parse).map(|value| value.map(Cow::Owned)),
+    }
+}
+
+#[cold]
+#[inline(never)]
+fn convert_key<T: Storable>(
+    slots: &[Slot],
+    slot: u32,
+    parse: fn(&Value) -> Option<T>,
+) -> Result<Option<T>, u32> {
+    let Ok(value) = read(slots, slot) else { return Ok(None) };
+    value.convert().or_else(|| parse(value)).map(Some).ok_or(slot)
 }
 
 pub(crate) trait Writes {
@@ -51,7 +95,7 @@ pub(crate) trait Writes {
 
 /// An input: a literal such as `12` or `1;2;3`, or a `{key}`.
 ///
-/// `T` must be `Deserialize`, for the literal. Read any other type through an [`InOut`].
+/// `T` must be `Deserialize`, for the literal. Read any other type through an [`InKey`].
 ///
 /// ```
 /// use tickwood::In;
@@ -69,10 +113,10 @@ pub(crate) trait Writes {
 /// tickwood::Tree::<Npc>::from_xml(r#"<BehaviorTree><Walk to="3;4"/></BehaviorTree>"#)?;
 /// # Ok::<(), tickwood::Error>(())
 /// ```
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct In<T>(Input<T>);
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 enum Input<T> {
     Key(u32),
     Literal(T),
@@ -95,14 +139,11 @@ impl<T: Storable + DeserializeOwned> Port for In<T> {
 }
 
 impl<T: Storable + DeserializeOwned> Reads<T> for In<T> {
-    #[inline]
-    fn read<'a>(&'a self, slots: &'a [Slot]) -> Option<Cow<'a, T>> {
+    #[inline(always)]
+    fn read<'a>(&'a self, slots: &'a [Slot]) -> Reading<'a, T> {
         match &self.0 {
-            Input::Literal(value) => Some(Cow::Borrowed(value)),
-            Input::Key(slot) => {
-                let value = &slots.get(*slot as usize)?.value;
-                value.get().or_else(|| parse_text(value).map(Cow::Owned))
-            }
+            Input::Literal(value) => Ok(Some(Cow::Borrowed(value))),
+            Input::Key(slot) => read_key(slots, *slot, parse_text),
         }
     }
 }
@@ -180,19 +221,18 @@ macro_rules! key_port {
             type Value = T;
         }
 
-        impl<T: Storable> PortMut for $port<T> {}
-
-        impl<T: Storable> Reads<T> for $port<T> {
-            #[inline]
-            fn read<'a>(&'a self, slots: &'a [Slot]) -> Option<Cow<'a, T>> {
-                slots.get(self.slot())?.value.get()
+        impl<T> PartialEq for $port<T> {
+            fn eq(&self, other: &Self) -> bool {
+                self.0 == other.0
             }
         }
 
-        impl<T> Writes for $port<T> {
-            #[inline]
-            fn slot(&self) -> usize {
-                self.0 as usize
+        impl<T> Eq for $port<T> {}
+
+        impl<T: Storable> Reads<T> for $port<T> {
+            #[inline(always)]
+            fn read<'a>(&'a self, slots: &'a [Slot]) -> Reading<'a, T> {
+                read_key(slots, self.0, |_| None)
             }
         }
 
@@ -202,6 +242,22 @@ macro_rules! key_port {
             }
         }
     };
+}
+
+key_port! {
+    /// An input that must be a `{key}`, for a type that has no literal. `T` need not be `Deserialize`.
+    ///
+    /// ```
+    /// #[derive(Clone)]
+    /// struct Entity(u64);
+    ///
+    /// #[derive(serde::Deserialize)]
+    /// enum Npc { Chase { target: tickwood::InKey<Entity> } }
+    ///
+    /// assert!(tickwood::Tree::<Npc>::from_xml(r#"<BehaviorTree><Chase target="{enemy}"/></BehaviorTree>"#).is_ok());
+    /// assert!(tickwood::Tree::<Npc>::from_xml(r#"<BehaviorTree><Chase target="7"/></BehaviorTree>"#).is_err());
+    /// ```
+    InKey, IN_KEY_MARK
 }
 
 key_port! {
@@ -226,3 +282,18 @@ key_port! {
     /// [`Tick`](crate::Tick) has an example.
     InOut, IN_OUT_MARK
 }
+
+macro_rules! writable {
+    ($($port:ident)*) => {$(
+        impl<T: Storable> PortMut for $port<T> {}
+
+        impl<T> Writes for $port<T> {
+            #[inline]
+            fn slot(&self) -> usize {
+                self.0 as usize
+            }
+        }
+    )*};
+}
+
+writable!(Out InOut);

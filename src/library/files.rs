@@ -56,6 +56,9 @@ impl Library {
     /// Adds a file with all that it includes, or every `.xml` and `.btproj` file below a folder.
     ///
     /// No file is read twice. After an error the library holds the files that were sound.
+    ///
+    /// # Errors
+    /// If a file cannot be read, or is not well formed.
     pub fn load(&mut self, path: impl AsRef<Path>) -> Result<&mut Library, Error> {
         let path = path.as_ref();
         if !path.is_dir() {
@@ -73,6 +76,10 @@ impl Library {
 
     /// Adds a file and all that it includes, with the bytes coming from the game's asset system.
     ///
+    /// # Errors
+    /// If `read` fails, or a file is not well formed.
+    ///
+    /// # Examples
     /// ```
     /// # use std::{io, path::Path};
     /// let mut library = tickwood::Library::new();
@@ -99,7 +106,7 @@ impl Library {
     }
 
     /// Says where `<include ros_pkg="name">` looks.
-    pub fn package(&mut self, name: &str, folder: impl Into<PathBuf>) -> &mut Library {
+    pub fn add_package(&mut self, name: &str, folder: impl Into<PathBuf>) -> &mut Library {
         self.packages.insert(name.to_owned(), folder.into());
         self
     }
@@ -138,6 +145,9 @@ impl Library {
 
 impl Palette {
     /// Reads the `<TreeNodesModel>` of a file or project.
+    ///
+    /// # Errors
+    /// If a file cannot be read, or is not well formed.
     pub fn load(path: impl AsRef<Path>) -> Result<Palette, Error> {
         let palette = Library::new().load(&path)?.palette().clone();
         match palette == Palette::default() {
@@ -278,7 +288,7 @@ impl Loader<'_, '_> {
         self.library.packages.get(name).cloned().ok_or_else(|| {
             document
                 .error(package.value_at, format!("this include needs the ROS package {}", quote(name)))
-                .with_help("say where it is, with `--package NAME=FOLDER` or `Library::package`")
+                .with_help("say where it is, with `--package NAME=FOLDER` or `Library::add_package`")
         })
     }
 }

@@ -79,6 +79,9 @@ impl Library {
     }
 
     /// Adds the trees of a text, which messages will call `name`. It may not include files.
+    ///
+    /// # Errors
+    /// If the text is not well formed. Leaves and attributes are checked when a tree is compiled.
     pub fn add_xml(&mut self, name: &str, xml: &str) -> Result<&mut Library, Error> {
         let index = self.add_text(name, xml)?;
         self.enter(index, Origin::Named);
@@ -86,6 +89,9 @@ impl Library {
     }
 
     /// Adds the game's stock of sub-trees. None becomes the main tree, and a file's own IDs come first.
+    ///
+    /// # Errors
+    /// As [`Library::add_xml`].
     pub fn add_subtrees(&mut self, name: &str, xml: &str) -> Result<&mut Library, Error> {
         self.add_text(name, xml).map(|_| self)
     }
@@ -104,6 +110,9 @@ impl Library {
     }
 
     /// Adds a tree that was built in Rust, under `id`.
+    ///
+    /// # Errors
+    /// As [`Library::add_xml`], for the XML that it stands for.
     pub fn add_node(&mut self, id: &str, node: &Node) -> Result<&mut Library, Error> {
         self.add_xml("<nodes>", &xml::write_trees([(id, node)], None, &Palette::default()))
     }
@@ -117,8 +126,8 @@ impl Library {
         self
     }
 
-    /// Gives expressions, and attributes that take a number, a named value.
-    pub fn constant<T: Storable>(&mut self, name: &str, value: T) -> &mut Library {
+    /// Gives expressions, and attributes that take a number or a time, a named value.
+    pub fn add_constant<T: Storable>(&mut self, name: &str, value: T) -> &mut Library {
         let value = Value::of(value);
         let value = value.as_text().map(|text| Value::Text(text.into())).unwrap_or(value);
         Arc::make_mut(&mut self.context).constants.insert(name.to_owned(), value);

@@ -9,16 +9,25 @@ use crate::xml;
 
 impl Library {
     /// The tree `id` as it was written, with its sub-trees not expanded.
+    ///
+    /// # Errors
+    /// If `id` does not pick one tree.
     pub fn node(&self, id: &str) -> Result<Node, Error> {
         Ok(self.node_of(self.find(id)?))
     }
 
     /// The ID of the tree that [`Library::main_tree`] loads.
+    ///
+    /// # Errors
+    /// If no tree, or more than one, could be the main one.
     pub fn main_id(&self) -> Result<&str, Error> {
         Ok(self.id_of(self.main()?))
     }
 
     /// Makes `id` the main tree, whatever the files say.
+    ///
+    /// # Errors
+    /// If `id` does not pick one tree.
     pub fn set_main(&mut self, id: &str) -> Result<&mut Library, Error> {
         self.chosen_main = Some(self.find(id)?);
         Ok(self)
@@ -26,7 +35,8 @@ impl Library {
 
     /// Its main tree in the Mario paper's `<Behavior>` dialect.
     ///
-    /// As [`Node::to_behavior_xml`], but an error gives the node's place in its file.
+    /// # Errors
+    /// As [`Node::to_behavior_xml`], with the node's place in its file.
     pub fn to_behavior_xml(&self) -> Result<String, Error> {
         let main = self.main()?;
         let (document, definition) = self.definition(main);
@@ -36,7 +46,10 @@ impl Library {
 
     /// All its trees and its palette as one file of BehaviorTree.CPP 4, whatever they were read from.
     ///
-    /// Comments are not kept. Fails if two files have trees with the same ID.
+    /// Comments are not kept.
+    ///
+    /// # Errors
+    /// If two files have trees with the same ID.
     pub fn to_xml(&self) -> Result<String, Error> {
         let mut seen = HashSet::new();
         if let Some(twice) = self.trees().find(|&tree| !seen.insert(self.id_of(tree))) {

@@ -4,12 +4,10 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 
 use super::model;
 use crate::error::{Report, did_you_mean, quote};
+use crate::limits;
 use crate::outline::Dialect;
 use crate::program::{KeyInfo, NodeRef, ROOT_SCOPE, Shape};
-use crate::value::{Access, Value};
-
-/// How many written keys are searched for a likely misspelling.
-const SUGGESTED_FROM: usize = 1000;
+use crate::value::{Access, Value, read_duration};
 
 pub(super) fn never_written(shape: &Shape, report: &mut Report) {
     let is_games = |key: &KeyInfo| {
@@ -21,8 +19,13 @@ pub(super) fn never_written(shape: &Shape, report: &mut Report) {
     for used in shape.uses.iter().filter(|used| used.access != Access::Read) {
         is_settled[used.slot as usize] = true;
     }
-    let written: BTreeSet<&str> =
-        shape.keys.iter().zip(&is_settled).filter(|(_, is)| **is).map(|(key, _)| &*key.name).collect();
+    let written: BTreeSet<(u32, &str)> = shape
+        .keys
+        .iter()
+        .zip(&is_settled)
+        .filter(|(_, is)| **is)
+        .map(|(key, _)| (key.scope, &*key.name))
+        .collect();
     let mut places = HashSet::new();
     for used in &shape.uses {
         let (key, node) = (&shape.keys[used.slot as usize], shape.node(used.node));
@@ -32,29 +35,35 @@ pub(super) fn never_written(shape: &Shape, report: &mut Report) {
             continue;
         }
         report.warn(|| {
-            let others = written.iter().copied().filter(|&name| name != &*key.name).take(SUGGESTED_FROM);
-            let help = did_you_mean(&key.name, others).unwrap_or_else(|| match key.scope {
-                _ if node.document().dialect == Dialect::Version3
-                    && Value::parse_number(&key.name).is_some() =>
-                {
-                    "in format 3, a value on a `SubTree` names a key; add `BTCPP_format=\"4\"` to `root`"
-                        .to_owned()
-                }
-                ROOT_SCOPE if !key.name.contains(char::is_lowercase) => {
-                    "if it is the game's constant, say so with `--const` or `Library::constant`".to_owned()
-                }
-                ROOT_SCOPE => {
-                    "if the game writes it, say so with `--key` or `Library::declare_key`".to_owned()
-                }
-                _ => format!(
-                    "each use of a sub-tree has its own keys; pass it in with {}",
-                    quote(&format!("{0}=\"{{{0}}}\"", key.name))
-                ),
-            });
+            let nearby = written.range((key.scope, "")..).take_while(|(scope, _)| *scope == key.scope);
+            let names = nearby.map(|&(_, name)| name).take(limits::SUGGESTED_FROM);
+            let help = did_you_mean(&key.name, names).unwrap_or_else(|| likely_writer(key, node));
             node.document()
                 .error(used.at, format!("the key {} is read, but nothing writes it", quote(&key.name)))
                 .with_help(help)
         });
+    }
+}
+
+fn likely_writer(key: &KeyInfo, reader: NodeRef<'_>) -> String {
+    let is_value = Value::parse_number(&key.name).is_some() || read_duration(&key.name).is_ok();
+    let is_version_3 = reader.ancestors().any(|node| node.document().dialect == Dialect::Version3);
+    match key.scope {
+        _ if is_value && is_version_3 => {
+            "in format 3, a value on a `SubTree` names a key; add `BTCPP_format=\"4\"` to `root`".to_owned()
+        }
+        ROOT_SCOPE if !key.name.contains(char::is_lowercase) => {
+            "if it is the game's constant, say so with `--const` or `Library::add_constant`".to_owned()
+        }
+        ROOT_SCOPE => "if the game writes it, say so with `--key` or `Library::declare_key`".to_owned(),
+        call => {
+            let (call, port) = (reader.shape.node(call), quote(&format!("{0}=\"{{{0}}}\"", key.name)));
+            format!(
+                "each use of a sub-tree has its own keys; pass it in with {port} at {}:{}",
+                call.file(),
+                call.line()
+            )
+        }
     }
 }
 

@@ -118,6 +118,11 @@ impl Document {
         self.source.error(at, message)
     }
 
+    /// `file:line`
+    pub fn place(&self, at: Span) -> String {
+        format!("{}:{}", self.source.name, self.source.line(at.start))
+    }
+
     pub fn bad_value(&self, attribute: &Attribute, error: ValueError) -> Diagnostic {
         self.error(attribute.value_at, error.message).maybe_help(error.help)
     }

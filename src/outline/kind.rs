@@ -15,6 +15,9 @@ pub(crate) enum Spelling {
     Ours,
 }
 
+/// The kinds of version 0.1. Only their attributes are errors on other kinds, so that a new kind refuses no old file.
+const FIRST_KINDS: usize = 49;
+
 const MANY: u32 = u32::MAX;
 
 macro_rules! kinds {
@@ -59,15 +62,11 @@ macro_rules! kinds {
             pub(crate) fn attributes(self) -> &'static [&'static str] {
                 match self { $(Kind::$kind => &[$($attribute),*],)* }
             }
-
-            /// What it does, in a line.
-            pub fn about(self) -> &'static str {
-                match self { $(Kind::$kind => $about.trim_start(),)* }
-            }
         }
     };
 }
 
+// Stored files name a kind by its variant. New kinds go at the end, and are spelled `Ours`.
 kinds! {
     /// One of the game's actions or conditions.
     Leaf [] (0, 0) [];
@@ -185,7 +184,10 @@ impl Kind {
     /// Whether an attribute belongs to other kinds, and not to this one.
     pub(crate) fn is_misplaced(self, attribute: &str) -> bool {
         let takes = |kind: &Kind| kind.attributes().contains(&attribute);
-        self.is_builtin() && self != Kind::SubTree && !takes(&self) && Kind::ALL.iter().any(takes)
+        self.is_builtin()
+            && self != Kind::SubTree
+            && !takes(&self)
+            && Kind::ALL[..FIRST_KINDS].iter().any(takes)
     }
 
     pub(crate) fn is_builtin(self) -> bool {

@@ -12,4 +12,4 @@ pub use kind::Kind;
 pub(crate) use kind::{CHILD_ATTRIBUTES, GUARD_ATTRIBUTES, Spelling};
 pub use node::Node;
 pub use palette::Palette;
-pub(crate) use palette::{Model, PortModel, Role};
+pub(crate) use palette::{Demands, Model, PortModel, Role};

@@ -22,7 +22,9 @@ use crate::value::write_duration;
 /// # Ok::<(), tickwood::Error>(())
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[must_use]
 pub struct Node {
+    /// `Custom` for all of the game's nodes, since a leaf may yet be given children.
     kind: Kind,
     tag: String,
     name: Option<String>,
@@ -55,12 +57,19 @@ impl Node {
         let spelling = if kind == Kind::Switch { children.len().saturating_sub(3) } else { 0 };
         let tag = kind.tags().get(spelling).or(kind.tags().last()).filter(|_| kind != Kind::SubTree);
         Node {
-            kind,
+            kind: if kind == Kind::Leaf { Kind::Custom } else { kind },
             tag: tag.copied().unwrap_or_default().to_owned(),
             name: None,
             attributes: Vec::new(),
             children,
         }
+    }
+
+    /// A built-in node by its XML name, for the kinds that have several, such as `LoopInt`. `None` for any other name.
+    pub fn builtin(tag: &str, children: impl IntoIterator<Item = Node>) -> Option<Node> {
+        let (kind, _) = Kind::from_tag(tag).filter(|&(kind, _)| kind != Kind::SubTree)?;
+        let node = Node::new(kind, children);
+        Some(if kind.is_family() { Node { tag: tag.to_owned(), ..node } } else { node })
     }
 
     /// One of the game's leaves, by the name that XML would use.
@@ -70,12 +79,7 @@ impl Node {
 
     /// One of the game's own composites or decorators.
     pub fn custom(tag: impl Into<String>, children: impl IntoIterator<Item = Node>) -> Node {
-        let node = Node::new(Kind::Custom, children);
-        Node {
-            kind: if node.children.is_empty() { Kind::Leaf } else { Kind::Custom },
-            tag: tag.into(),
-            ..node
-        }
+        Node { tag: tag.into(), ..Node::new(Kind::Custom, children) }
     }
 
     /// A use of the library's tree `id`. [`Node::with`] remaps its keys.
@@ -135,7 +139,7 @@ impl Node {
 
     /// What the node is.
     pub fn kind(&self) -> Kind {
-        self.kind
+        if self.kind == Kind::Custom && self.children.is_empty() { Kind::Leaf } else { self.kind }
     }
 
     /// The element's name; for a sub-tree, the ID of the tree that it calls.
@@ -158,7 +162,7 @@ impl Node {
         &self.children
     }
 
-    /// Its children, for a tool that edits trees.
+    /// Its children, for a tool that edits trees. A `Switch` keeps its number of cases.
     pub fn children_mut(&mut self) -> &mut Vec<Node> {
         &mut self.children
     }

@@ -13,24 +13,26 @@ use crate::value::Access;
 /// enum Guard { SeesEnemy { range: f32, found: Out<u32> }, Patrol }
 ///
 /// let xml = Palette::of::<Guard>()?.with_conditions(["SeesEnemy"])?.to_xml();
-/// assert!(xml.contains(r#"<Condition ID="SeesEnemy">"#));
-/// assert!(xml.contains(r#"<output_port name="found" type="unsigned int"/>"#));
+/// assert!(xml.contains(r#"<Condition ID="SeesEnemy" "#));
+/// assert!(xml.contains(r#"<output_port name="found" type="unsigned int" "#));
 /// # Ok::<(), tickwood::Error>(())
 /// ```
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Palette {
     pub(crate) nodes: BTreeMap<String, Model>,
     /// Kept apart, because a tree may share its name with a leaf.
     pub(crate) subtrees: BTreeMap<String, Model>,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Model {
     pub role: Role,
     pub ports: Vec<PortModel>,
+    /// Whether it was made from the game's own type, so that its ports' demands are known.
+    pub is_exact: bool,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Role {
     Action,
     Condition,
@@ -39,12 +41,24 @@ pub(crate) enum Role {
     SubTree,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct PortModel {
     pub name: String,
     pub access: Access,
     pub type_name: Option<String>,
     pub default: Option<String>,
+    pub demands: Demands,
+}
+
+/// What the game's loader asks of an attribute.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Demands {
+    pub is_required: bool,
+    pub takes_key: bool,
+    /// The Rust type that a literal is read as. `None` if there can be none.
+    pub literal: Option<String>,
+    /// Empty unless the literal is one of a few words.
+    pub choices: Vec<String>,
 }
 
 impl Role {

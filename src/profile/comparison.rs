@@ -34,6 +34,7 @@ const LISTED_CHANGES: usize = 30;
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Clone)]
+#[must_use]
 pub struct Comparison<'a> {
     pub(crate) profile: &'a SavedProfile,
     baseline: &'a SavedProfile,
@@ -55,7 +56,7 @@ pub struct Change<'a> {
 }
 
 /// What became of a node in a [`Comparison`], which has an example.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Verdict {
     /// Its usage is within the tolerance.

@@ -198,8 +198,10 @@ impl Probe for Counter<'_> {
         self.tally(node, |tally| tally.lessons += 1);
     }
 
-    fn fault(&mut self, node: u32, cause: Cause) {
-        self.tally(node, |tally| (tally.faults, tally.latest_fault) = (tally.faults + 1, Some(cause)));
+    fn fault(&mut self, pc: u32, cause: Cause) {
+        self.tally(self.shape.owner(pc).index, |tally| {
+            (tally.faults, tally.latest_fault) = (tally.faults + 1, Some(cause))
+        });
     }
 
     #[inline(always)]

@@ -70,6 +70,9 @@ impl Profile {
     }
 
     /// Adds the counts of another profile of the same tree, from another thread perhaps.
+    ///
+    /// # Errors
+    /// If `other` is of another tree.
     pub fn merge(&mut self, other: &Profile) -> Result<(), Error> {
         if !self.shape.is_same_tree(&other.shape) {
             return Err(self
@@ -92,23 +95,35 @@ impl Profile {
 
     /// The counts of the one node at an address.
     ///
-    /// Like the other queries, it fails on a profile that has no ticks or was given an agent of another tree.
+    /// # Errors
+    /// If the address finds no node, or several. Also if the profile has no ticks, or was given an agent of
+    /// another tree.
     pub fn node(&self, address: &str) -> Result<NodeUsage<'_>, Error> {
         self.check_sound()?;
         Ok(self.nodes()[self.shape.find(address)?.index()])
     }
 
     /// A node's usage, in per cent of ticks.
+    ///
+    /// # Errors
+    /// As [`Profile::node`].
     pub fn usage(&self, address: &str) -> Result<f64, Error> {
         Ok(self.node(address)?.usage())
     }
 
     /// A node's successes, in per cent of its finished runs. `None` if it never finished.
+    ///
+    /// # Errors
+    /// As [`Profile::node`].
     pub fn success_rate(&self, address: &str) -> Result<Option<f64>, Error> {
         Ok(self.node(address)?.success_rate())
     }
 
     /// The share of ticks, in per cent, in which any node of a kind or any use of a sub-tree was ticked.
+    ///
+    /// # Errors
+    /// If the profile has no ticks, or was given an agent of another tree, or the tree has no node of that
+    /// kind.
     pub fn usage_by_kind(&self, kind: &str) -> Result<f64, Error> {
         self.check_sound()?;
         let node = self.shape.all_nodes().find(|node| node.is_of_kind(kind)).ok_or_else(|| {
@@ -129,11 +144,17 @@ impl Profile {
     }
 
     /// The nodes that were never ticked, parents first.
+    ///
+    /// # Errors
+    /// If the profile has no ticks, or was given an agent of another tree.
     pub fn unused(&self) -> Result<Vec<NodeRef<'_>>, Error> {
         self.unused_except([])
     }
 
     /// The same, leaving out the nodes at these addresses and all below them.
+    ///
+    /// # Errors
+    /// As [`Profile::node`].
     pub fn unused_except<'a>(
         &self,
         addresses: impl IntoIterator<Item = &'a str>,

@@ -106,7 +106,10 @@ impl Counts {
 }
 
 impl Profile {
-    /// Its figures as they stand. It fails on a profile that has no ticks or was given an agent of another tree.
+    /// Its figures as they stand.
+    ///
+    /// # Errors
+    /// If the profile has no ticks, or was given an agent of another tree.
     pub fn to_saved(&self) -> Result<SavedProfile, Error> {
         self.check_sound()?;
         Ok(self.snapshot())
@@ -137,6 +140,9 @@ impl Profile {
 
 impl SavedProfile {
     /// Reads a JSON file that this or any earlier release saved.
+    ///
+    /// # Errors
+    /// If the file cannot be read, is no profile, or is from a later release.
     pub fn load(path: impl AsRef<Path>) -> Result<SavedProfile, Error> {
         FORMAT.load(path.as_ref())
     }
@@ -157,11 +163,17 @@ impl SavedProfile {
     }
 
     /// The counts of the one node at an address.
+    ///
+    /// # Errors
+    /// If the address finds no node, or several.
     pub fn node(&self, address: &str) -> Result<NodeUsage<'_>, Error> {
         Ok(self.usage_of(self.shape.find(address)?))
     }
 
     /// Adds another run of the same tree, from another process perhaps. The runs count as independent.
+    ///
+    /// # Errors
+    /// If `other` is of another tree.
     pub fn merge(&mut self, other: &SavedProfile) -> Result<(), Error> {
         if let Some(node) = stored::first_difference(&self.shape, &other.shape) {
             let message = "these profiles are of different trees, so they cannot be merged";

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::{NodeUsage, Profile, SavedProfile};
-use crate::program::{NodeRef, Shape};
+use crate::program::NodeRef;
 
 const BAR_CELLS: usize = 10;
 
@@ -19,13 +19,6 @@ pub(crate) fn percentage(percent: f64) -> String {
         _ if percent > 0.0 && percent < 0.05 => "<0.1%".to_owned(),
         _ if (99.95..100.0).contains(&percent) => ">99.9%".to_owned(),
         _ => format!("{percent:.1}%"),
-    }
-}
-
-impl Shape {
-    /// What a report calls the tree.
-    pub fn title(&self) -> String {
-        if self.id.is_empty() { self.node(0).file() } else { &self.id }.replace(char::is_control, " ")
     }
 }
 

@@ -1,12 +1,12 @@
 use std::fmt;
 
 use super::NodeRef;
-use crate::error::quote;
+use crate::error::{Error, quote, short_type_name};
 use crate::expr::TOO_MUCH_TEXT;
 use crate::value::Cause;
 
-/// A node failed while running through no choice of its own: an unset key in an expression, a
-/// division by zero, a score that is not a number, a negative time.
+/// A mistake that showed while running: an unset key in an expression, a division by zero, a score
+/// that is not a number, a negative time, a value that a port cannot read.
 ///
 /// ```
 /// # #[derive(serde::Deserialize)] enum Npc { Idle }
@@ -31,6 +31,7 @@ impl<'a> Fault<'a> {
     }
 
     /// Whether the tree passed one of the crate's limits, as opposed to meeting a bad value.
+    #[doc(hidden)] // For the command, whose exit status depends on it.
     pub fn is_past_limit(&self) -> bool {
         self.cause == TOO_MUCH_TEXT
     }
@@ -41,6 +42,15 @@ impl<'a> Fault<'a> {
         match self.cause {
             Cause::Unset(slot) => format!("the key {} is not set", key(slot)),
             Cause::WrongType(slot, wanted) => format!("the key {} does not hold {wanted}", key(slot)),
+            Cause::Misread(slot, wanted) => {
+                format!("the key {} holds a value that is no `{}`", key(slot), short_type_name(wanted))
+            }
+            Cause::Retyped(wanted) => {
+                format!(
+                    "its state or memory was lost: it was stored as another type than `{}`",
+                    short_type_name(wanted)
+                )
+            }
             Cause::Other(message) => message.to_owned(),
         }
     }
@@ -59,3 +69,10 @@ impl fmt::Debug for Fault<'_> {
 }
 
 impl std::error::Error for Fault<'_> {}
+
+/// A copy that does not borrow the agent, for `?`.
+impl From<Fault<'_>> for Error {
+    fn from(fault: Fault<'_>) -> Error {
+        fault.node.error(fault.message()).into()
+    }
+}

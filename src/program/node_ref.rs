@@ -1,7 +1,7 @@
 use std::fmt;
 
 use super::{NONE, NodeInfo, Shape};
-use crate::error::Diagnostic;
+use crate::error::{Diagnostic, one_line};
 use crate::outline::{Dialect, Document, Item, Kind, child_indexes};
 
 /// One node of a loaded tree. Each use of a sub-tree has nodes of its own.
@@ -85,7 +85,7 @@ impl<'a> NodeRef<'a> {
 
     /// Whether `other` is this node or lies below it.
     pub fn contains(self, other: NodeRef<'_>) -> bool {
-        (self.index..self.info().end).contains(&other.index)
+        (self.index..self.info().end).contains(&other.index) && self.shape.is_same_tree(other.shape)
     }
 
     /// The file that it is written in.
@@ -128,6 +128,12 @@ impl PartialEq for NodeRef<'_> {
 
 impl Eq for NodeRef<'_> {}
 
+impl std::hash::Hash for NodeRef<'_> {
+    fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
+        self.index.hash(state);
+    }
+}
+
 /// Its tag and name, on one line: `When "fight"`.
 impl fmt::Display for NodeRef<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -137,7 +143,7 @@ impl fmt::Display for NodeRef<'_> {
             .filter(|&name| name != self.tag())
             .map(|name| format!(" \"{name}\""))
             .unwrap_or_default();
-        f.pad(&format!("{prefix}{}{name}", self.tag()).replace(char::is_control, " "))
+        f.pad(&one_line(&format!("{prefix}{}{name}", self.tag())))
     }
 }
 

@@ -57,6 +57,11 @@ impl Shape {
         (0..self.nodes.len() as u32).map(|index| self.node(index))
     }
 
+    /// The node that an instruction belongs to, as its own or as its guard.
+    pub fn owner(&self, pc: u32) -> NodeRef<'_> {
+        self.node(self.links[pc as usize].node)
+    }
+
     /// The node whose own instruction this is. `None` for a guard.
     pub fn node_at(&self, pc: u32) -> Option<NodeRef<'_>> {
         let node = self.links[pc as usize].node;

@@ -1,6 +1,7 @@
 //! A tree as lines of text.
 
 use super::{NodeRef, Shape};
+use crate::error::{clip, one_line};
 
 const ATTRIBUTE_CHARACTERS: usize = 48;
 
@@ -10,18 +11,18 @@ impl NodeRef<'_> {
         let shown = self.attributes().filter(|(name, value)| {
             !value.is_empty() && !matches!(*name, "_description" | "_collapsed" | "_uid" | "_fullpath")
         });
-        let mut characters =
-            shown.flat_map(|(name, value)| [" ", name, "=\"", value, "\""]).flat_map(str::chars).skip(1);
-        let summary: String = characters
-            .by_ref()
-            .take(ATTRIBUTE_CHARACTERS)
-            .map(|c| if c.is_control() { ' ' } else { c })
-            .collect();
-        if characters.next().is_some() { summary + "…" } else { summary }
+        let characters = shown.flat_map(|(name, value)| [" ", name, "=\"", value, "\""]).flat_map(str::chars);
+        let summary: String = characters.skip(1).take(ATTRIBUTE_CHARACTERS + 1).collect();
+        one_line(&clip(&summary, ATTRIBUTE_CHARACTERS))
     }
 }
 
 impl Shape {
+    /// What a report calls the tree.
+    pub fn title(&self) -> String {
+        one_line(if self.id.is_empty() { self.node(0).file() } else { &self.id })
+    }
+
     /// One line for each node, with branches drawn before it.
     pub fn lines(&self) -> impl Iterator<Item = String> + '_ {
         self.all_nodes().map(|node| {

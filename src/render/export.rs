@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::path::Path;
 
 use super::HtmlReport;
-use crate::error::{Diagnostic, Error};
+use crate::error::{Diagnostic, Error, one_line};
 use crate::outline::Kind;
 use crate::profile::{Profile, SavedProfile};
 use crate::stored;
@@ -17,6 +17,9 @@ fn csv_text(text: &str) -> String {
 
 impl Profile {
     /// Writes its figures to a file, as [`SavedProfile::save`] does.
+    ///
+    /// # Errors
+    /// If the extension is unknown, or the file cannot be written.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<(), Error> {
         self.to_saved()?.save(path)
     }
@@ -26,6 +29,9 @@ impl SavedProfile {
     /// Writes a file in the format that its extension names, and makes the folders on the way.
     ///
     /// `.json` can be loaded again. The others are `.html`, `.svg`, `.csv`, `.lcov` or `.info`, and `.txt`.
+    ///
+    /// # Errors
+    /// If the extension is unknown, or the file cannot be written.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<(), Error> {
         let path = path.as_ref();
         let text = match &*path.extension().unwrap_or_default().to_string_lossy().to_lowercase() {
@@ -88,7 +94,7 @@ impl SavedProfile {
         }
         let mut lcov = String::new();
         for (file, lines) in files {
-            lcov += &format!("TN:\nSF:{}\n", file.replace(char::is_control, " "));
+            lcov += &format!("TN:\nSF:{}\n", one_line(file));
             let mut hit = 0;
             for (line, elements) in &lines {
                 let visits = elements.iter().min().unwrap_or(&0);

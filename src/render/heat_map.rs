@@ -4,6 +4,7 @@ use unicode_width::UnicodeWidthStr;
 
 use super::escape;
 use super::layout::{CARD_HEIGHT, Layout, Place};
+use crate::error::clip;
 use crate::outline::Kind;
 use crate::profile::{NodeUsage, SavedProfile, percentage};
 use crate::program::NodeRef;
@@ -51,13 +52,6 @@ fn sign(node: NodeRef<'_>) -> Option<String> {
         _ if node.children().nth(1).is_none() => r#"<path d="M0-13L13 0 0 13-13 0Z"/>"#.to_owned(),
         _ => circle("M0-7V-1L-6 6M0-1L6 6"),
     })
-}
-
-fn clip(text: &str, characters: usize) -> String {
-    match text.chars().nth(characters) {
-        Some(_) => text.chars().take(characters - 1).chain(['…']).collect(),
-        None => text.to_owned(),
-    }
 }
 
 struct Card<'a> {

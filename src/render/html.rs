@@ -31,6 +31,7 @@ const COLUMNS: [&str; 8] = ["Node", "Usage", "± points", "Of parent", "Success"
 /// # Ok::<(), tickwood::Error>(())
 /// ```
 #[derive(Clone, Debug)]
+#[must_use]
 pub struct HtmlReport<'a> {
     profile: &'a SavedProfile,
     comparison: Option<Comparison<'a>>,
@@ -48,7 +49,10 @@ impl<'a> HtmlReport<'a> {
         HtmlReport { comparison: Some(self.profile.compare(baseline, tolerance)), ..self }
     }
 
-    /// Adds a timeline. The trace must be of the profile's tree.
+    /// Adds a timeline.
+    ///
+    /// # Errors
+    /// If the trace is of another tree than the profile.
     pub fn trace(self, trace: &'a Trace) -> Result<Self, Error> {
         trace.check_sound()?;
         if let Some(node) = stored::first_difference(&trace.shape, &self.profile.shape) {
@@ -59,6 +63,9 @@ impl<'a> HtmlReport<'a> {
     }
 
     /// Writes the page, and makes the folders on the way.
+    ///
+    /// # Errors
+    /// If the file cannot be written.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<(), Error> {
         stored::write(path.as_ref(), &self.to_string())
     }

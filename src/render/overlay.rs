@@ -1,6 +1,7 @@
 //! What an agent is doing, for a game's debug overlay.
 
 use crate::agent::Agent;
+use crate::error::one_line;
 use crate::program::NodeRef;
 
 impl<L> Agent<L> {
@@ -15,7 +16,7 @@ impl<L> Agent<L> {
         let line = |(_, tip): (usize, &NodeRef<'_>)| {
             let mut labels: Vec<_> = tip.ancestors().map(NodeRef::label).collect();
             labels.reverse();
-            labels.join(" > ").replace(char::is_control, " ")
+            one_line(&labels.join(" > "))
         };
         running.iter().enumerate().filter(is_tip).map(line).collect::<Vec<_>>().join("\n")
     }

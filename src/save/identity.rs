@@ -61,7 +61,7 @@ fn kind_of(node: NodeRef<'_>) -> String {
         Kind::Leaf => format!("leaf {}", node.tag()),
         Kind::Custom => format!("composite {}", node.tag()),
         Kind::SubTree => format!("tree {}", node.tag()),
-        kind => kind.tags()[0].to_owned(),
+        kind => format!("{kind:?}"),
     }
 }
 
@@ -72,7 +72,7 @@ fn prints(shape: &Shape) -> Vec<Print> {
         let mut exact = mix(hash_name(&kind_of(node)), hash_name(node.name().unwrap_or("")));
         let mut traits = vec![short(exact)];
         for (name, value) in node.attributes() {
-            // Editors rewrite these, and reorder the rest.
+            // Editors rewrite these, and reorder the rest. The list is part of the format, so it cannot grow.
             if !value.is_empty() && !["_description", "_collapsed", "_uid", "_fullpath"].contains(&name) {
                 let hash = mix(hash_name(name), hash_name(value));
                 exact = exact.wrapping_add(hash);

@@ -1,5 +1,6 @@
 //! Saved games and hot reload. Both take a snapshot by node, and fit it onto a tree that may have been edited.
 
+mod crowd;
 mod fit;
 mod identity;
 mod reload;
@@ -8,6 +9,7 @@ mod types;
 
 use std::sync::Arc;
 
+pub use crowd::CrowdSave;
 use fit::Fit;
 use serde::{Deserialize, Serialize};
 use snapshot::{Entry, Run, Snapshot};
@@ -19,7 +21,7 @@ use crate::error::{Error, quote};
 use crate::tree::Tree;
 use crate::value::{Slot, Value};
 
-/// An agent in mid-action, or a [`Squad`], as plain data for any serde format.
+/// An agent in mid-action, or a [`Squad`], as plain data for serde.
 ///
 /// It has the running nodes, timers, random stream, blackboard and leaves' state, but not the latest
 /// fault. The format carries a version, and later releases will read this one.
@@ -92,7 +94,10 @@ impl Save {
 }
 
 impl<L> Agent<L> {
-    /// The agent as a [`Save`], which has an example. Fails if it holds a value whose type is not in `types`.
+    /// The agent as a [`Save`], which has an example.
+    ///
+    /// # Errors
+    /// If it holds a value whose type is not in `types`.
     pub fn save(&self, types: &SaveTypes) -> Result<Save, Error> {
         let program =
             self.program.as_ref().ok_or_else(|| refusal("the default agent has nothing to save"))?;
@@ -105,8 +110,10 @@ impl<L> Agent<L> {
 impl<L> Tree<L> {
     /// The agent that was saved. On the same tree, it goes on exactly as the original would have.
     ///
-    /// On an edited tree it keeps what [`Agent::reload`] keeps; see also [`Save::lost_leaves`]. Fails
-    /// if a value that the tree has a place for cannot be read.
+    /// On an edited tree it keeps what [`Agent::reload`] keeps; see also [`Save::lost_leaves`].
+    ///
+    /// # Errors
+    /// If a value that is needed cannot be read, or an agent's save was taken for a squad's or the reverse.
     pub fn restore(&self, save: &Save, types: &SaveTypes) -> Result<Agent<L>, Error> {
         if save.tree.is_none() {
             return Err(refusal("this save is of a squad, not of an agent").into());
@@ -118,7 +125,10 @@ impl<L> Tree<L> {
 }
 
 impl Squad {
-    /// The squad as a [`Save`]. Fails if it holds a value whose type is not in `types`.
+    /// The squad as a [`Save`].
+    ///
+    /// # Errors
+    /// If it holds a value whose type is not in `types`.
     pub fn save(&self, types: &SaveTypes) -> Result<Save, Error> {
         let mut state = Snapshot::default();
         for (name, shared) in &self.keys {
@@ -129,7 +139,10 @@ impl Squad {
         Ok(Save { tickwood_save: VERSION, tree: None, state })
     }
 
-    /// The squad that was saved. Fails if one of its values cannot be read.
+    /// The squad that was saved.
+    ///
+    /// # Errors
+    /// If a value that is needed cannot be read, or an agent's save was taken for a squad's or the reverse.
     pub fn restore(save: &Save, types: &SaveTypes) -> Result<Squad, Error> {
         if save.tree.is_some() {
             return Err(refusal("this save is of an agent, not of a squad").into());

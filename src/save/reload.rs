@@ -25,6 +25,8 @@ impl<L> Agent<L> {
     /// running branch that still exists. What is left is halted once, as the old tree has it. A node is
     /// known by its kind, its name and its parent, so one whose other attributes changed goes on running.
     ///
+    /// It costs nothing if the agent is on this tree already. The default agent becomes one with seed 0.
+    ///
     /// ```
     /// # use tickwood::{Leaf, Status, Tick, Tree};
     /// # #[derive(serde::Deserialize)] enum Npc { Walk, Hum, Whistle }
@@ -44,10 +46,10 @@ impl<L> Agent<L> {
     where
         L: Leaf<W>,
     {
-        let Some(old) = self.program.clone() else { return *self = tree.spawn(0) };
-        if Arc::ptr_eq(&old, &tree.program) {
+        if self.program.as_ref().is_some_and(|old| Arc::ptr_eq(old, &tree.program)) {
             return;
         }
+        let Some(old) = self.program.clone() else { return *self = tree.spawn(0) };
         // Halting writes to the blackboard and may tick, so it is followed by a second look.
         let (frames, mut memory) = loop {
             let Ok((snapshot, nodes)) = snapshot::take(&old, &self.frames, &self.memory, &copy);

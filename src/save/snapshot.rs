@@ -176,7 +176,20 @@ impl<L, V, E> Reader<'_, L, V, E> {
                     .then(|| (children[own[0].time as usize], own[0].count == HALT_PENDING));
                 Run::Composite { started: run.time, state: self.state(node, run)?, put_off }
             }
-            _ => Run::Plain,
+            Rule::Reactive { .. }
+            | Rule::WhileDoElse
+            | Rule::Learn { .. }
+            | Rule::Cooldown(_)
+            | Rule::RunOnce { .. }
+            | Rule::Precondition { .. }
+            | Rule::Check { .. }
+            | Rule::Updated { .. }
+            | Rule::Constant(_)
+            | Rule::Set { .. }
+            | Rule::Unset(_)
+            | Rule::Script(_)
+            | Rule::ScriptCondition(_)
+            | Rule::Guard(_) => Run::Plain,
         })
     }
 

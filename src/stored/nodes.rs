@@ -16,6 +16,7 @@ const MOST_LINES: usize = 4 * limits::FILE_BYTES;
 /// Nodes are stored parents first. `counts` is what the format keeps about each.
 #[derive(Serialize, Deserialize)]
 pub(crate) struct StoredNode<C> {
+    /// For people. It is not read back, so its form may change.
     pub path: String,
     pub counts: C,
     depth: usize,
@@ -95,14 +96,8 @@ pub(crate) fn rebuild<C>(id: String, stored: &[StoredNode<C>]) -> Result<Arc<Sha
         nodes.push(NodeInfo { kind, document: document as u32, item, parent, end: index + 1, pc: index });
         open.push(index);
     }
-    let shape =
-        Shape { id, documents: documents.into_iter().map(Arc::new).collect(), nodes, ..Shape::default() };
-    if let Some((node, stored)) =
-        shape.all_nodes().zip(stored).find(|(node, stored)| node.path() != stored.path)
-    {
-        return Err(format!("the node {} stands where {} should", quote(&stored.path), quote(&node.path())));
-    }
-    Ok(Arc::new(shape))
+    let documents = documents.into_iter().map(Arc::new).collect();
+    Ok(Arc::new(Shape { id, documents, nodes, ..Shape::default() }))
 }
 
 /// For each file, a document of empty lines, so that nodes keep their line numbers.

@@ -13,7 +13,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 pub use why::Explanation;
 pub(crate) use why::Replay;
 
-use crate::error::Error;
+use crate::error::{Error, one_line};
 use crate::program::Shape;
 use crate::status::Status;
 use crate::stored::{self, Format, StoredNode};
@@ -99,11 +99,14 @@ impl Trace {
     }
 
     /// The numbers of the ticks that it holds, oldest first.
-    pub fn ticks(&self) -> impl DoubleEndedIterator<Item = u64> + '_ {
+    pub fn tick_numbers(&self) -> impl DoubleEndedIterator<Item = u64> + '_ {
         self.records.iter().filter(|record| record.status.is_some()).map(|record| record.tick)
     }
 
     /// Whether the node at an address ran on a tick and, if not, which node decided that.
+    ///
+    /// # Errors
+    /// If the address finds no single node, or the trace does not hold that tick.
     pub fn why(&self, address: &str, tick: u64) -> Result<Explanation<'_>, Error> {
         self.check_sound()?;
         let (node, mut replay) = (self.shape.find(address)?, Replay::new(&self.shape));
@@ -113,7 +116,7 @@ impl Trace {
                 return Ok(replay.explain(node));
             }
         }
-        let help = match (self.ticks().next(), self.ticks().next_back()) {
+        let help = match (self.tick_numbers().next(), self.tick_numbers().next_back()) {
             (Some(first), Some(last)) => format!("it holds ticks {first} to {last}"),
             _ => "it is empty; tick with `agent.tick_with(world, dt, &mut trace)`".to_owned(),
         };
@@ -121,12 +124,18 @@ impl Trace {
     }
 
     /// Writes it as JSON, with a description of its tree, and makes the folders on the way.
+    ///
+    /// # Errors
+    /// If the file cannot be written, or the trace was given an agent of another tree.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<(), Error> {
         self.check_sound()?;
         stored::write(path.as_ref(), &stored::to_json(self))
     }
 
     /// Reads a file that this or any earlier release saved. The result is for reading, not for more recording.
+    ///
+    /// # Errors
+    /// If the file cannot be read, is no trace, or is from a later release.
     pub fn load(path: impl AsRef<Path>) -> Result<Trace, Error> {
         FORMAT.load(path.as_ref())
     }
@@ -155,7 +164,7 @@ impl Record {
         let by_game = self.game_wrote.iter().map(|(key, value)| format!("the game: {key} = {value}"));
         let by_nodes =
             self.events.iter().map(|(node, happening)| format!("{}: {happening}", shape.node(*node)));
-        by_game.chain(by_nodes).map(|line| line.replace(char::is_control, " "))
+        by_game.chain(by_nodes).map(|line| one_line(&line))
     }
 }
 
@@ -188,6 +197,7 @@ impl Stored<VecDeque<Record>> {
 
 impl Serialize for Trace {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.check_sound().map_err(serde::ser::Error::custom)?;
         let nodes = self.shape.all_nodes().map(|node| StoredNode::new(node, ())).collect();
         let (format, tree) = (FORMAT.name.to_owned(), self.shape.id.clone());
         Stored { format, version: FORMAT.version, tree, nodes, ticks: &self.records }.serialize(serializer)
@@ -202,7 +212,7 @@ impl<'de> Deserialize<'de> for Trace {
 
 impl fmt::Display for Trace {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}: {} ticks", self.shape.title(), self.ticks().count())?;
+        write!(f, "{}: {} ticks", self.shape.title(), self.tick_numbers().count())?;
         self.records.iter().try_for_each(|record| {
             write!(f, "\n{}", record.heading())?;
             record.lines(&self.shape).try_for_each(|line| write!(f, "\n  {line}"))

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use super::{Happening, Record, Trace};
 use crate::agent::{Event, Observe, Reporter};
 use crate::engine::Probe;
+use crate::error::clip;
 use crate::leaf::Memory;
 use crate::program::Shape;
 use crate::status::{Outcome, Status};
@@ -15,11 +16,7 @@ const MOST_EVENTS: usize = 1_000_000;
 const VALUE_CHARACTERS: usize = 120;
 
 fn clipped(value: &dyn Display) -> String {
-    let text = value.to_string();
-    match text.char_indices().nth(VALUE_CHARACTERS) {
-        Some((end, _)) => format!("{}…", &text[..end]),
-        None => text,
-    }
+    clip(&value.to_string(), VALUE_CHARACTERS)
 }
 
 impl From<Event<'_>> for Happening {
@@ -101,8 +98,8 @@ impl<F: FnMut(Event<'_>)> Probe for Recorder<'_, F> {
         self.reporter.learned(node, memory);
     }
 
-    fn fault(&mut self, node: u32, cause: Cause) {
-        self.reporter.fault(node, cause);
+    fn fault(&mut self, pc: u32, cause: Cause) {
+        self.reporter.fault(pc, cause);
     }
 
     fn finish(&mut self, outcome: Option<Outcome>) {

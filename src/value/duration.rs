@@ -1,7 +1,7 @@
 use std::time::Duration;
 
 use super::ValueError;
-use crate::error::quote;
+use crate::error::{Error, quote};
 
 const SECOND: u128 = 1_000_000_000;
 const UNITS: [(&str, u128); 7] = [
@@ -21,7 +21,14 @@ const UNITS: [(&str, u128); 7] = [
 /// assert_eq!(tickwood::parse_duration("1.5s").unwrap(), Duration::from_millis(1500));
 /// assert!(tickwood::parse_duration("1.5").is_err());
 /// ```
-pub fn parse_duration(text: &str) -> Result<Duration, ValueError> {
+///
+/// # Errors
+/// If the text is anything else.
+pub fn parse_duration(text: &str) -> Result<Duration, Error> {
+    Ok(read_duration(text)?)
+}
+
+pub(crate) fn read_duration(text: &str) -> Result<Duration, ValueError> {
     let text = text.trim();
     let (number, unit) =
         text.split_at(text.find(|c: char| !c.is_ascii_digit() && c != '.').unwrap_or(text.len()));

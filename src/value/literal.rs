@@ -6,22 +6,17 @@ use std::str::FromStr;
 use serde::de::value::SeqDeserializer;
 use serde::de::{self, DeserializeOwned, IntoDeserializer, Visitor};
 
-use super::parse_duration;
-use crate::error::{did_you_mean, list, quote};
+use super::read_duration;
+use crate::error::{Diagnostic, Error, did_you_mean, list, quote};
 
 /// Why a text is not a value of the wanted type.
-///
-/// ```
-/// let error = tickwood::parse_duration("soon").unwrap_err();
-/// assert!(error.to_string().starts_with("`soon` is not a time"));
-/// ```
 #[derive(Clone, Debug, thiserror::Error)]
 #[error("{message}{}", help.as_ref().map(|help| format!("; {help}")).unwrap_or_default())]
-pub struct ValueError {
-    pub(crate) message: String,
-    pub(crate) help: Option<String>,
+pub(crate) struct ValueError {
+    pub message: String,
+    pub help: Option<String>,
     /// The field that serde found absent, when that is the error.
-    pub(crate) missing: Option<&'static str>,
+    pub missing: Option<&'static str>,
 }
 
 impl ValueError {
@@ -31,6 +26,28 @@ impl ValueError {
 
     pub(crate) fn with_help(self, help: impl Into<String>) -> Self {
         ValueError { help: Some(help.into()), ..self }
+    }
+
+    pub(crate) fn not_a_choice<'a>(text: &str, choices: impl Iterator<Item = &'a str> + Clone) -> Self {
+        let help =
+            did_you_mean(text, choices.clone()).unwrap_or_else(|| format!("write one of {}", list(choices)));
+        ValueError::new(format!("{} is not one of the choices", quote(text))).with_help(help)
+    }
+
+    pub(crate) fn key_for_literal(key: &str) -> Self {
+        ValueError::new(format!("this attribute takes a literal, not the key {}", quote(key)))
+            .with_help("write the value itself; to allow keys, the game makes the field an `In<…>`")
+    }
+
+    pub(crate) fn literal_for_key(text: &str) -> Self {
+        let braced = format!("{{{}}}", text.trim_matches(['{', '}']));
+        ValueError::new("this port takes a key").with_help(format!("write it in braces: {}", quote(&braced)))
+    }
+}
+
+impl From<ValueError> for Error {
+    fn from(error: ValueError) -> Error {
+        Diagnostic::about("", error.message).maybe_help(error.help).into()
     }
 }
 
@@ -44,9 +61,7 @@ impl de::Error for ValueError {
     }
 
     fn unknown_variant(variant: &str, expected: &'static [&'static str]) -> Self {
-        let help = did_you_mean(variant, expected.iter().copied());
-        ValueError::new(format!("{} is not one of the choices", quote(variant)))
-            .with_help(help.unwrap_or_else(|| format!("write one of {}", list(expected.iter().copied()))))
+        ValueError::not_a_choice(variant, expected.iter().copied())
     }
 }
 
@@ -245,7 +260,7 @@ impl<'de> de::Deserializer<'de> for Literal<'_> {
         visitor: V,
     ) -> Result<V::Value, ValueError> {
         if is_duration(name, fields) {
-            let duration = parse_duration(if self.is_filler { "0" } else { self.text })?;
+            let duration = read_duration(if self.is_filler { "0" } else { self.text })?;
             let parts = [duration.as_secs(), duration.subsec_nanos().into()];
             return visitor.visit_seq(SeqDeserializer::new(parts.into_iter()));
         }

@@ -11,10 +11,9 @@ use std::sync::Arc;
 use std::{fmt, mem};
 
 pub use duration::parse_duration;
-pub(crate) use duration::write_duration;
+pub(crate) use duration::{read_duration, write_duration};
 pub(crate) use fault::Cause;
-pub use literal::ValueError;
-pub(crate) use literal::{Literal, is_duration, parse_bool, parse_literal};
+pub(crate) use literal::{Literal, ValueError, is_duration, parse_bool, parse_literal};
 pub(crate) use slot::{Access, Slot, read};
 
 /// Any type that can sit on a blackboard or be a leaf's state. Implemented for all that qualify.
@@ -113,6 +112,21 @@ fn recast<U: 'static, T: 'static>(mut value: Option<U>) -> Option<T> {
     (&mut value as &mut dyn Any).downcast_mut::<Option<T>>().and_then(Option::take)
 }
 
+/// Whether a `T` sits in the value itself, and never in a box.
+#[inline(always)]
+fn is_inline<T: 'static>() -> bool {
+    macro_rules! any {
+        ($($int:ty),*) => { $(is::<T, $int>() ||)* is::<T, f32>() || is::<T, f64>() || is::<T, bool>() };
+    }
+    with_integers!(any)
+}
+
+/// A real is rounded to the nearest `f32`, or `speed := 0.1` could not feed an `In<f32>`.
+#[inline(always)]
+fn narrow(real: f64) -> Option<f32> {
+    Some(real as f32).filter(|narrow| narrow.is_finite() || !real.is_finite())
+}
+
 impl Value {
     pub fn of<T: Storable>(value: T) -> Value {
         let mut stored = Value::Unset;
@@ -128,30 +142,55 @@ impl Value {
 
     #[inline]
     pub fn get<T: Storable>(&self) -> Option<Cow<'_, T>> {
+        self.get_as_stored().or_else(|| self.convert().map(Cow::Owned))
+    }
+
+    /// The value, if it is held as a `T` would be. This much is inlined into the game's leaves.
+    #[inline(always)]
+    pub fn get_as_stored<T: Storable>(&self) -> Option<Cow<'_, T>> {
+        macro_rules! integers {
+            ($($int:ty),*) => {$(
+                if let (true, Value::Int(int)) = (is::<T, $int>(), self) {
+                    return recast(<$int>::try_from(*int).ok()).map(Cow::Owned);
+                }
+            )*};
+        }
+        with_integers!(integers);
+        match self {
+            Value::Real(real) if is::<T, f32>() => recast(narrow(*real)).map(Cow::Owned),
+            Value::Real(real) if is::<T, f64>() => recast(Some(*real)).map(Cow::Owned),
+            Value::Bool(flag) if is::<T, bool>() => recast(Some(*flag)).map(Cow::Owned),
+            Value::Opaque(opaque) if !is_inline::<T>() => opaque.get().map(Cow::Borrowed),
+            _ => None,
+        }
+    }
+
+    /// A number, a boolean or text as another of these, where nothing is lost.
+    #[cold]
+    #[inline(never)]
+    pub fn convert<T: Storable>(&self) -> Option<T> {
         macro_rules! integers {
             ($($int:ty),*) => {$(
                 if is::<T, $int>() {
-                    return recast(self.to_integer::<$int>()).map(Cow::Owned);
+                    return recast(self.to_integer::<$int>());
                 }
             )*};
         }
         with_integers!(integers);
         if is::<T, f32>() {
-            recast(self.to_f32()).map(Cow::Owned)
+            recast(self.exact_real(|int| (int as f32).into()).and_then(narrow))
         } else if is::<T, f64>() {
-            recast(self.to_f64()).map(Cow::Owned)
+            recast(self.to_f64())
         } else if is::<T, bool>() {
-            recast(self.to_bool()).map(Cow::Owned)
-        } else if let Value::Opaque(opaque) = self {
-            opaque.get().map(Cow::Borrowed)
+            recast(self.to_bool())
         } else if is::<T, String>() {
-            recast(self.to_text().map(Cow::into_owned)).map(Cow::Owned)
+            recast(self.to_text().map(Cow::into_owned))
         } else {
             None
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn set<T: Storable>(&mut self, value: T) {
         let any: &dyn Any = &value;
         macro_rules! integers {
@@ -200,6 +239,16 @@ impl Value {
         }
     }
 
+    /// Built-ins and expressions cannot look inside one of the game's own types.
+    pub fn check_comparable(&self, slot: u32) -> Result<(), Cause> {
+        match self {
+            Value::Opaque(_) if self.as_text().is_none() => {
+                Err(Cause::WrongType(slot, "text, a number or a boolean"))
+            }
+            _ => Ok(()),
+        }
+    }
+
     pub fn is_set(&self) -> bool {
         !matches!(self, Value::Unset)
     }
@@ -228,16 +277,6 @@ impl Value {
             Value::Real(real) => Some(real),
             _ => self.exact_real(|int| int as f64),
         }
-    }
-
-    /// A real is rounded to the nearest `f32`, or `speed := 0.1` could not feed an `In<f32>`.
-    #[inline]
-    fn to_f32(&self) -> Option<f32> {
-        let real = match *self {
-            Value::Real(real) => real,
-            _ => self.exact_real(|int| (int as f32).into())?,
-        };
-        Some(real as f32).filter(|narrow| narrow.is_finite() || !real.is_finite())
     }
 
     fn exact_real(&self, widen: fn(i128) -> f64) -> Option<f64> {

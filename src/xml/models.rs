@@ -1,11 +1,30 @@
 //! `<TreeNodesModel>`: the palette that editors keep in a file.
 
 use super::{Open, Parsed, Reader};
-use crate::outline::{Kind, Model, PortModel, Role};
+use crate::outline::{Demands, Kind, Model, PortModel, Role};
 use crate::value::Access;
 
 /// Marks our own kinds in a palette that we wrote, so that reading it back does not make them the game's.
 pub(super) const BUILT_IN: &str = "tickwood_builtin";
+
+/// Marks a model that was made from the game's type. Its value is the version of the four attributes below.
+pub(super) const EXACT: (&str, &str) = ("tickwood_palette", "1");
+const REQUIRED: &str = "tickwood_required";
+const KEY: &str = "tickwood_key";
+const LITERAL: &str = "tickwood_literal";
+const CHOICES: &str = "tickwood_choices";
+
+pub(super) fn demand_attributes(demands: &Demands) -> Vec<(&'static str, String)> {
+    let flag = |is_set: bool| is_set.then(|| "true".to_owned());
+    let choices = (!demands.choices.is_empty()).then(|| demands.choices.join(";"));
+    let all = [
+        (REQUIRED, flag(demands.is_required)),
+        (KEY, flag(demands.takes_key)),
+        (LITERAL, demands.literal.clone()),
+        (CHOICES, choices),
+    ];
+    all.into_iter().filter_map(|(name, value)| Some((name, value?))).collect()
+}
 
 pub(super) fn port_tag(access: Access) -> &'static str {
     match access {
@@ -24,10 +43,11 @@ impl Reader<'_> {
                 continue;
             };
             let is_marked = self.take_text(&open, BUILT_IN).is_some();
-            let model = Model { role, ports: self.ports(&open)? };
+            let is_exact = self.take_text(&open, EXACT.0).is_some_and(|version| version == EXACT.1);
+            let model = Model { role, ports: self.ports(&open)?, is_exact };
             if role == Role::SubTree {
                 self.palette.subtrees.insert(id, model);
-            } else if !is_marked && !describes_builtin(&id, &model) {
+            } else if is_exact || (!is_marked && !describes_builtin(&id, &model)) {
                 self.palette.nodes.insert(id, model);
             }
         }
@@ -49,11 +69,18 @@ impl Reader<'_> {
                         .error(open.at, format!("this node has more than {} ports", ports.len())));
                 }
                 let (type_name, default) = (self.take_text(&open, "type"), self.take_text(&open, "default"));
-                ports.push(PortModel { name, access, type_name, default });
+                ports.push(PortModel { name, access, type_name, default, demands: self.demands(&open) });
             }
             self.tags.skip(&open)?;
         }
         Ok(ports)
+    }
+
+    fn demands(&mut self, port: &Open<'_>) -> Demands {
+        let [required, key, literal, choices] =
+            [REQUIRED, KEY, LITERAL, CHOICES].map(|name| self.take_text(port, name));
+        let choices = choices.iter().flat_map(|choices| choices.split(';')).map(str::to_owned).collect();
+        Demands { is_required: required.is_some(), takes_key: key.is_some(), literal, choices }
     }
 
     fn take_text(&mut self, open: &Open<'_>, wanted: &str) -> Option<String> {
@@ -85,6 +112,7 @@ pub(super) fn builtin_model(kind: Kind) -> Model {
         access: Access::Read,
         type_name: None,
         default: None,
+        demands: Demands::default(),
     };
-    Model { role, ports: kind.attributes().iter().map(port).collect() }
+    Model { role, ports: kind.attributes().iter().map(port).collect(), is_exact: false }
 }

@@ -1,7 +1,7 @@
 //! Writing trees and palettes in the element-per-node dialect, with version 4's meaning.
 
 use super::elements::{CUSTOM_MARK, is_editors, is_name};
-use super::models::{BUILT_IN, builtin_model, port_tag};
+use super::models::{BUILT_IN, EXACT, builtin_model, demand_attributes, port_tag};
 use crate::limits;
 use crate::outline::{Kind, Model, Node, Palette, Role, Spelling};
 
@@ -29,7 +29,9 @@ impl Writer {
         self.indent();
         self.text.extend(["<", name]);
         for (name, value) in attributes {
-            self.text.extend([" ", name, "=\""]);
+            // A name from `Node::with` must not end the attribute early. This one is refused on reading.
+            let name = name.replace(|c: char| c.is_whitespace() || "=\"'<>/&".contains(c), "\u{fffd}");
+            self.text.extend([" ", &name, "=\""]);
             self.escape(value);
             self.text.push('"');
         }
@@ -87,11 +89,16 @@ impl Writer {
     }
 
     fn model(&mut self, id: &str, model: &Model, is_builtin: bool) {
-        let attributes = [("ID", id)].into_iter().chain(is_builtin.then_some((BUILT_IN, "true")));
+        let attributes = [("ID", id)]
+            .into_iter()
+            .chain(is_builtin.then_some((BUILT_IN, "true")))
+            .chain(model.is_exact.then_some(EXACT));
         self.element(model.role.tag(), attributes, |writer| {
             for port in &model.ports {
                 let optional = [("type", &port.type_name), ("default", &port.default)];
                 let given = optional.into_iter().filter_map(|(name, value)| Some((name, value.as_deref()?)));
+                let demands = demand_attributes(&port.demands);
+                let given = given.chain(demands.iter().map(|(name, value)| (*name, value.as_str())));
                 writer.element(
                     port_tag(port.access),
                     [("name", &*port.name)].into_iter().chain(given),

@@ -9,7 +9,8 @@ use crate::outline::{GUARD_ATTRIBUTES, Kind, Node};
 impl Node {
     /// A file that holds this tree in the Mario paper's `<Behavior>` dialect.
     ///
-    /// Fails on a node that the dialect cannot express with the same meaning.
+    /// # Errors
+    /// If the dialect cannot express a node with the same meaning.
     pub fn to_behavior_xml(&self) -> Result<String, Error> {
         Ok(write_behavior(self, |_, message| Diagnostic::about("<tree>", message))?)
     }

@@ -211,7 +211,7 @@ fn a_group_is_forwarded_every_call() {
 fn a_function_can_make_the_leaves_instead() {
     let mut library = Library::new();
     let xml = r#"<BehaviorTree><Jump name="hop" height="HIGH" _note="x"/></BehaviorTree>"#;
-    library.constant("HIGH", 3).add_xml("open.xml", xml).unwrap();
+    library.add_constant("HIGH", 3).add_xml("open.xml", xml).unwrap();
     let tree = library.tree_with("", |element| {
         let (height, spin) = (element.get::<u8>("height")?, element.get::<Option<u8>>("spin")?);
         let attributes: Vec<_> = element.attributes().collect();

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use proptest::collection::vec;
 use proptest::prelude::*;
-use tickwood::{Crowd, Member, Squad, Status};
+use tickwood::{Crowd, Member, SaveTypes, Squad, Status};
 
 use crate::actor::{Actor, Stage};
 use crate::generate::check;
@@ -13,6 +13,14 @@ use crate::reload::{DT, drain, tree};
 
 fn walk(member: Member<'_, Actor, Duration>) {
     member.agent.tick(&mut Stage::default(), member.dt);
+}
+
+/// Whose turns come next, by the time of their birth, and the time that each gets.
+fn next_turns(mut crowd: Crowd<Actor, Duration>) -> Vec<(Duration, Duration)> {
+    let mut turns = Vec::new();
+    (0..3).for_each(|_| crowd.tick_share(DT, 2, |member| turns.push((*member.data, member.dt))));
+    crowd.tick_all(DT, |member| turns.push((*member.data, member.dt)));
+    turns
 }
 
 #[test]
@@ -29,7 +37,13 @@ fn handles_and_clocks_survive_any_mix_of_calls() {
                     prop_assert_eq!(crowd.despawn(id, &mut Stage::default()), Some(born));
                     gone.push(id);
                 }
-                2..=4 => {
+                2 => {
+                    let types = SaveTypes::new();
+                    let save = crowd.save(&types).unwrap();
+                    let restored = Crowd::restore(save, |agent, _| tree.restore(agent, &types)).unwrap();
+                    prop_assert_eq!(next_turns(restored), next_turns(crowd.clone()));
+                }
+                3..=4 => {
                     let mut ticked = std::collections::BTreeSet::new();
                     crowd.tick_share(DT, amount, |member| {
                         assert!(ticked.insert(member.id));

@@ -8,7 +8,7 @@ use crate::support::{logged_tick, mocked};
 
 fn load(nodes: &str) -> Result<Agent<Mock>, Error> {
     let mut library = Library::new();
-    library.constant("RED", 2).constant("HOME", "castle");
+    library.add_constant("RED", 2).add_constant("HOME", "castle");
     library.add_xml("test.xml", &format!("<BehaviorTree>\n{nodes}</BehaviorTree>"))?;
     Ok(Mocks::new().tree(&library, "")?.spawn(0))
 }

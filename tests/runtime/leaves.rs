@@ -55,7 +55,7 @@ impl Leaf<Cx<'_>> for Npc {
                         "{count}/{in_life} {} {:?} {:?}",
                         tick.is_first(),
                         tick.elapsed(),
-                        tick.now()
+                        tick.clock()
                     ));
                     if *count < *up_to { Status::Running } else { Status::Success }
                 })

@@ -27,9 +27,18 @@ fn a_module_imports_only_from_those_before_it() {
         for file in [files_below(&folder), files_below(&folder.with_extension("rs"))].concat() {
             let code: String =
                 read(&file).lines().filter(|line| !line.trim_start().starts_with("//")).collect();
-            let is_used =
-                |later: &&&str| ["::", ";"].iter().any(|end| code.contains(&format!("crate::{later}{end}")));
-            assert_eq!(modules[position + 1..].iter().find(is_used), None, "in {}", file.display());
+            // A macro's paths are its caller's.
+            let code = code.replace("$crate::", "");
+            for path in code.split("crate::").skip(1) {
+                let heads = match path.strip_prefix('{') {
+                    Some(list) => list.split('}').next().unwrap().split(", ").collect(),
+                    None => vec![path.split(|c: char| !c.is_alphanumeric()).next().unwrap()],
+                };
+                assert!(
+                    heads.iter().all(|head| modules[..=position].contains(head)),
+                    "{heads:?} in {file:?}"
+                );
+            }
         }
     }
 }

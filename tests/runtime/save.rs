@@ -175,8 +175,8 @@ fn courier() -> (Tree<Courier>, Agent<Courier>, SaveTypes) {
 #[test]
 fn saves_of_version_1_still_open() {
     let (tree, original, types) = courier();
-    let save: Save = serde_json::from_str(include_str!("../data/save-v1.json")).unwrap();
-    assert_eq!(save, postcard::from_bytes(include_bytes!("../data/save-v1.postcard")).unwrap());
+    let save: Save = serde_json::from_str(include_str!("../data/v1/save.json")).unwrap();
+    assert_eq!(save, postcard::from_bytes(include_bytes!("../data/v1/save.postcard")).unwrap());
     assert_eq!(save.tree_id(), Some("Courier"));
     let restored = tree.restore(&save, &types).unwrap();
     // Its digests must be the ones that this release works out, or twins would be confused.

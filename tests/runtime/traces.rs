@@ -58,7 +58,7 @@ fn why_names_the_node_that_decided() {
 #[test]
 fn a_trace_keeps_only_its_latest_ticks() {
     let trace = trace(&tree("<X/>"), 10, 3);
-    assert_eq!(trace.ticks().collect::<Vec<_>>(), [8, 9, 10]);
+    assert_eq!(trace.tick_numbers().collect::<Vec<_>>(), [8, 9, 10]);
     assert!(trace.why("X", 2).unwrap_err().to_string().contains("it holds ticks 8 to 10"));
 }
 
@@ -117,7 +117,7 @@ fn on_random_trees_the_decider_is_a_node_that_acted_in_that_tick() {
             };
             agent.tick_with(&mut stage, dt, &mut (&mut trace, &mut note));
             for node in tree.nodes() {
-                let why = trace.why(&node.path(), trace.ticks().next_back().unwrap()).unwrap();
+                let why = trace.why(&node.path(), trace.tick_numbers().next_back().unwrap()).unwrap();
                 prop_assert_eq!(why.ran(), ran[node.index()], "{}", why);
                 prop_assert!(acted[why.decider().index()], "{why}");
             }

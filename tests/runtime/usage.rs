@@ -3,7 +3,7 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::Duration;
 
-use tickwood::{Leaf, Library, Mock, MockScript, Mocks, Profile, Status, Tick, Tree};
+use tickwood::{Leaf, Library, Mock, Mocks, Profile, Status, Tick, Tree};
 
 use crate::support::{logged_tick, mocked};
 
@@ -188,7 +188,7 @@ fn a_chance_is_a_rate_of_success() {
 #[test]
 fn a_bad_script_or_one_for_no_leaf_is_refused() {
     for script in ["", "SX", "101%", "-1%", "NaN%", "0.3"] {
-        assert!(script.parse::<MockScript>().is_err(), "{script}");
+        assert!(Mocks::new().leaf("Any", script).is_err(), "{script}");
     }
     let error = Mocks::new().leaf("Shot", "S").unwrap().tree(&library("<Shoot/>"), "").unwrap_err();
     assert_mentions(error, &["no leaf `Shot`", "did you mean `Shoot`?"]);
@@ -216,7 +216,7 @@ fn mocks_replace_some_of_the_games_leaves_and_leave_the_rest() {
         }
     }
     let library = library("<Sequence><Sees/><Shoot/></Sequence>");
-    let tree = Mocks::new().leaf("Sees", "SF").unwrap().over::<Npc>(&library, "").unwrap();
+    let tree = Mocks::new().leaf("Sees", "SF").unwrap().tree_over::<Npc>(&library, "").unwrap();
     let (mut agent, mut shots) = (tree.spawn(0), 0);
     assert_eq!([(); 2].map(|()| agent.tick(&mut shots, Duration::ZERO)), [Status::Success, Status::Failure]);
     assert_eq!(shots, 1);

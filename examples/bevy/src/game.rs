@@ -5,7 +5,7 @@ use std::time::Duration;
 use bevy_ecs::prelude::*;
 use bevy_ecs::query::QueryData;
 use bevy_ecs::system::SystemParam;
-use tickwood::{InOut, Leaf, Out, Status, Tick};
+use tickwood::{InKey, Leaf, Out, Status, Tick};
 
 /// The game's fixed time step.
 pub const FRAME: Duration = Duration::from_millis(50);
@@ -101,7 +101,7 @@ pub enum Npc {
     /// Whether an intruder is within `range`. The nearest is written to `found`.
     SeesIntruder { range: f32, found: Out<Entity> },
     /// Runs at `target`, and despawns it on arrival. Fails if it is gone.
-    Chase { target: InOut<Entity>, speed: f32 },
+    Chase { target: InKey<Entity>, speed: f32 },
     /// Walks to `place`.
     WalkTo { place: f32, speed: f32 },
 }

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::Args;
-use tickwood::{Agent, Event, Kind, Mock, MockScript, Mocks, Profile, Status, Trace, parse_duration};
+use tickwood::{Agent, Event, Kind, Mock, Mocks, Profile, Status, Trace, parse_duration};
 
 use crate::console::{Failure, note};
 use crate::sources::{Choice, pair, protect};
@@ -22,7 +22,7 @@ pub struct Run {
     ticks: u64,
 
     /// The time that passes in each tick
-    #[arg(long, value_name = "TIME", default_value = "16ms", value_parser = parse_duration)]
+    #[arg(long, value_name = "TIME", default_value = "16ms", value_parser = time)]
     dt: Duration,
 
     /// Seeds the random choices. The same seed gives the same run
@@ -34,7 +34,7 @@ pub struct Run {
     /// SCRIPT is a chance of success such as 30%, or letters, one for each call and repeated:
     /// S for success, F for failure, R for running.
     #[arg(long = "leaf", value_name = "NAME=SCRIPT", value_parser = scripted_leaf)]
-    leaves: Vec<(String, MockScript)>,
+    leaves: Vec<(String, String)>,
 
     /// Print one line a tick instead: its number, the root's status, and each call and halt of a leaf
     #[arg(long)]
@@ -52,15 +52,25 @@ pub struct Run {
     choice: Choice,
 }
 
-fn scripted_leaf(text: &str) -> Result<(String, MockScript), String> {
+/// A bad argument's message and help on one line, as clap shows it.
+fn complaint(error: tickwood::Error) -> String {
+    let diagnostic = &error.diagnostics()[0];
+    [diagnostic.message()].into_iter().chain(diagnostic.help()).collect::<Vec<_>>().join("; ")
+}
+
+fn time(text: &str) -> Result<Duration, String> {
+    parse_duration(text).map_err(complaint)
+}
+
+fn scripted_leaf(text: &str) -> Result<(String, String), String> {
     let (name, script) = pair(text)?;
-    Ok((name, script.parse().map_err(|error| format!("{error}"))?))
+    Mocks::new().leaf(&name, &script).map(|_| (name, script)).map_err(complaint)
 }
 
 impl Run {
     pub fn execute(self, out: &mut impl Write) -> Result<(), Failure> {
         let mocks =
-            self.leaves.iter().fold(Mocks::new(), |mocks, (name, script)| mocks.with(name, script.clone()));
+            self.leaves.iter().try_fold(Mocks::new(), |mocks, (name, script)| mocks.leaf(name, script))?;
         let library = self.choice.sources.load()?;
         protect(&library, self.profile.as_deref())?;
         protect(&library, self.trace.as_deref())?;

@@ -96,13 +96,13 @@ impl Sources {
     pub fn load(&self) -> Result<Library, Failure> {
         let mut library = Library::new();
         for (name, folder) in &self.packages {
-            library.package(name, folder);
+            library.add_package(name, folder);
         }
         for (name, _) in &self.keys {
             library.declare_key(name);
         }
         for (name, literal) in &self.constants {
-            typed!(literal, |value| library.constant(name, value));
+            typed!(literal, |value| library.add_constant(name, value));
         }
         for path in &self.palettes {
             library.add_palette(&Palette::load(path)?);

@@ -155,7 +155,7 @@ fn a_package_is_found_where_the_caller_says() {
         "error: this include needs the ROS package `nav`",
     );
     let mut library = Library::new();
-    library.package("nav", folder.path().join("share")).load(folder.path().join("main.xml")).unwrap();
+    library.add_package("nav", folder.path().join("share")).load(folder.path().join("main.xml")).unwrap();
     assert_eq!(leaves(&library), "Park");
 }
 

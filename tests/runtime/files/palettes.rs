@@ -1,6 +1,8 @@
 //! The game's nodes as editors and `check` know them.
 
-use tickwood::{Children, In, InOut, Library, Out, Palette};
+use std::time::Duration;
+
+use tickwood::{Children, In, InKey, InOut, Library, Out, Palette};
 
 use super::{assert_one, library, played, tree, with_subtree};
 
@@ -18,17 +20,19 @@ fn palette() -> Palette {
 }
 
 fn checked(nodes: &str) -> Vec<tickwood::Diagnostic> {
-    library(&tree(nodes)).add_palette(&palette()).check()
+    // As another tool would have written it, with nothing on what the game demands.
+    let plain = library(&palette().to_xml().replace("tickwood_palette", "editable"));
+    library(&tree(nodes)).add_palette(plain.palette()).check()
 }
 
 #[test]
 fn a_palette_has_the_games_nodes_and_the_builtins_that_editors_lack() {
     let xml = palette().to_xml();
     for line in [
-        r#"<Condition ID="SeesEnemy">"#,
-        r#"<input_port name="range" type="float"/>"#,
-        r#"<inout_port name="ammo" type="int"/>"#,
-        r#"<Decorator ID="Twice"/>"#,
+        r#"<Condition ID="SeesEnemy" tickwood_palette="1">"#,
+        r#"<input_port name="range" type="float" tickwood_required="true" tickwood_literal="f32"/>"#,
+        r#"<inout_port name="ammo" type="int" tickwood_key="true"/>"#,
+        r#"<Decorator ID="Twice" tickwood_palette="1"/>"#,
         r#"<Control ID="When" tickwood_builtin="true"/>"#,
     ] {
         assert!(xml.contains(line), "{line} in {xml}");
@@ -73,4 +77,87 @@ fn a_subtrees_model_gives_its_ports_defaults() {
         .unwrap()
         .check();
     assert_one(&found[..1], "warning: the port `n` of `Sub` has no default, and is not given here");
+}
+
+#[derive(Clone, serde::Deserialize)]
+enum Stage {
+    Dry,
+    Ripe,
+}
+
+#[derive(serde::Deserialize)]
+enum Tool {
+    Hoe,
+    #[serde(other)]
+    Hands,
+}
+
+#[derive(serde::Deserialize)]
+#[expect(dead_code)]
+enum Farmer {
+    Water {
+        litres: u8,
+        takes: In<Duration>,
+        #[serde(default)]
+        gently: bool,
+    },
+    Find {
+        stage: In<Stage>,
+        plot: Out<u32>,
+        near: Option<InKey<u32>>,
+    },
+    Dig {
+        tool: Tool,
+        then: Option<Stage>,
+    },
+    Nap(f32),
+}
+
+/// The errors of `check` with the game's palette, which must be those of the game itself.
+#[track_caller]
+fn errors_as_in_the_game(xml: &str) -> Vec<tickwood::Diagnostic> {
+    let written = library(&Palette::of::<Farmer>().unwrap().to_xml());
+    let mut found = library(xml).add_palette(written.palette()).check();
+    found.retain(|found| !found.is_warning());
+    let games = library(xml).main_tree::<Farmer>().err();
+    assert_eq!(found, games.as_ref().map_or(&[][..], |error| error.diagnostics()));
+    found
+}
+
+#[test]
+fn the_games_own_palette_makes_check_refuse_what_the_game_would() {
+    for (leaf, errors) in [
+        ("<Water litres='3' takes='2s'/>", 0),
+        ("<Water litres='3' takes='{time}' gently='True' _uid='7'/>", 0),
+        ("<Water liters='3' takes='2s'/>", 1),
+        ("<Water/>", 2),
+        ("<Water litres='300' takes='3' gently='yes'/>", 3),
+        ("<Water litres='{n}' takes='2s'/>", 1),
+        ("<Find stage='Ripe' plot='{plot}' near=''/>", 0),
+        ("<Find stage='ripe' plot='plot'/>", 2),
+        ("<Find stage='Dry' plot='{plot}' near='4'/>", 1),
+        ("<Dig tool='Spoon'/>", 0),
+        ("<Dig tool='Hoe' then='Wet'/>", 1),
+        ("<Nap value='1,5'/>", 1),
+        ("<Nap/>", 1),
+    ] {
+        assert_eq!(errors_as_in_the_game(&tree(leaf)).len(), errors, "{leaf}");
+    }
+}
+
+#[test]
+fn a_bad_literal_of_a_subtree_names_its_caller() {
+    let calls = "<Sequence><SubTree ID='Sub' stage='Dry'/>\n<SubTree ID='Sub' stage='ripe'/>\n</Sequence>";
+    assert_one(
+        &errors_as_in_the_game(&with_subtree(calls, "<Find stage='{stage}' plot='{plot}'/>")),
+        "error: `stage` gets its value from the `SubTree` at test.xml:2, and `ripe` is not one of the choices",
+    );
+}
+
+#[test]
+fn what_may_be_one_of_the_games_constants_is_only_a_warning() {
+    let mut library = library(&tree("<Nap value='LONG'/>"));
+    library.add_palette(&Palette::of::<Farmer>().unwrap());
+    assert_one(&library.check(), "warning: `LONG` is not a number; if it is the game's constant");
+    assert_eq!(library.add_constant("LONG", 9).check(), []);
 }

@@ -58,7 +58,7 @@ fn a_key_that_nothing_writes() {
     assert_clean(&with_subtree("<SubTree ID='Sub' health='5'/>", reads));
     assert_clean(&tree(&format!("<Sequence><Look into='{{health}}'/>{reads}</Sequence>")));
     assert_eq!(library(&tree(reads)).declare_key("health").check(), []);
-    assert_eq!(library(&tree(reads)).constant("health", 1).check(), []);
+    assert_eq!(library(&tree(reads)).add_constant("health", 1).check(), []);
 }
 
 #[test]
@@ -132,4 +132,42 @@ fn what_has_no_effect() {
         (format!("<root>{}</root><Extra/>", tree("<A/>")), "warning: `Extra` comes after the end of `root`"),
         ("<root><Patrol/></root>".to_owned(), "warning: this file holds no tree, palette or include"),
     ]);
+}
+
+#[test]
+fn a_port_that_the_subtree_does_not_use() {
+    let (misspelt, writes) = ("<SubTree ID='Sub' plto='{plot}'/>", "<Script code='plot := 1'/>");
+    assert_findings(&[
+        (
+            with_subtree(misspelt, writes),
+            "warning: the tree `Sub` does not use a key `plto`; did you mean `plot`?",
+        ),
+        (
+            with_subtree("<SubTree ID='Sub' speed='3'/>", "<A/>"),
+            "warning: the tree `Sub` does not use a key `speed`",
+        ),
+    ]);
+    assert_clean(&with_subtree("<SubTree ID='Sub' plot='{mine}' _uid='3' spare=''/>", writes));
+}
+
+#[test]
+fn a_key_that_was_not_passed_in_names_the_call() {
+    let main = "<Sequence><Script code='price := 1'/>\n<SubTree ID='Sub'/></Sequence>";
+    let found = super::findings(&with_subtree(main, "<ScriptCondition code='place'/>"));
+    assert!(found[0].help().unwrap().ends_with("`place=\"{place}\"` at test.xml:2"), "{found:?}");
+}
+
+#[test]
+fn a_time_that_format_3_takes_for_a_key_names_the_missing_attribute() {
+    let xml = with_subtree("<SubTree ID='Sub' time='1.5s'/>", "<Timeout duration='{time}'><A/></Timeout>");
+    let found = super::findings(&xml.replace("BTCPP_format='4'", ""));
+    assert!(found.iter().any(|found| found.help().unwrap().contains("BTCPP_format")), "{found:?}");
+}
+
+#[test]
+fn a_slip_for_on_halted() {
+    assert_findings(&[(
+        tree("<A _onHalt='x := 1'/>"),
+        "error: there is no attribute `_onHalt`; did you mean `_onHalted`?",
+    )]);
 }

@@ -109,3 +109,26 @@ fn two_trees_with_one_id_are_not_written_into_one_file() {
     both.add_xml("a.xml", &tree("<A/>")).unwrap().add_xml("b.xml", &tree("<B/>")).unwrap();
     assert_one(both.to_xml().unwrap_err().diagnostics(), "error: several files have a tree `Main`");
 }
+
+#[test]
+fn an_attributes_name_cannot_make_another_attribute() {
+    let node = tickwood::Node::leaf("Say").with("a='1' b", 2);
+    let mut library = tickwood::Library::new();
+    if let Ok(library) = library.add_node("Main", &node) {
+        assert_eq!(library.node("Main").unwrap().attributes().count(), 1);
+    }
+    assert!(!node.to_xml("Main").contains("a='1'"));
+}
+
+#[test]
+fn every_spelling_can_be_built_and_a_leaf_can_become_a_composite() {
+    use tickwood::{Kind, Node};
+    let each = Node::builtin("LoopInt", [Node::leaf("Say")]).unwrap().with("queue", "1;2");
+    assert_eq!((each.kind(), each.tag()), (Kind::LoopOver, "LoopInt"));
+    assert_eq!(super::played(&each.to_xml("Main"), &[], 3), "Running Say=S | Running Say=S | Success");
+    assert_eq!(Node::builtin("Say", []), None);
+    let mut node = Node::leaf("Relay");
+    node.children_mut().push(Node::leaf("Say"));
+    assert_eq!(node, Node::custom("Relay", [Node::leaf("Say")]));
+    assert_eq!(node.kind(), Kind::Custom);
+}
