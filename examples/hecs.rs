@@ -106,16 +106,31 @@ fn despawn_wolf(world: &mut World, me: Entity) -> Result<(), hecs::ComponentErro
     Ok(world.despawn(me)?)
 }
 
-fn main() -> Result<(), Box<dyn std::error::Error>> {
+/// Returns the number of sheep that are left, both when the first wolf is despawned and in the end.
+fn hunt() -> Result<[usize; 2], Box<dyn std::error::Error>> {
     let tree = Tree::<Wolf>::from_xml(WOLF)?;
     let mut world = World::new();
     let wolves = [0, 1].map(|seed| world.spawn((Position(0.0), tree.spawn(seed))));
     for place in [-8.0, 15.0, 30.0, 42.0] {
         world.spawn((Position(place), Sheep { is_claimed: false }));
     }
-    (0..50).for_each(|_| tick_wolves(&mut world));
+    let sheep_after = |ticks, world: &mut World| {
+        (0..ticks).for_each(|_| tick_wolves(world));
+        world.query_mut::<&Sheep>().into_iter().count()
+    };
+    let halfway = sheep_after(50, &mut world);
     despawn_wolf(&mut world, wolves[0])?;
-    (0..200).for_each(|_| tick_wolves(&mut world));
-    println!("{} sheep are left", world.query_mut::<&Sheep>().into_iter().count());
+    Ok([halfway, sheep_after(200, &mut world)])
+}
+
+fn main() -> Result<(), Box<dyn std::error::Error>> {
+    let [halfway, left] = hunt()?;
+    println!("{halfway} sheep outlived the first wolf, and {left} are left");
     Ok(())
+}
+
+/// Unless it is halted, the despawned wolf keeps its claim, and that sheep is never caught.
+#[test]
+fn the_other_wolf_catches_the_sheep_of_the_despawned_one() {
+    assert_eq!(hunt().unwrap(), [2, 0]);
 }
