@@ -63,17 +63,17 @@ impl Direction {
     }
 }
 
-/// A direction relative to a heading.
+/// A direction relative to a heading. Saved models hold these numbers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Turn {
     /// Along the heading.
-    Forward,
+    Forward = 0,
     /// A quarter turn clockwise.
-    Right,
+    Right = 1,
     /// Against the heading.
-    Back,
+    Back = 2,
     /// A quarter turn anticlockwise.
-    Left,
+    Left = 3,
 }
 
 impl Turn {

@@ -11,6 +11,9 @@ const WALL: &str = "@OTW#";
 impl Map {
     /// Reads `height`, `width`, the word `map`, then one line a row. Errors name `file`.
     pub fn parse(text: &str, file: &str) -> Result<Arc<Self>, FileError> {
+        if text.trim().is_empty() {
+            return Err(FileError::at_line(file, 1, "the file is empty"));
+        }
         let mut lines = (1..).zip(text.lines().map(str::trim)).filter(|(_, line)| !line.is_empty());
         let (width, height) = read_header(&mut lines, file)?;
         let mut rows = Vec::new();

@@ -3,6 +3,7 @@
 use std::{fs, io, path::Path};
 
 use serde::{Deserialize, Serialize};
+use serde_json::error::Category;
 
 use super::{DetourMethod, Learner, PaperMethod};
 use crate::{FileError, data::read_text};
@@ -58,8 +59,16 @@ impl Model {
         let text = read_text(path.as_ref())?;
         let fault = |cause: String| FileError::new(path.as_ref().display(), cause);
         // The version comes first, since a later one may lay the model out differently.
-        let Saved { format, version, model: serde::de::IgnoredAny } = serde_json::from_str(&text)
-            .map_err(|error| fault(format!("not a model saved by `train`: {error}")))?;
+        let Saved { format, version, model: serde::de::IgnoredAny } =
+            serde_json::from_str(&text).map_err(|error| {
+                let cause = match error.classify() {
+                    _ if text.trim().is_empty() => "the file is empty".to_owned(),
+                    Category::Eof => format!("the file is cut short: {error}"),
+                    Category::Syntax => format!("the file is not valid JSON: {error}"),
+                    Category::Data | Category::Io => error.to_string(),
+                };
+                fault(format!("not a model saved by `train`: {cause}"))
+            })?;
         if format != FORMAT {
             return Err(fault(format!("the format is {format:?}, not {FORMAT:?}")));
         } else if version != VERSION {

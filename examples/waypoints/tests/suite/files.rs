@@ -118,7 +118,8 @@ fn a_bad_file_is_named() {
 #[test]
 fn a_bad_map_is_named() {
     for (from, to, expected) in [
-        (MAP, "", "line 1: expected the lines"),
+        (MAP, "\n", "line 1: the file is empty"),
+        ("map\n", "", "line 1: expected the lines"),
         ("height 4", "height 9999", "line 2: height must be from 1 to 1024"),
         ("width 7\n", "", "line 3: `height` and `width` must come before"),
         (".@@..@.", ".@@..@", "line 6: the row has 6 cells"),
@@ -162,7 +163,10 @@ fn models_of_version_1_mean_what_they_did() {
 fn a_bad_model_is_named() {
     let good = fs::read_to_string(sample("paper-v1.json")).unwrap();
     for (text, expected) in [
-        (CSV.to_owned(), "not a model saved by `train`"),
+        (CSV.to_owned(), "not a model saved by `train`: the file is not valid JSON"),
+        (String::new(), "the file is empty"),
+        (good[..100].to_owned(), "the file is cut short"),
+        ("{}".to_owned(), "missing field `format`"),
         (good.replace("tickwood-waypoints-model", "other"), "the format is \"other\""),
         (good.replace("\"version\":1", "\"version\":2").replace("paper", "future"), "has version 2"),
         (good.replace("examples", "exemples"), "damaged: unknown field `exemples`"),
