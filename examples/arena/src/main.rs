@@ -5,23 +5,35 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
+use anstream::eprintln;
 use anyhow::{Context, Result};
 use arena::{DODGER, Film, Game, HeroLeaf, KILLER, Metrics, Outcome, Study};
-use clap::{Args, Parser, value_parser};
+use clap::{Args, Parser, Subcommand, value_parser};
 use serde::Serialize;
 use tickwood::{Library, Profile, Tree};
 
 /// A hero's behaviour tree crosses a field of sixteen enemies, and is measured.
+///
+/// Without a command, it compares the Killer with the Dodger.
 #[derive(Parser)]
-#[command(name = "arena")]
+#[command(name = "arena", args_conflicts_with_subcommands = true)]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    options: Options,
+    #[command(flatten)]
+    out: Folder,
+}
+
+#[derive(Subcommand)]
 enum Command {
     /// Plays the Killer and the Dodger, prints their figures beside the paper's, and writes their heat maps
     Compare {
         #[command(flatten)]
         options: Options,
-        /// The folder for killer.svg and dodger.svg
-        #[arg(long, value_name = "FOLDER", default_value = "target/arena")]
-        out: PathBuf,
+        #[command(flatten)]
+        out: Folder,
     },
     /// Plays one tree, and prints its figures and the usage of its nodes
     Play {
@@ -51,6 +63,13 @@ struct Options {
     json: bool,
 }
 
+#[derive(Args)]
+struct Folder {
+    /// The folder for killer.svg and dodger.svg
+    #[arg(long, value_name = "FOLDER", default_value = "target/arena")]
+    out: PathBuf,
+}
+
 #[derive(Serialize)]
 struct Comparison {
     killer: Metrics,
@@ -70,20 +89,23 @@ const PAPER_USAGE: [(&str, [Option<f64>; 2]); 3] = [
 ];
 
 fn main() -> ExitCode {
-    let report = match Command::parse() {
-        Command::Compare { options, out } => compare(&options, &out),
+    let Cli { command, options, out } = Cli::parse();
+    let report = match command.unwrap_or(Command::Compare { options, out }) {
+        Command::Compare { options, out: Folder { out } } => compare(&options, &out),
         Command::Play { tree, options, gif, heat_map } => {
             play(&tree, &options, gif.as_deref(), heat_map.as_deref())
         }
     };
-    let Err(error) = report.and_then(|report| Ok(writeln!(io::stdout(), "{report}")?)) else {
-        return ExitCode::SUCCESS;
+    let is_closed_pipe = |error: &anyhow::Error| {
+        error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
     };
-    match error.downcast_ref::<tickwood::Error>() {
-        Some(diagnostics) => eprintln!("{diagnostics}"),
-        None => eprintln!("error: {error:#}"),
+    match report.and_then(|report| Ok(writeln!(io::stdout(), "{report}")?)) {
+        Err(error) if !is_closed_pipe(&error) => {
+            eprintln!("error: {error:#}");
+            ExitCode::FAILURE
+        }
+        _ => ExitCode::SUCCESS,
     }
-    ExitCode::FAILURE
 }
 
 fn compare(options: &Options, out: &Path) -> Result<String> {

@@ -38,26 +38,26 @@ impl Problem for Timed {
 }
 
 /// The time that the first generations of the paper's Slide take, and the time in play.
-fn measure(grammar: &Grammar, threads: usize) -> anyhow::Result<(Duration, Duration)> {
+fn measure(grammar: &Grammar, settings: &Settings, threads: usize) -> anyhow::Result<(Duration, Duration)> {
     let problem = Timed::default();
     let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build()?;
     let started = Instant::now();
     pool.install(|| {
-        let mut search = Search::start(&problem, grammar, &Settings::default())?;
+        let mut search = Search::start(&problem, grammar, settings)?;
         (0..GENERATIONS).try_for_each(|_| black_box(search.step()))
     })?;
     Ok((started.elapsed(), Duration::from_nanos(problem.playing_nanos.into_inner())))
 }
 
 fn main() -> anyhow::Result<()> {
-    // `cargo test --all-targets` runs this too, unoptimised.
+    let mut settings = Settings::default();
     if !std::env::args().any(|argument| argument == "--bench") {
-        return Ok(());
+        settings.population = 2;
     }
     println!("grammar   1 thread  2 threads  speed-up  outside play");
     for name in ["astar", "reactive"] {
         let grammar = grammar_text(name)?.parse()?;
-        let ((one, playing), (two, _)) = (measure(&grammar, 1)?, measure(&grammar, 2)?);
+        let ((one, playing), (two, _)) = (measure(&grammar, &settings, 1)?, measure(&grammar, &settings, 2)?);
         let outside_play = 100.0 * (1.0 - playing.div_duration_f64(one));
         println!("{name:8} {one:9.1?} {two:10.1?} {:9.2} {outside_play:12.1}%", one.div_duration_f64(two));
     }

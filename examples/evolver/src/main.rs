@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 use std::time::Duration;
 
+use anstream::eprintln;
 use anyhow::{Context, Result};
 use clap::{Parser, Subcommand};
 use evolver::run::{BUILT_IN_GRAMMARS, Job, grammar_text};
@@ -13,8 +14,7 @@ use evolver::study::{self, Plan};
 use indicatif::{ProgressBar, ProgressStyle};
 
 /// What `evolver` alone does.
-const QUICK_RUN: &str =
-    "evolver run --population 60 --tournament 5 --evaluations 14400 --test-every 1800 --out evolved/quick";
+const QUICK_RUN: &str = "evolver run --population 60 --tournament 5 --evaluations 14400 --test-every 1800 --out target/evolver/quick";
 
 /// Evolves behaviour trees that play Mario.
 #[derive(Parser)]
@@ -51,11 +51,11 @@ enum Command {
 
 fn main() -> ExitCode {
     let cli = Cli::parse();
-    let is_broken_pipe = |error: &anyhow::Error| {
+    let is_closed_pipe = |error: &anyhow::Error| {
         error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
     };
     match execute(cli) {
-        Err(error) if !is_broken_pipe(&error) => {
+        Err(error) if !is_closed_pipe(&error) => {
             eprintln!("error: {error:#}");
             ExitCode::FAILURE
         }

@@ -196,6 +196,29 @@ fn a_small_plan_runs_through_gnu_parallel_to_a_report() {
     );
 }
 
+#[test]
+fn a_closed_pipe_is_no_error() {
+    let desk = Desk::new();
+    for line in ["plan", &run("study/a", 12), "report"] {
+        let (reader, closed) = std::io::pipe().unwrap();
+        drop(reader);
+        let status = desk.command(line).stdout(closed.try_clone().unwrap()).stderr(closed).status().unwrap();
+        assert!(status.success(), "{line}");
+    }
+}
+
+#[test]
+fn the_plus_grammars_run_with_pruning() {
+    let desk = Desk::new();
+    for grammar in ["astar-plus", "reactive-plus"] {
+        desk.succeeds(
+            &(run(grammar, 12).replace("--grammar reactive", &format!("--grammar {grammar}"))
+                + " --prune-every 1"),
+        );
+        mario::agent::Player::load(desk.path(grammar).join("best.xml")).unwrap();
+    }
+}
+
 fn frozen(name: &str) -> Vec<u8> {
     fs::read(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/frozen").join(name)).unwrap()
 }
@@ -209,6 +232,9 @@ fn a_checkpoint_of_version_1_resumes() {
     desk.succeeds(&run("out", 36));
     let history = Results::load(&desk.path("out/results.json")).unwrap().history;
     assert_eq!((&history[..3], history.len()), (&saved.history[..], 4));
+    // A checkpoint holds no random state, so it relies on `rand` drawing as it did.
+    let bred = Checkpoint::load(&desk.path("out/checkpoint")).unwrap().unwrap().snapshot;
+    assert_eq!(crc32fast::hash(&serde_json::to_vec(&bred).unwrap()), 2_945_414_783);
 }
 
 #[test]

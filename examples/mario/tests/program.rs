@@ -58,7 +58,7 @@ fn play_writes_a_gif_and_the_graph_changes_only_the_picture() {
         assert_eq!(status, 0);
         (out, fs::read(path).unwrap())
     };
-    let (plain, with_graph) = (film("plain.gif", &[]), film("graph.gif", &["--graph"]));
+    let (plain, with_graph) = (film("films/plain.gif", &[]), film("graph.gif", &["--graph"]));
     assert!(plain.1.starts_with(b"GIF89a"));
     assert_eq!(plain.0, with_graph.0);
     assert_ne!(plain.1, with_graph.1);
@@ -73,7 +73,7 @@ fn bad_input_is_named() {
         (&["play", "absent.xml"], 1, &["absent.xml"]),
         (&["play", REACTIVE, "--level", "Cargo.toml"], 1, &["Cargo.toml:1", "neither a tile"]),
         (&["play", REACTIVE, "--difficulty", "9"], 1, &["difficulty", "9"]),
-        (&["play", REACTIVE, "--gif", "absent/mario.gif"], 1, &["cannot write absent/mario.gif"]),
+        (&["play", REACTIVE, "--gif", "Cargo.toml/a.gif"], 1, &["cannot write Cargo.toml/a.gif"]),
         (&["score", REACTIVE, "--levels", "trees"], 1, &["trees: this folder has no level files"]),
         (&["score", REACTIVE, "--seeds", "5..5"], 2, &["5..=5"]),
         (&["score", REACTIVE], 2, &["--levels", "--seeds"]),
@@ -81,5 +81,37 @@ fn bad_input_is_named() {
         let (status, _, error) = mario(arguments);
         assert_eq!(status, expected_status, "{error}");
         assert!(expected.iter().all(|part| error.contains(part)), "{error}");
+        assert!(error.starts_with("error: ") && error.matches("error: ").count() == 1, "{error}");
+    }
+}
+
+#[test]
+fn without_a_command_it_plays_the_careful_tree() {
+    let (status, out, error) = mario(&[]);
+    assert_eq!((status, &*error), (0, ""));
+    assert_eq!(out, mario(&["play", "trees/careful.xml"]).1);
+}
+
+#[test]
+fn warnings_are_printed_and_a_closed_pipe_is_no_error() {
+    let tree = scratch("unreachable.xml");
+    fs::write(&tree, "<BehaviorTree><Sequence><Loop><RunRight/></Loop><Down/></Sequence></BehaviorTree>")
+        .unwrap();
+    for arguments in [&["play", &tree][..], &["score", &tree, "--seeds", "0..1"]] {
+        let (status, _, error) = mario(arguments);
+        assert!(status == 0 && error.contains("`Down` can never be reached"), "{error}");
+
+        let (reader, closed) = std::io::pipe().unwrap();
+        drop(reader);
+        let mut program = Command::new(env!("CARGO_BIN_EXE_mario"));
+        assert!(
+            program
+                .args(arguments)
+                .stdout(closed.try_clone().unwrap())
+                .stderr(closed)
+                .status()
+                .unwrap()
+                .success()
+        );
     }
 }

@@ -23,36 +23,41 @@ const CROWDS: [usize; 4] = [1_250, 2_500, 5_000, 10_000];
 const MOST_GROWTH_PER_AGENT: f64 = 1.5;
 
 fn main() -> Result<()> {
+    if !std::env::args().any(|argument| argument == "--bench") {
+        let [a, b] = simulated_areas();
+        time_experiments(&a, &b, 1)?;
+        return time_crowds(&a, &[2]).map(drop);
+    }
     let files: Vec<_> = std::env::args().skip(1).filter(|argument| !argument.starts_with("--")).collect();
     let [a, b] = match &files[..] {
         [] => simulated_areas(),
         [a, b] => [Area::load(a)?, Area::load(b)?],
         _ => anyhow::bail!("give two trace files, or none"),
     };
-    let experiments = time_experiments(&a, &b)?;
-    let growth = time_crowds(&a)?;
+    let experiments = time_experiments(&a, &b, 1000)?;
+    let growth = time_crowds(&a, &CROWDS)?;
     ensure!(experiments < EXPERIMENTS_TARGET, "the experiments took over {EXPERIMENTS_TARGET:?}");
     ensure!(growth < MOST_GROWTH_PER_AGENT, "the time per agent grew {growth:.2} times");
     Ok(())
 }
 
-fn time_experiments(a: &Area, b: &Area) -> Result<Duration> {
+fn time_experiments(a: &Area, b: &Area, trials: u32) -> Result<Duration> {
     let lab =
-        Lab::new(Contender::ALL.into_iter().filter(|&contender| contender != Contender::DetourTree), 1000);
+        Lab::new(Contender::ALL.into_iter().filter(|&contender| contender != Contender::DetourTree), trials);
     let two_cores = rayon::ThreadPoolBuilder::new().num_threads(2).build()?;
     let start = ProcessTime::now();
     black_box(two_cores.install(|| lab.experiments(a, b))?);
     let time = start.elapsed();
-    println!("three experiments, 1,000 trials, two threads, {}: {time:.1?} of CPU", a.origin);
+    println!("three experiments, {trials} trials, two threads, {}: {time:.1?} of CPU", a.origin);
     Ok(time)
 }
 
 /// Returns the time per agent of the largest crowd over that of the smallest.
-fn time_crowds(teachers: &Area) -> Result<f64> {
+fn time_crowds(teachers: &Area, crowds: &[usize]) -> Result<f64> {
     let (tree, mut model) = (TravelTree::learning(), PaperMethod::default());
     tree.train(&mut model, &Vec::from_iter(&teachers.traces), None);
     let mut per_agent = Vec::new();
-    for agents in CROWDS {
+    for &agents in crowds {
         let errands = errands(agents)?;
         let start = ProcessTime::now();
         let tracks = tree.simulate(&model, &Vec::from_iter(&errands), 100_000, 0, None);
@@ -66,7 +71,7 @@ fn time_crowds(teachers: &Area) -> Result<f64> {
         println!("{agents:>6} agents on 256 by 256: {time:.2?}, {moves} moves, {each:.0?} an agent");
         per_agent.push(each);
     }
-    Ok(per_agent[CROWDS.len() - 1].div_duration_f64(per_agent[0]))
+    Ok(per_agent[crowds.len() - 1].div_duration_f64(per_agent[0]))
 }
 
 /// Random starts and goals among 256 rooms. Hardly two share a goal, so each needs its own search.

@@ -7,6 +7,7 @@ use std::{
     process::ExitCode,
 };
 
+use anstream::eprintln;
 use anyhow::{Context, Result};
 use clap::{Args, Parser, Subcommand, ValueEnum, value_parser};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
@@ -153,12 +154,16 @@ fn main() -> ExitCode {
         Command::Experiments(command) => command.run(out),
         Command::Evaluate(command) => command.run(out),
     };
-    if let Err(error) = result {
-        // A tree's errors come with their own label.
-        eprintln!("error: {}", format!("{error:#}").trim_start_matches("error: "));
-        return ExitCode::FAILURE;
+    let is_closed_pipe = |error: &anyhow::Error| {
+        error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
+    };
+    match result {
+        Err(error) if !is_closed_pipe(&error) => {
+            eprintln!("error: {error:#}");
+            ExitCode::FAILURE
+        }
+        _ => ExitCode::SUCCESS,
     }
-    ExitCode::SUCCESS
 }
 
 impl Train {
@@ -206,19 +211,19 @@ impl Simulate {
         let errands: Vec<_> = traces.into_iter().cycle().take(count).collect();
         let agents =
             tree.simulate(model.learner(), &errands, longest(players.iter().copied()), self.seed, None);
+        let tracks: Vec<_> = agents.iter().collect();
+        let picture = SideBySide::new(&area.map, area.origin, &players, &tracks);
+        // The files come first, since a closed pipe ends the program.
+        create_folder(&self.out)?;
+        let paths = ["heatmap.png", "walk.gif"].map(|name| self.out.join(name));
+        for (path, bytes) in paths.iter().zip([picture.heat_maps()?, picture.animation()?]) {
+            fs::write(path, bytes).with_context(|| format!("cannot write {}", path.display()))?;
+        }
+
         let source = self.model.map_or("these players".into(), |path| path.display().to_string());
         writeln!(out, "{}", describe(&area))?;
         writeln!(out, "{count} agents with the model of {source}, {}", Averages::of(&agents))?;
-
-        let agents: Vec<_> = agents.iter().collect();
-        let picture = SideBySide::new(&area.map, area.origin, &players, &agents);
-        create_folder(&self.out)?;
-        for (name, bytes) in [("heatmap.png", picture.heat_maps()?), ("walk.gif", picture.animation()?)] {
-            let path = self.out.join(name);
-            fs::write(&path, bytes).with_context(|| format!("cannot write {}", path.display()))?;
-            writeln!(out, "Wrote {}", path.display())?;
-        }
-        Ok(())
+        Ok(paths.iter().try_for_each(|path| writeln!(out, "Wrote {}", path.display()))?)
     }
 }
 
@@ -245,7 +250,8 @@ impl Evaluate {
         lab.progress.finish_and_clear();
         if self.json {
             let entries = scores.iter().map(|(contender, summary)| (contender.key(), summary));
-            serde::Serializer::collect_map(&mut serde_json::Serializer::pretty(&mut *out), entries)?;
+            serde::Serializer::collect_map(&mut serde_json::Serializer::pretty(&mut *out), entries)
+                .map_err(io::Error::from)?;
             return Ok(writeln!(out)?);
         }
         let title = format!(
@@ -279,7 +285,9 @@ impl Trials {
 
 impl TreeFile {
     fn load(&self) -> Result<TravelTree> {
-        Ok(self.tree.as_deref().map_or_else(|| Ok(TravelTree::learning()), TravelTree::load)?)
+        let tree = self.tree.as_deref().map_or_else(|| Ok(TravelTree::learning()), TravelTree::load)?;
+        tree.warnings().iter().for_each(|warning| eprintln!("{warning}"));
+        Ok(tree)
     }
 }
 

@@ -10,9 +10,14 @@ use tempfile::tempdir;
 
 use crate::tree;
 
-fn run(folder: &Path, arguments: &str) -> Output {
+fn command(folder: &Path, arguments: &str) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_arena"));
-    command.current_dir(folder).args(arguments.split(' ')).output().unwrap()
+    command.current_dir(folder).args(arguments.split_whitespace());
+    command
+}
+
+fn run(folder: &Path, arguments: &str) -> Output {
+    command(folder, arguments).output().unwrap()
 }
 
 fn printed(folder: &Path, arguments: &str) -> String {
@@ -41,16 +46,15 @@ fn compare_prints_the_means_as_json_and_writes_both_heat_maps() {
 }
 
 #[test]
-fn the_docs_show_what_their_command_prints_and_draws() {
-    const COMMAND: &str = "compare --seed 1 --runs 100";
+fn the_docs_show_what_the_default_command_prints_and_draws() {
     let folder = tempdir().unwrap();
-    let output = printed(folder.path(), COMMAND);
+    let output = printed(folder.path(), "");
     let (table, _) = output.split_once("\n\n").unwrap();
     let page = read("../../docs/arena.md");
-    assert!(page.contains(COMMAND) && page.contains(table), "docs/arena.md should show:\n{table}");
+    assert!(page.contains(table), "docs/arena.md should show:\n{table}");
     assert!(
         read(folder.path().join("target/arena/dodger.svg")) == read("../../docs/images/dodger.svg"),
-        "run `cargo run -p arena -- {COMMAND}` and copy target/arena/dodger.svg to docs/images"
+        "run `cargo run -p arena` and copy target/arena/dodger.svg to docs/images"
     );
 }
 
@@ -84,5 +88,15 @@ fn mistakes_are_named() {
         let output = run(folder.path(), arguments);
         let message = String::from_utf8_lossy(&output.stderr);
         assert!(output.status.code() == Some(status) && message.contains(words), "{arguments}: {message}");
+        assert!(message.starts_with("error: ") && message.matches("error: ").count() == 1, "{message}");
     }
+}
+
+#[test]
+fn a_closed_pipe_is_no_error() {
+    let (folder, (reader, closed)) = (tempdir().unwrap(), std::io::pipe().unwrap());
+    drop(reader);
+    let mut arena = command(folder.path(), "--runs 1");
+    assert!(arena.stdout(closed.try_clone().unwrap()).stderr(closed).status().unwrap().success());
+    assert!(folder.path().join("target/arena/dodger.svg").exists());
 }

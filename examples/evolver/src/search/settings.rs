@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::Regime;
 
 /// The parameters of a search. The defaults are the paper's Table 1.
+// Checkpoints and results hold these fields by name, so a new one needs `#[serde(default)]`.
 #[derive(Clone, Debug, PartialEq, Args, Serialize, Deserialize)]
 #[command(next_help_heading = "Search (the defaults are the paper's Table 1)")]
 pub struct Settings {

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::SplitMix64;
-use tickwood::{Agent, Key, Profile, Status, Tree};
+use tickwood::{Agent, Diagnostic, Key, Library, Profile, Status, Tree};
 
 pub use leaves::Travel;
 pub use walker::Walker;
@@ -60,17 +60,23 @@ impl TravelTree {
 
     /// Reads a tree from text.
     pub fn from_xml(xml: &str) -> Result<Self, TreeError> {
-        Self::new(Tree::from_xml(xml)?)
+        Self::new(Library::new().add_xml("<text>", xml)?)
     }
 
     /// Reads a tree from a file.
     pub fn load(path: &std::path::Path) -> Result<Self, TreeError> {
-        Self::new(Tree::load(path)?)
+        Self::new(Library::new().load(path)?)
     }
 
-    fn new(tree: Tree<Travel>) -> Result<Self, TreeError> {
-        let target = tree.key(TARGET).map_err(TreeError::NoTarget)?;
-        Ok(Self { tree, target })
+    fn new(library: &mut Library) -> Result<Self, TreeError> {
+        // Once declared, the key is in every tree, so ask before that whether this one uses it.
+        let target = library.main_tree::<Travel>()?.key(TARGET).map_err(TreeError::NoTarget)?;
+        Ok(Self { tree: library.declare_key(TARGET).main_tree()?, target })
+    }
+
+    /// What is suspicious in the tree.
+    pub fn warnings(&self) -> Vec<Diagnostic> {
+        self.tree.warnings()
     }
 
     /// An empty profile of this tree.
@@ -132,7 +138,7 @@ impl TravelTree {
         mut has_time: impl FnMut(&Walker) -> bool,
         mut profile: Option<&mut Profile>,
     ) {
-        agent.set(self.target, goal).expect("the key is this tree's own");
+        agent.set(self.target, goal).expect("the tree has this key");
         while has_time(walker) {
             let status = match profile.as_deref_mut() {
                 Some(profile) => agent.tick_with(walker, STEP, profile),

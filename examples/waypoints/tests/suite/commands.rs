@@ -3,6 +3,7 @@
 use std::{fs, io::BufReader, process::Command};
 
 use tempfile::TempDir;
+use waypoints::travel::{LEARNING_TRAVEL_XML, TRAVEL_XML};
 
 use crate::sample;
 
@@ -18,10 +19,15 @@ impl Desk {
         Self(folder)
     }
 
+    fn command(&self, arguments: &str) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_waypoints"));
+        command.current_dir(&self.0).args(arguments.split(' '));
+        command
+    }
+
     /// Standard output on success, and standard error on failure.
     fn run(&self, arguments: &str) -> Result<String, String> {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_waypoints"));
-        let output = command.current_dir(&self.0).args(arguments.split(' ')).output().unwrap();
+        let output = self.command(arguments).output().unwrap();
         let text = |bytes| String::from_utf8(bytes).unwrap();
         if output.status.success() { Ok(text(output.stdout)) } else { Err(text(output.stderr)) }
     }
@@ -95,8 +101,42 @@ fn a_trained_model_walks_and_is_drawn() {
 #[test]
 fn the_tree_can_be_replaced() {
     let desk = Desk::new();
-    fs::write(desk.0.path().join("plain.xml"), waypoints::travel::TRAVEL_XML).unwrap();
+    fs::write(desk.0.path().join("plain.xml"), TRAVEL_XML).unwrap();
     assert!(desk.run("train yard.csv --tree plain.xml").unwrap().contains("Learned from 0 steps"));
+}
+
+#[test]
+fn a_trees_warnings_are_printed_and_the_papers_tree_has_none() {
+    let desk = Desk::new();
+    let warnings = |xml: &str| {
+        fs::write(desk.0.path().join("mine.xml"), xml).unwrap();
+        let output = desk.command("train yard.csv --tree mine.xml").output().unwrap();
+        assert!(output.status.success());
+        String::from_utf8(output.stderr).unwrap()
+    };
+    assert_eq!(warnings(LEARNING_TRAVEL_XML), "");
+    let typo = warnings(
+        &LEARNING_TRAVEL_XML.replace(r#"Move waypoint="{waypoint}""#, r#"Move waypoint="{waypont}""#),
+    );
+    assert!(typo.contains("`waypont`") && typo.contains("mine.xml:9"), "{typo}");
+}
+
+#[test]
+fn a_closed_pipe_is_no_error_and_loses_no_file() {
+    let desk = Desk::new();
+    fs::write(desk.0.path().join("plain.xml"), TRAVEL_XML).unwrap();
+    for arguments in [
+        "train yard.csv --tree plain.xml --out seen/model.json",
+        "simulate yard.csv --out seen",
+        "experiments yard.csv yard.csv --trials 1",
+        "evaluate --train yard.csv --test yard.csv --trials 1 --json",
+    ] {
+        let (reader, closed) = std::io::pipe().unwrap();
+        drop(reader);
+        let status = desk.command(arguments).stdout(closed.try_clone().unwrap()).stderr(closed).status();
+        assert!(status.unwrap().success(), "{arguments}");
+    }
+    assert_eq!(desk.0.path().join("seen").read_dir().unwrap().count(), 3);
 }
 
 #[test]
@@ -111,6 +151,7 @@ fn faults_end_with_a_message() {
     );
     assert!(refusal("experiments --trials 0").contains("--trials"));
     assert!(refusal("train absent.csv").starts_with("error: absent.csv: "));
+    assert_eq!(refusal("train --tree absent.xml").matches("error: ").count(), 1);
     fs::remove_file(desk.0.path().join("yard.map")).unwrap();
     assert!(refusal("train yard.csv").contains("cannot read the map beside it: yard.map"));
 }

@@ -4,17 +4,27 @@ mod live;
 mod play;
 mod score;
 
-use std::io::{self, BufWriter, ErrorKind, Write};
-use std::path::PathBuf;
+use std::io::{self, BufWriter, Write};
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use clap::Parser;
+use anstream::eprintln;
+use clap::{Parser, Subcommand};
+use mario::agent::Player;
 use mario::level::Level;
 use mario::recording;
 
 /// The Mario AI Benchmark, played by behaviour trees.
+///
+/// Without a command, it plays a built-in tree.
 #[derive(Parser)]
 #[command(name = "mario", version)]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+}
+
+#[derive(Subcommand)]
 enum Command {
     /// Shows a tree playing one level, in the terminal or as a GIF, then its usage table.
     Play(play::Play),
@@ -29,7 +39,15 @@ enum Command {
     },
 }
 
-fn run(command: Command) -> anyhow::Result<()> {
+/// Reads a user's tree, and prints its warnings.
+fn load_player(tree: &Path) -> Result<Player, tickwood::Error> {
+    let player = Player::load(tree)?;
+    player.tree().warnings().iter().for_each(|warning| eprintln!("{warning}"));
+    Ok(player)
+}
+
+fn run(cli: Cli) -> anyhow::Result<()> {
+    let Some(command) = cli.command else { return run(Cli::parse_from(["mario", "play"])) };
     let mut out = BufWriter::new(io::stdout());
     match command {
         Command::Play(play) => play.run(&mut out)?,
@@ -42,14 +60,14 @@ fn run(command: Command) -> anyhow::Result<()> {
 }
 
 fn main() -> ExitCode {
-    let Err(error) = run(Command::parse()) else { return ExitCode::SUCCESS };
-    if error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == ErrorKind::BrokenPipe) {
-        return ExitCode::SUCCESS;
+    let is_closed_pipe = |error: &anyhow::Error| {
+        error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
+    };
+    match run(Cli::parse()) {
+        Err(error) if !is_closed_pipe(&error) => {
+            eprintln!("error: {error:#}");
+            ExitCode::FAILURE
+        }
+        _ => ExitCode::SUCCESS,
     }
-    match error.downcast_ref::<tickwood::Error>() {
-        // These come with their own headings.
-        Some(report) => eprintln!("{report}"),
-        None => eprintln!("error: {error:#}"),
-    }
-    ExitCode::FAILURE
 }

@@ -1,6 +1,6 @@
 //! `mario play`.
 
-use std::fs::File;
+use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
@@ -14,10 +14,12 @@ use tickwood::Profile;
 
 use crate::live::Screen;
 
+const DEFAULT_TREE: &str = include_str!("../../../trees/careful.xml");
+
 #[derive(clap::Args)]
 pub struct Play {
-    /// A tree file.
-    tree: PathBuf,
+    /// A tree file. [default: a built-in copy of trees/careful.xml]
+    tree: Option<PathBuf>,
     /// Plays this level file, rather than a generated level.
     #[arg(long, value_name = "FILE", conflicts_with_all = ["seed", "difficulty", "kind", "length"])]
     level: Option<PathBuf>,
@@ -43,7 +45,8 @@ pub struct Play {
 
 impl Play {
     pub fn run(self, out: &mut impl Write) -> anyhow::Result<()> {
-        let player = Player::load(&self.tree)?;
+        let player =
+            self.tree.as_deref().map_or_else(|| Player::from_xml(DEFAULT_TREE), crate::load_player)?;
         let mut run = player.start(&self.level()?);
         let mut profile = Profile::new(player.tree());
         if self.graph {
@@ -92,6 +95,7 @@ impl Play {
     }
 
     fn film(&self, path: &Path, run: &mut Run, profile: &mut Profile) -> io::Result<()> {
+        path.parent().map_or(Ok(()), fs::create_dir_all)?;
         let mut film = Film::new(BufWriter::new(File::create(path)?))?;
         while run.step_profiled(profile) {
             film.add_frame(run.world().game(), self.overlay(run))?;

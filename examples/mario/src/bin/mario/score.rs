@@ -4,7 +4,7 @@ use std::io::Write;
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
-use mario::agent::{LEVELS_IN_A_MAPSET, Player};
+use mario::agent::LEVELS_IN_A_MAPSET;
 use mario::game::Outcome;
 use mario::generator::Recipe;
 use mario::level::Level;
@@ -38,7 +38,7 @@ fn parse_seeds(text: &str) -> Result<RangeInclusive<u64>, String> {
 
 impl Scoring {
     pub fn run(self, out: &mut impl Write) -> anyhow::Result<()> {
-        let player = Player::load(&self.tree)?;
+        let player = crate::load_player(&self.tree)?;
         let files = self.levels.map(Level::load_folder).transpose()?.into_iter().flatten();
         let files = files.map(|(path, level)| {
             anyhow::Ok((
