@@ -6,7 +6,7 @@ use std::mem;
 use std::time::Duration;
 
 use hecs::{Entity, World};
-use tickwood::{Agent, InOut, Leaf, Out, Status, Tick, Tree};
+use tickwood::{Agent, InKey, Leaf, Out, Status, Tick, Tree};
 
 const DT: Duration = Duration::from_millis(100);
 
@@ -29,7 +29,7 @@ struct Sheep {
 #[derive(serde::Deserialize)]
 enum Wolf {
     ClaimSheep { found: Out<Entity> },
-    RunDown { prey: InOut<Entity>, speed: f32 },
+    RunDown { prey: InKey<Entity>, speed: f32 },
 }
 
 /// What a wolf is lent for one tick.

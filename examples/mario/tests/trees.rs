@@ -140,7 +140,7 @@ fn the_planner_spends_most_frames_following_and_profiling_changes_nothing() {
     let player = Player::load(package("trees/default_go_right.xml")).unwrap();
     let mut profile = Profile::new(player.tree());
     for level in mapset(0) {
-        assert_eq!(player.play_profiled(&level, &mut profile), player.play(&level));
+        assert_eq!(player.play_with(&level, &mut profile), player.play(&level));
     }
     profile.assert_usage("FollowCurrentPath", 50.0..=100.0);
     profile.assert_all_used();

@@ -55,12 +55,12 @@ fn time_experiments(a: &Area, b: &Area, trials: u32) -> Result<Duration> {
 /// Returns the time per agent of the largest crowd over that of the smallest.
 fn time_crowds(teachers: &Area, crowds: &[usize]) -> Result<f64> {
     let (tree, mut model) = (TravelTree::learning(), PaperMethod::default());
-    tree.train(&mut model, &Vec::from_iter(&teachers.traces), None);
+    tree.train(&mut model, &Vec::from_iter(&teachers.traces), &mut ());
     let mut per_agent = Vec::new();
     for &agents in crowds {
         let errands = errands(agents)?;
         let start = ProcessTime::now();
-        let tracks = tree.simulate(&model, &Vec::from_iter(&errands), 100_000, 0, None);
+        let tracks = tree.simulate(&model, &Vec::from_iter(&errands), 100_000, 0, &mut ());
         let time = start.elapsed();
         let arrived = |(track, errand): (&waypoints::data::Track, &Trace)| {
             errand.legs().iter().all(|leg| track.cells().last() == Some(&leg.goal))

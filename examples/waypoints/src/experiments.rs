@@ -203,7 +203,7 @@ impl Lab {
 
     fn train<'a>(&'a self, contender: Contender, traces: &'a [&'a Trace]) -> Trained<'a> {
         let through_tree = |mut learner: Box<dyn Learner>| {
-            self.tree.train(learner.as_mut(), traces, None);
+            self.tree.train(learner.as_mut(), traces, &mut ());
             Trained::Tree(&self.tree, learner)
         };
         match contender {
@@ -222,7 +222,7 @@ impl Trained<'_> {
         let reference = tracks(test);
         let steps = longest(reference.iter().copied());
         let walked: Vec<Track> = match self {
-            Self::Tree(tree, learner) => tree.simulate(learner.as_ref(), test, steps, rng.random(), None),
+            Self::Tree(tree, learner) => tree.simulate(learner.as_ref(), test, steps, rng.random(), &mut ()),
             Self::PositionGoal(model) => {
                 test.iter().map(|errand| model.walk(errand, steps, &mut rng)).collect()
             }

@@ -176,7 +176,7 @@ impl Train {
         let tree = self.tree.load()?;
         let traces: Vec<_> = areas.iter().flat_map(|area| &area.traces).collect();
         let (mut model, mut profile) = (self.method.untrained(), tree.profile());
-        tree.train(model.learner_mut(), &traces, Some(&mut profile));
+        tree.train(model.learner_mut(), &traces, &mut profile);
         warn_if_untrained(&model);
         create_folder(self.out.parent().unwrap_or(Path::new("")))?;
         model.save(&self.out)?;
@@ -202,7 +202,7 @@ impl Simulate {
         let mut model = self.method.untrained();
         match &self.model {
             Some(path) => model = Model::load(path)?,
-            None => tree.train(model.learner_mut(), &traces, None),
+            None => tree.train(model.learner_mut(), &traces, &mut ()),
         }
         warn_if_untrained(&model);
 
@@ -210,7 +210,7 @@ impl Simulate {
         let count = self.agents.map_or(traces.len(), |agents| agents as usize);
         let errands: Vec<_> = traces.into_iter().cycle().take(count).collect();
         let agents =
-            tree.simulate(model.learner(), &errands, longest(players.iter().copied()), self.seed, None);
+            tree.simulate(model.learner(), &errands, longest(players.iter().copied()), self.seed, &mut ());
         let tracks: Vec<_> = agents.iter().collect();
         let picture = SideBySide::new(&area.map, area.origin, &players, &tracks);
         // The files come first, since a closed pipe ends the program.

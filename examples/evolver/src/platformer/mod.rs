@@ -65,7 +65,7 @@ pub(crate) fn player(xml: &str) -> Result<Player, tickwood::Error> {
 fn profile(player: &Player, levels: impl Iterator<Item = impl std::borrow::Borrow<Level>>) -> Profile {
     let mut profile = Profile::new(player.tree());
     for level in levels {
-        player.play_profiled(level.borrow(), &mut profile);
+        player.play_with(level.borrow(), &mut profile);
     }
     profile
 }

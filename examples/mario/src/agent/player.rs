@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::time::Duration;
 
-use tickwood::{Agent, Error, Library, Profile, Status, Tree};
+use tickwood::{Agent, Error, Library, Observer, Status, Tree};
 
 use super::{MarioLeaf, World};
 use crate::game::{FRAMES_PER_SECOND, Score};
@@ -53,7 +53,7 @@ impl Player {
         library.add_subtrees("subtrees.xml", SUBTREES)?.main_tree().map(Player::new)
     }
 
-    /// The tree, for making a [`Profile`].
+    /// The tree, for making a [`Profile`](tickwood::Profile).
     pub fn tree(&self) -> &Tree<MarioLeaf> {
         &self.tree
     }
@@ -70,15 +70,13 @@ impl Player {
 
     /// Plays a level to its end.
     pub fn play(&self, level: &Level) -> Score {
-        let mut run = self.start(level);
-        while run.step() {}
-        run.world.game().result()
+        self.play_with(level, &mut ())
     }
 
-    /// Plays a level to its end, and counts what each node does.
-    pub fn play_profiled(&self, level: &Level, profile: &mut Profile) -> Score {
+    /// As [`play`](Self::play), telling an observer, such as a profile, what each node does.
+    pub fn play_with(&self, level: &Level, observer: &mut impl Observer) -> Score {
         let mut run = self.start(level);
-        while run.step_profiled(profile) {}
+        while run.step_with(observer) {}
         run.world.game().result()
     }
 
@@ -110,28 +108,20 @@ impl Run {
 
     /// Plays one frame. False if the level was already over.
     pub fn step(&mut self) -> bool {
-        self.step_by(|agent, world, dt| agent.tick(world, dt))
+        self.step_with(&mut ())
     }
 
-    /// As [`step`](Self::step), and counts what each node does.
-    pub fn step_profiled(&mut self, profile: &mut Profile) -> bool {
-        self.step_by(|agent, world, dt| agent.tick_with(world, dt, profile))
-    }
-
-    #[inline]
-    fn step_by(
-        &mut self,
-        mut tick: impl FnMut(&mut Agent<MarioLeaf>, &mut World, Duration) -> Status,
-    ) -> bool {
+    /// As [`step`](Self::step), telling an observer what each node does.
+    pub fn step_with(&mut self, observer: &mut impl Observer) -> bool {
         if self.world.game().outcome().is_some() {
             return false;
         }
         if self.world.game().frame() > 0 {
             let was_running = self.status == Status::Running;
-            self.status = tick(&mut self.agent, &mut self.world, FRAME);
+            self.status = self.agent.tick_with(&mut self.world, FRAME, observer);
             // An action succeeds as the next frame begins. A root that is no loop would waste that frame.
             if was_running && self.status != Status::Running {
-                self.status = tick(&mut self.agent, &mut self.world, Duration::ZERO);
+                self.status = self.agent.tick_with(&mut self.world, Duration::ZERO, observer);
             }
         }
         self.world.advance();

@@ -1,6 +1,6 @@
 //! The four leaves of the paper's trees.
 
-use tickwood::{In, InOut, Leaf, Out, Status, Tick};
+use tickwood::{In, InKey, Leaf, Out, Status, Tick};
 
 use super::walker::Walker;
 use crate::data::{Cell, Path};
@@ -23,7 +23,7 @@ pub enum Travel {
     /// Sets the path's next cell as the waypoint or, once trained, draws one. This leaf learns.
     SetWaypoint {
         /// The way to the target.
-        path: InOut<Path>,
+        path: InKey<Path>,
         /// Receives the waypoint.
         waypoint: Out<Cell>,
     },
@@ -56,8 +56,7 @@ impl Travel {
             }
             Self::AtTarget { target } => (walker.at() == tick.get(target)?).into(),
             Self::SetWaypoint { path, waypoint } => {
-                let next =
-                    tick.with_mut(path, |path, tick| walker.next_waypoint(path, || tick.random()))??;
+                let next = walker.next_waypoint(&tick.get(path)?, || tick.random())?;
                 tick.set(waypoint, next);
                 Status::Success
             }

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::SplitMix64;
-use tickwood::{Agent, Diagnostic, Key, Library, Profile, Status, Tree};
+use tickwood::{Agent, Diagnostic, Key, Library, Observer, Profile, Status, Tree};
 
 pub use leaves::Travel;
 pub use walker::Walker;
@@ -85,7 +85,7 @@ impl TravelTree {
     }
 
     /// Has one agent replay each trace. `learner` learns when the tree's decorators say so.
-    pub fn train(&self, learner: &mut dyn Learner, traces: &[&Trace], mut profile: Option<&mut Profile>) {
+    pub fn train(&self, learner: &mut dyn Learner, traces: &[&Trace], observer: &mut impl Observer) {
         for (seed, trace) in (0..).zip(traces) {
             let mut agent = self.tree.spawn(seed);
             let mut walker = Walker::replaying(trace, learner);
@@ -96,7 +96,7 @@ impl TravelTree {
                 let has_time = |walker: &Walker| {
                     ticks.next().is_some() && (walker.steps() + 1 < leg.steps.end || walker.at() == leg.goal)
                 };
-                self.travel(&mut agent, &mut walker, leg.goal, has_time, profile.as_deref_mut());
+                self.travel(&mut agent, &mut walker, leg.goal, has_time, observer);
             }
         }
     }
@@ -111,7 +111,7 @@ impl TravelTree {
         errands: &[&Trace],
         steps: usize,
         seed: u64,
-        mut profile: Option<&mut Profile>,
+        observer: &mut impl Observer,
     ) -> Vec<Track> {
         let mut seeds = SplitMix64::seed_from_u64(seed);
         let walk = |errand: &&Trace| {
@@ -121,7 +121,7 @@ impl TravelTree {
             for leg in errand.legs() {
                 walker.begin_leg(leg);
                 let has_time = |walker: &Walker| walker.steps() < steps;
-                self.travel(&mut agent, &mut walker, leg.goal, has_time, profile.as_deref_mut());
+                self.travel(&mut agent, &mut walker, leg.goal, has_time, observer);
             }
             walker.into_track()
         };
@@ -136,22 +136,16 @@ impl TravelTree {
         walker: &mut Walker,
         goal: Cell,
         mut has_time: impl FnMut(&Walker) -> bool,
-        mut profile: Option<&mut Profile>,
+        observer: &mut impl Observer,
     ) {
         agent.set(self.target, goal).expect("the tree has this key");
         while has_time(walker) {
-            let status = match profile.as_deref_mut() {
-                Some(profile) => agent.tick_with(walker, STEP, profile),
-                None => agent.tick(walker, STEP),
-            };
+            let status = agent.tick_with(walker, STEP, observer);
             if status == Status::Success && walker.at() == goal {
                 return;
             }
             walker.end_step();
         }
-        match profile {
-            Some(profile) => agent.halt_with(walker, profile),
-            None => agent.halt(walker),
-        }
+        agent.halt_with(walker, observer);
     }
 }

@@ -140,7 +140,7 @@ fn models_of_version_1_mean_what_they_did() {
     let start =
         Situation { walk: &walk, path: &path, heading: Direction::East, allowance: Allowance::default() };
     let walks = |model: &Model| {
-        let tracks = tree.simulate(model.learner(), &traces.repeat(50), 1000, 0, None);
+        let tracks = tree.simulate(model.learner(), &traces.repeat(50), 1000, 0, &mut ());
         Vec::from_iter(tracks.iter().map(|track| track.cells().to_vec()))
     };
     for (name, mut fresh, forward) in [
@@ -152,7 +152,7 @@ fn models_of_version_1_mean_what_they_did() {
         assert_near(&probabilities, &[forward, 1.0 - forward], 1e-5);
 
         let file = tempfile::NamedTempFile::new().unwrap();
-        tree.train(fresh.learner_mut(), &traces, None);
+        tree.train(fresh.learner_mut(), &traces, &mut ());
         fresh.save(&file).unwrap();
         assert_eq!(walks(&fresh), walks(&frozen), "{name}");
         assert_eq!(walks(&Model::load(&file).unwrap()), walks(&frozen), "{name}");

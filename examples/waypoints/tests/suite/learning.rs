@@ -14,7 +14,7 @@ use waypoints::{
 use crate::{assert_near, field, trace};
 
 fn trained<L: Learner>(mut learner: L, traces: &[Trace]) -> L {
-    TravelTree::learning().train(&mut learner, &Vec::from_iter(traces), None);
+    TravelTree::learning().train(&mut learner, &Vec::from_iter(traces), &mut ());
     learner
 }
 
@@ -53,7 +53,7 @@ fn known_step_probabilities_are_recovered() {
         [&trained(PaperMethod::default(), &walkers), &trained(DetourMethod::default(), &walkers)];
     assert_eq!(learners.map(Learner::examples), [12_000; 2]);
 
-    let agents = TravelTree::learning().simulate(learners[0], &[&probe; 12_000], 1, 0, None);
+    let agents = TravelTree::learning().simulate(learners[0], &[&probe; 12_000], 1, 0, &mut ());
     let went = |turn| {
         let cell = Cell::new(10, 12).step(Direction::East.turned(turn));
         agents.iter().filter(|track| track.at(1) == cell).count() as f64 / 12_000.0
@@ -77,7 +77,7 @@ fn both_methods_reproduce_walkers_who_step_back_one_time_in_five() {
     let learners: [&dyn Learner; 2] =
         [&trained(PaperMethod::default(), &walkers), &trained(DetourMethod::default(), &walkers)];
     for learner in learners {
-        let agents = TravelTree::learning().simulate(learner, &Vec::from_iter(&walkers), 1000, 0, None);
+        let agents = TravelTree::learning().simulate(learner, &Vec::from_iter(&walkers), 1000, 0, &mut ());
         // 30 cells at 0.8 - 0.2 cells a move.
         assert_near(&[Averages::of(&agents).moves], &[50.0], 2.5);
     }
@@ -87,7 +87,7 @@ fn both_methods_reproduce_walkers_who_step_back_one_time_in_five() {
 fn learn_is_called_once_for_each_success_of_move() {
     let tree = TravelTree::learning();
     let (mut model, mut profile) = (PaperMethod::default(), tree.profile());
-    tree.train(&mut model, &[&errand(), &errand()], Some(&mut profile));
+    tree.train(&mut model, &[&errand(), &errand()], &mut profile);
     let (set_waypoint, moves) = (profile.node("SetWaypoint").unwrap(), profile.node("Move").unwrap());
     assert_eq!((set_waypoint.learn_calls, moves.successes, model.examples()), (16, 16, 16));
     assert!(moves.visits > moves.successes, "Move runs on while the player pauses");
@@ -99,20 +99,20 @@ fn without_the_decorator_nothing_is_learned() {
     let kept: Vec<_> = LEARNING_TRAVEL_XML.lines().filter(|line| !line.contains("LearnOnSuccess")).collect();
     let tree = TravelTree::from_xml(&kept.join("\n")).unwrap();
     let (mut model, mut profile) = (PaperMethod::default(), tree.profile());
-    tree.train(&mut model, &[&errand()], Some(&mut profile));
+    tree.train(&mut model, &[&errand()], &mut profile);
     assert_eq!(
         (profile.node("SetWaypoint").unwrap().learn_calls, profile.node("Move").unwrap().successes),
         (0, 8)
     );
     assert_eq!(serde_json::to_value(&model).unwrap(), serde_json::to_value(PaperMethod::default()).unwrap());
-    assert_eq!(tree.simulate(&model, &[&errand()], 100, 0, None)[0].tally().moves, 4);
+    assert_eq!(tree.simulate(&model, &[&errand()], 100, 0, &mut ())[0].tally().moves, 4);
 }
 
 #[test]
 fn moving_the_decorator_changes_when_learning_happens() {
     let examples = |tree: TravelTree| {
         let mut model = PaperMethod::default();
-        tree.train(&mut model, &[&errand()], None);
+        tree.train(&mut model, &[&errand()], &mut ());
         model.examples()
     };
     assert_eq!(examples(decorated("<Move", "<Move waypoint=\"{waypoint}\"/>")), 8, "every move");
@@ -124,7 +124,7 @@ fn moving_the_decorator_changes_when_learning_happens() {
 fn agents_that_walk_alone_do_not_learn() {
     let (tree, model) = (TravelTree::learning(), trained(PaperMethod::default(), &[errand()]));
     let mut profile = tree.profile();
-    let tracks = tree.simulate(&model, &[&errand()], 1000, 0, Some(&mut profile));
+    let tracks = tree.simulate(&model, &[&errand()], 1000, 0, &mut profile);
     assert_eq!(profile.node("SetWaypoint").unwrap().learn_calls, 0);
     assert_eq!(profile.node("Move").unwrap().successes, u64::from(tracks[0].tally().moves));
 }
@@ -141,7 +141,7 @@ fn lingering_and_giving_up_do_not_put_the_replay_out_of_step() {
 fn an_agent_knows_only_the_start_and_the_goals() {
     let direct = trace(&field(4, 3), (0, 0), &[((2, 0), "EE"), ((3, 1), "ES")]);
     let model = trained(DetourMethod::default(), &simulated_areas()[0].traces);
-    let walk = |errand| TravelTree::learning().simulate(&model, &[errand], 50, 3, None).remove(0);
+    let walk = |errand| TravelTree::learning().simulate(&model, &[errand], 50, 3, &mut ()).remove(0);
     assert_eq!(walk(&errand()).cells(), walk(&direct).cells());
 }
 
@@ -150,7 +150,7 @@ fn agents_keep_to_open_cells_and_reach_their_goals() {
     let [village, keep] = simulated_areas();
     assert_eq!([village.traces.len(), keep.traces.len()], [20, 17]);
     let model = trained(PaperMethod::default(), &village.traces);
-    let tracks = TravelTree::learning().simulate(&model, &Vec::from_iter(&keep.traces), 10_000, 0, None);
+    let tracks = TravelTree::learning().simulate(&model, &Vec::from_iter(&keep.traces), 10_000, 0, &mut ());
     for (track, errand) in tracks.iter().zip(&keep.traces) {
         assert!(
             track.cells().windows(2).all(|step| keep.map.neighbours(step[0]).any(|cell| cell == step[1]))
@@ -168,8 +168,8 @@ fn a_tree_that_never_arrives_still_ends() {
     )
     .unwrap();
     let mut model = PaperMethod::default();
-    tree.train(&mut model, &[&errand()], None);
-    assert_eq!(tree.simulate(&model, &[&errand()], 5, 0, None)[0].cells(), [Cell::new(0, 0); 6]);
+    tree.train(&mut model, &[&errand()], &mut ());
+    assert_eq!(tree.simulate(&model, &[&errand()], 5, 0, &mut ())[0].cells(), [Cell::new(0, 0); 6]);
 }
 
 #[test]
@@ -177,7 +177,7 @@ fn move_takes_several_ticks_to_a_far_waypoint() {
     let tree =
         TravelTree::from_xml("<BehaviorTree ID='T'><Move waypoint='{target}'/></BehaviorTree>").unwrap();
     let walk =
-        |tree: &TravelTree| tree.simulate(&PaperMethod::default(), &[&errand()], 50, 0, None).remove(0);
+        |tree: &TravelTree| tree.simulate(&PaperMethod::default(), &[&errand()], 50, 0, &mut ()).remove(0);
     assert_eq!(walk(&tree).cells(), walk(&TravelTree::plain()).cells());
 }
 
@@ -225,7 +225,7 @@ fn every_part_of_the_method_can_be_replaced() {
     let method =
         trained(Method::new(OffTheEdge, Compass, EvenColumn, Parrot([0; 2])), std::slice::from_ref(&player));
     assert_eq!(method.examples(), 4, "the step onto the edge is outside L");
-    let tracks: Vec<Track> = TravelTree::learning().simulate(&method, &[&player], 9, 0, None);
+    let tracks: Vec<Track> = TravelTree::learning().simulate(&method, &[&player], 9, 0, &mut ());
     assert_eq!(tracks[0].cells(), [(0, 1), (1, 1), (1, 2), (1, 3)].map(|(x, y)| Cell::new(x, y)));
 }
 

@@ -56,11 +56,11 @@ impl Play {
             self.film(path, &mut run, &mut profile)
                 .with_context(|| format!("cannot write {}", path.display()))?;
         } else if let Some(mut screen) = Screen::open() {
-            while run.step_profiled(&mut profile) {
+            while run.step_with(&mut profile) {
                 screen.show(&self.text_frame(&run), &profile)?;
             }
         } else {
-            while run.step_profiled(&mut profile) {}
+            while run.step_with(&mut profile) {}
             writeln!(out, "{}", self.text_frame(&run))?;
         }
         let score = run.world().game().result();
@@ -97,7 +97,7 @@ impl Play {
     fn film(&self, path: &Path, run: &mut Run, profile: &mut Profile) -> io::Result<()> {
         path.parent().map_or(Ok(()), fs::create_dir_all)?;
         let mut film = Film::new(BufWriter::new(File::create(path)?))?;
-        while run.step_profiled(profile) {
+        while run.step_with(profile) {
             film.add_frame(run.world().game(), self.overlay(run))?;
         }
         film.finish().map(drop)
