@@ -142,3 +142,16 @@ fn convert_goes_both_ways_and_never_overwrites_its_input() {
     desk.assert_says("convert a.xml --output ./a.xml", 1, "write to another");
     assert_eq!(fs::read_to_string(desk.0.path().join("a.xml")).unwrap(), original);
 }
+
+#[test]
+fn the_designers_page_shows_what_the_command_prints() {
+    let page = include_str!("../../docs/designers.md").replace("\r\n", "\n");
+    let slip = "<BehaviorTree>\n  <Loop Times=\"2\"><Patrol/></Loop>\n</BehaviorTree>";
+    let error = Desk::with(&[("guard.xml", slip)]).run("check guard.xml").errors;
+    let events = Desk::with(&[("guard.xml", include_str!("../../docs/guard.xml"))])
+        .run("run guard.xml --leaf SeesEnemy=FFS --leaf Patrol=R --ticks 3 --events")
+        .out;
+    for printed in [error, events] {
+        assert!(page.contains(&format!("```text\n{}\n```", printed.trim_end())), "{printed}");
+    }
+}

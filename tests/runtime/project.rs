@@ -3,6 +3,8 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use tickwood::{Library, Mocks};
+
 const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 
 fn read(path: impl AsRef<Path>) -> String {
@@ -48,12 +50,40 @@ fn the_readme_shows_the_tree_that_its_code_loads() {
     assert!(read("README.md").contains(&format!("```xml\n{}```", read("docs/guard.xml"))));
 }
 
-#[test]
-fn every_link_in_the_manual_leads_to_a_file() {
+fn pages() -> Vec<PathBuf> {
     let mut pages = files_below(&Path::new(ROOT).join("docs"));
     pages.retain(|page| page.extension().is_some_and(|extension| extension == "md"));
     pages.push(Path::new(ROOT).join("README.md"));
-    for page in pages {
+    pages
+}
+
+#[test]
+fn every_tree_in_the_manual_loads_without_a_warning() {
+    const STOCK: &str = "<root BTCPP_format='4'>
+        <BehaviorTree ID='Patrol'><Walk speed='{speed}'/></BehaviorTree>
+        <BehaviorTree ID='VerticalJumpLong'><Jump/></BehaviorTree>
+        <BehaviorTree ID='DefaultGoRight'><Run/></BehaviorTree></root>";
+    let text: String = pages().into_iter().map(read).collect();
+    let blocks: Vec<&str> =
+        text.split("```xml\n").skip(1).filter_map(|rest| rest.split("```").next()).collect();
+    assert!(blocks.len() >= 5);
+    for block in blocks {
+        let xml = if block.contains("<Behavior") {
+            block.to_owned()
+        } else {
+            format!("<BehaviorTree>{block}</BehaviorTree>")
+        };
+        let serve = |path: &Path| Ok(if path == Path::new("page.xml") { &xml } else { STOCK }.into());
+        let mut library = Library::new();
+        library.add_subtrees("stock.xml", STOCK).unwrap().load_with("page.xml", serve).unwrap();
+        let tree = Mocks::new().tree(&library, library.main_id().unwrap()).unwrap();
+        assert_eq!(tree.warnings(), []);
+    }
+}
+
+#[test]
+fn every_link_in_the_manual_leads_to_a_file() {
+    for page in pages() {
         for link in read(&page).split("](").skip(1).filter_map(|rest| rest.split([')', '#']).next()) {
             assert!(
                 link.contains("://") || page.with_file_name("").join(link).exists(),
