@@ -59,9 +59,8 @@ fn pages() -> Vec<PathBuf> {
 
 #[test]
 fn every_tree_in_the_manual_loads_without_a_warning() {
-    const STOCK: &str = "<root BTCPP_format='4'>
-        <BehaviorTree ID='Patrol'><Walk speed='{speed}'/></BehaviorTree>
-        <BehaviorTree ID='VerticalJumpLong'><Jump/></BehaviorTree>
+    const INCLUDED: &str = "<BehaviorTree ID='Patrol'><Walk speed='{speed}'/></BehaviorTree>";
+    const STOCK: &str = "<root><BehaviorTree ID='VerticalJumpLong'><Jump/></BehaviorTree>
         <BehaviorTree ID='DefaultGoRight'><Run/></BehaviorTree></root>";
     let text: String = pages().into_iter().map(read).collect();
     let blocks: Vec<&str> =
@@ -73,7 +72,7 @@ fn every_tree_in_the_manual_loads_without_a_warning() {
         } else {
             format!("<BehaviorTree>{block}</BehaviorTree>")
         };
-        let serve = |path: &Path| Ok(if path == Path::new("page.xml") { &xml } else { STOCK }.into());
+        let serve = |path: &Path| Ok(if path == Path::new("page.xml") { &xml } else { INCLUDED }.into());
         let mut library = Library::new();
         library.add_subtrees("stock.xml", STOCK).unwrap().load_with("page.xml", serve).unwrap();
         let tree = Mocks::new().tree(&library, library.main_id().unwrap()).unwrap();
