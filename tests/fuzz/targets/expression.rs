@@ -18,7 +18,7 @@ fn tree_around(code: &str) -> Node {
 /// The results, writes and faults of a few ticks.
 fn run(add: impl FnOnce(&mut Library) -> Result<&mut Library, Error>) -> Result<Vec<String>, Error> {
     let mut library = Library::new();
-    add(library.constant("LIMIT", u64::MAX))?;
+    add(library.add_constant("LIMIT", u64::MAX))?;
     let mut agent = Mocks::new().leaf("R", "RS").unwrap().tree(&library, "Main")?.spawn(1);
     let mut log = Vec::new();
     for _ in 0..3 {

@@ -1,10 +1,12 @@
 //! Saves: any bytes as JSON or postcard, and real saves with damage, on their own tree or an edited one.
 #![no_main]
 
+use std::collections::HashSet;
 use std::sync::LazyLock;
+use std::time::Duration;
 
 use libfuzzer_sys::arbitrary::{Result, Unstructured};
-use tickwood::{Agent, Error, Library, Save, Squad, Tree};
+use tickwood::{Agent, Crowd, Error, Library, Save, Squad, Tree};
 use tickwood_fuzz::{Actor, EVERY_KIND, Ledger, Play, acted, damage, edit, save_types, show};
 
 /// The sub-trees of [`EVERY_KIND`].
@@ -77,6 +79,26 @@ fn damaged(save: &Save, donor: &Save, choices: &mut Unstructured) -> Result<Opti
     Ok(serde_json::from_value(json).ok())
 }
 
+/// Whatever a crowd's save says of turns and time owed, a round of shares gives each agent one turn.
+fn in_a_crowd(tree: &Tree<Actor>, choices: &mut Unstructured) -> Result<()> {
+    let (mut crowd, types, dt) = (Crowd::new(), save_types(), Duration::from_millis(40));
+    (0..3).for_each(|seed| _ = crowd.spawn(tree.spawn(seed), ()));
+    crowd.tick_share(dt, 2, |_| {});
+    let original = serde_json::to_value(crowd.save(&types).unwrap()).unwrap();
+    let mut json = original.clone();
+    for _ in 0..choices.int_in_range(1..=4)? {
+        damage(&mut json, &original, choices)?;
+    }
+    let Ok(save) = serde_json::from_value(json) else { return Ok(()) };
+    let Ok(mut crowd) = Crowd::restore(save, |agent, ()| tree.restore(agent, &types)) else { return Ok(()) };
+    let mut served = HashSet::new();
+    for _ in 0..crowd.len() {
+        crowd.tick_share(dt, 1, |member| assert!(served.insert(member.id)));
+    }
+    assert_eq!(served.len(), crowd.len());
+    Ok(())
+}
+
 fn from_a_real_save(choices: &mut Unstructured) -> Result<()> {
     let (xml, tree) = choices.choose(&TREES)?;
     let (agent, save) = played(tree, choices)?;
@@ -91,6 +113,9 @@ fn from_a_real_save(choices: &mut Unstructured) -> Result<()> {
     }
     if let Some(save) = damaged(&save, &donor, choices)? {
         restore(&save, patched.as_ref().unwrap_or(tree));
+    }
+    if choices.int_in_range(0..=7)? == 7 {
+        in_a_crowd(tree, choices)?;
     }
     Ok(())
 }

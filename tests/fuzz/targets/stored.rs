@@ -30,7 +30,7 @@ fn use_profile(profile: &SavedProfile) {
 fn use_trace(trace: &Trace) {
     let again: Trace = serde_json::from_str(&serde_json::to_string(trace).unwrap()).unwrap();
     assert_eq!(again.to_string(), trace.to_string());
-    for (tick, address) in trace.ticks().zip(["Whistle", "Shoot", "fight", "Patrol"]) {
+    for (tick, address) in trace.tick_numbers().zip(["Whistle", "Shoot", "fight", "Patrol"]) {
         _ = trace.why(address, tick).map(|why| why.to_string()).map_err(|error| show(error.diagnostics()));
     }
     _ = HtmlReport::new(&BASELINE).trace(trace).map(|report| report.to_string());
