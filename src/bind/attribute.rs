@@ -66,7 +66,8 @@ impl<'a> Field<'_, 'a> {
             if !takes_literal {
                 return Err(ValueError::literal_for_key(text));
             }
-            return visitor.visit_seq(PortParts { slot: Some(LITERAL), value: Some(self) });
+            let parts = PortParts { slot: Some(LITERAL), value: Some(self) };
+            return visitor.visit_seq(parts).map_err(|error| error.or_meant_key(text));
         }
         let (slot, initial) = self.element.wiring.port(&attribute, access, type_name)?;
         let value = initial.as_ref().and_then(Value::as_text).map(Literal::new);

@@ -47,6 +47,9 @@ impl Site<'_, '_> {
                 checked.unwrap_or(Ok(())).map_err(|error| self.passed_in(slot, error))
             }
             None if self.constant(text).is_some() && demands.literal.is_some() => Ok(()),
+            None if demands.takes_key => {
+                check_literal(text, demands).map_err(|error| error.or_meant_key(text))
+            }
             None => check_literal(text, demands),
         };
         let is_measure = |type_name: &str| is_number_type(type_name) || type_name == "Duration";

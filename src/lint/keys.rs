@@ -5,7 +5,7 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 use super::model;
 use crate::error::{Report, did_you_mean, quote};
 use crate::limits;
-use crate::outline::Dialect;
+use crate::outline::{Dialect, Kind};
 use crate::program::{KeyInfo, NodeRef, ROOT_SCOPE, Shape};
 use crate::value::{Access, Value, read_duration};
 
@@ -51,6 +51,9 @@ fn likely_writer(key: &KeyInfo, reader: NodeRef<'_>) -> String {
     match key.scope {
         _ if is_value && is_version_3 => {
             "in format 3, a value on a `SubTree` names a key; add `BTCPP_format=\"4\"` to `root`".to_owned()
+        }
+        ROOT_SCOPE if is_version_3 && reader.ancestors().any(|node| node.kind() == Kind::SubTree) => {
+            "if the game writes it, say so with `--key` or `Library::declare_key`; if a `SubTree` gives it as a value, add `BTCPP_format=\"4\"` to `root`".to_owned()
         }
         ROOT_SCOPE if !key.name.contains(char::is_lowercase) => {
             "if it is the game's constant, say so with `--const` or `Library::add_constant`".to_owned()

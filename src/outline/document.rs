@@ -1,7 +1,7 @@
 use std::ops::Range;
 use std::path::PathBuf;
 
-use super::{Kind, Palette};
+use super::{CHILD_ATTRIBUTES, GUARD_ATTRIBUTES, Kind, Palette};
 use crate::error::{Diagnostic, Source, Span, closest, did_you_mean, list, quote};
 use crate::value::ValueError;
 
@@ -135,7 +135,8 @@ impl Document {
     /// The complaint about an attribute that a node does not have.
     pub fn unknown_attribute(&self, item: &Item, attribute: &Attribute, known: &[&str]) -> Diagnostic {
         let name = self.text(attribute.name);
-        let help = did_you_mean(name, known.iter().copied()).unwrap_or_else(|| match known {
+        let engines = GUARD_ATTRIBUTES.into_iter().chain(CHILD_ATTRIBUTES).filter(|own| own[1..] == *name);
+        let help = did_you_mean(name, known.iter().copied().chain(engines)).unwrap_or_else(|| match known {
             [] => "it takes none".to_owned(),
             _ => format!("it takes {}", list(known.iter().copied())),
         });

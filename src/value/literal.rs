@@ -34,6 +34,13 @@ impl ValueError {
         ValueError::new(format!("{} is not one of the choices", quote(text))).with_help(help)
     }
 
+    /// For a bad literal in a port, where a word is likely a key without its braces.
+    pub(crate) fn or_meant_key(self, text: &str) -> Self {
+        let is_word = Literal::new(text).is_word() && text.chars().all(|c| c.is_alphanumeric() || c == '_');
+        let hint = || format!("a key is written in braces: {}", quote(&format!("{{{text}}}")));
+        ValueError { help: self.help.or_else(|| is_word.then(hint)), ..self }
+    }
+
     pub(crate) fn key_for_literal(key: &str) -> Self {
         ValueError::new(format!("this attribute takes a literal, not the key {}", quote(key)))
             .with_help("write the value itself; to allow keys, the game makes the field an `In<…>`")

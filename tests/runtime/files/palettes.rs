@@ -111,6 +111,9 @@ enum Farmer {
         then: Option<Stage>,
     },
     Nap(f32),
+    Carry {
+        load: In<u32>,
+    },
 }
 
 /// The errors of `check` with the game's palette, which must be those of the game itself.
@@ -140,9 +143,12 @@ fn the_games_own_palette_makes_check_refuse_what_the_game_would() {
         ("<Dig tool='Hoe' then='Wet'/>", 1),
         ("<Nap value='1,5'/>", 1),
         ("<Nap/>", 1),
+        ("<Carry load='load'/>", 1),
     ] {
         assert_eq!(errors_as_in_the_game(&tree(leaf)).len(), errors, "{leaf}");
     }
+    let unbraced = errors_as_in_the_game(&tree("<Carry load='load'/>"));
+    assert_eq!(unbraced[0].help(), Some("a key is written in braces: `{load}`"));
 }
 
 #[test]

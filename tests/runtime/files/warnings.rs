@@ -158,14 +158,23 @@ fn a_key_that_was_not_passed_in_names_the_call() {
 }
 
 #[test]
-fn a_time_that_format_3_takes_for_a_key_names_the_missing_attribute() {
-    let xml = with_subtree("<SubTree ID='Sub' time='1.5s'/>", "<Timeout duration='{time}'><A/></Timeout>");
-    let found = super::findings(&xml.replace("BTCPP_format='4'", ""));
-    assert!(found.iter().any(|found| found.help().unwrap().contains("BTCPP_format")), "{found:?}");
+fn a_value_that_format_3_takes_for_a_key_names_the_missing_attribute() {
+    for value in ["1.5s", "Home"] {
+        let xml = with_subtree(
+            &format!("<SubTree ID='Sub' time='{value}'/>"),
+            "<Timeout duration='{time}'><A/></Timeout>",
+        );
+        let found = super::findings(&xml.replace("BTCPP_format='4'", ""));
+        assert!(found.iter().any(|found| found.help().unwrap().contains("BTCPP_format")), "{found:?}");
+    }
 }
 
 #[test]
-fn a_slip_for_on_halted() {
+fn slips_for_the_engines_attributes() {
+    assert_findings(&[(
+        tree("<Sequence weight='2'><A/></Sequence>"),
+        "warning: `Sequence` has no attribute `weight`; did you mean `_weight`?",
+    )]);
     assert_findings(&[(
         tree("<A _onHalt='x := 1'/>"),
         "error: there is no attribute `_onHalt`; did you mean `_onHalted`?",
