@@ -121,3 +121,18 @@ fn an_agent_is_as_small_as_the_manual_says() {
     assert_eq!(agent_bytes(&format!("<BehaviorTree><Selector>{blocks}</Selector></BehaviorTree>")), 56);
     assert_eq!(agent_bytes(include_str!("../benches/runtime/npc.xml")), 336);
 }
+
+#[test]
+fn a_stored_line_number_takes_no_memory() {
+    let far = |json: &str| json.replace(r#""line":9"#, r#""line":60000000"#);
+    let used = measure(|| {
+        let profile: tickwood::SavedProfile =
+            serde_json::from_str(&far(include_str!("data/reports/profile-v1.json"))).unwrap();
+        assert_eq!(profile.node("Shoot").unwrap().node.line(), 60_000_000);
+        let trace: tickwood::Trace =
+            serde_json::from_str(&far(include_str!("data/reports/trace-v1.json"))).unwrap();
+        assert_eq!(trace.why("Shoot", 1).unwrap().decider().line(), 60_000_000);
+        assert!(trace.why("Nobody", 1).unwrap_err().to_string().contains("guard.xml"));
+    });
+    assert!(used.bytes_max < 1 << 20, "{} bytes", used.bytes_max);
+}

@@ -234,7 +234,9 @@ impl Site<'_, '_> {
         match self.count(attribute, -children - 1)? {
             Count::Fixed(count) if count > children => self.accept(
                 attribute,
-                Err(ValueError::new(format!("`{name}` is {count}, but there are only {children} children"))),
+                Err(ValueError::new(format!(
+                    "`{name}` is {count}, but the number of children is {children}"
+                ))),
             ),
             count => Some(count),
         }

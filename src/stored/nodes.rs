@@ -10,7 +10,7 @@ use crate::limits;
 use crate::outline::{Attribute, Dialect, Document, Item, Kind};
 use crate::program::{NONE, NodeInfo, NodeRef, Shape};
 
-/// Of all the files of one tree together.
+/// More than any file can have.
 const MOST_LINES: usize = 4 * limits::FILE_BYTES;
 
 /// Nodes are stored parents first. `counts` is what the format keeps about each.
@@ -45,7 +45,7 @@ impl<C> StoredNode<C> {
 
     fn add_to(&self, document: &mut Document, kind: Kind) {
         let mut keep = |text: &str| {
-            let span = Span::new(document.source.text.len() + document.rewritten.len(), text.len());
+            let span = Span::new(document.rewritten.len(), text.len());
             document.rewritten.push_str(text);
             span
         };
@@ -80,17 +80,23 @@ pub(crate) fn rebuild<C>(id: String, stored: &[StoredNode<C>]) -> Result<Arc<Sha
         return Err("it has no nodes".to_owned());
     }
     let kinds: HashMap<String, Kind> = Kind::ALL.iter().map(|&kind| (format!("{kind:?}"), kind)).collect();
-    let (mut documents, numbers) = blank_documents(stored)?;
+    let (mut documents, mut numbers) = (Vec::new(), HashMap::new());
     let (mut nodes, mut open) = (Vec::<NodeInfo>::new(), Vec::<u32>::new());
     for (index, node) in (0..).zip(stored) {
         if node.depth > open.len().min(2 * limits::DEPTH) || (node.depth == 0) != (index == 0) {
             return Err(format!("the node {} cannot stand at depth {}", quote(&node.path), node.depth));
         }
+        if node.line as usize > MOST_LINES {
+            return Err(format!("the file {} cannot have {} lines", quote(&node.file), node.line));
+        }
         open.truncate(node.depth);
         open.iter().for_each(|&above| nodes[above as usize].end = index + 1);
         // A later release may have more kinds.
         let kind = kinds.get(&node.kind).copied().unwrap_or(Kind::Custom);
-        let document = numbers[node.file.as_str()];
+        let document = *numbers.entry(node.file.as_str()).or_insert_with(|| {
+            documents.push(blank_document(&node.file));
+            documents.len() - 1
+        });
         let (item, parent) = (documents[document].items.len() as u32, open.last().copied().unwrap_or(NONE));
         node.add_to(&mut documents[document], kind);
         nodes.push(NodeInfo { kind, document: document as u32, item, parent, end: index + 1, pc: index });
@@ -100,21 +106,9 @@ pub(crate) fn rebuild<C>(id: String, stored: &[StoredNode<C>]) -> Result<Arc<Sha
     Ok(Arc::new(Shape { id, documents, nodes, ..Shape::default() }))
 }
 
-/// For each file, a document of empty lines, so that nodes keep their line numbers.
-fn blank_documents<C>(stored: &[StoredNode<C>]) -> Result<(Vec<Document>, HashMap<&str, usize>), String> {
-    let (mut files, mut numbers) = (Vec::<(&str, usize)>::new(), HashMap::new());
-    for node in stored {
-        let number = *numbers.entry(node.file.as_str()).or_insert_with(|| {
-            files.push((&node.file, 0));
-            files.len() - 1
-        });
-        files[number].1 = files[number].1.max(node.line as usize);
-    }
-    if files.iter().map(|&(_, lines)| lines as u64).sum::<u64>() > MOST_LINES as u64 {
-        return Err(format!("its files have more than {MOST_LINES} lines"));
-    }
-    let blank = |(name, lines): (&str, usize)| Document {
-        source: Source::new(name.to_owned(), "\n".repeat(lines)),
+fn blank_document(file: &str) -> Document {
+    Document {
+        source: Source::without_text(file.to_owned()),
         path: None,
         dialect: Dialect::Version4,
         rewritten: String::new(),
@@ -125,8 +119,7 @@ fn blank_documents<C>(stored: &[StoredNode<C>]) -> Result<(Vec<Document>, HashMa
         main: None,
         palette: Default::default(),
         warnings: Vec::new(),
-    };
-    Ok((files.into_iter().map(blank).collect(), numbers))
+    }
 }
 
 /// The first node in which two trees differ, whether they were compiled or rebuilt.

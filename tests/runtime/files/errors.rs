@@ -101,7 +101,10 @@ fn a_wrong_node_is_explained() {
         ("<Sleep duration='1s' msec='5'/>", "error: the time is given twice"),
         ("<Repeat num_cycles=''><A/></Repeat>", "error: this attribute needs a number, but is empty"),
         ("<Loop times='-1'><A/></Loop>", "error: `-1` is not a whole number from 0"),
-        ("<Parallel success_count='2'><A/></Parallel>", "error: `success_count` is 2, but there are only 1"),
+        (
+            "<Parallel success_count='2'><A/></Parallel>",
+            "error: `success_count` is 2, but the number of children is 1",
+        ),
         ("<A _skipif='true'/>", "error: there is no attribute `_skipif`; did you mean `_skipIf`?"),
         (
             "<A _while='{a}==1'/>",
