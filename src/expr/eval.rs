@@ -6,7 +6,11 @@ use crate::value::{Cause, Slot, Value, read};
 
 type Evaluated<T = Value> = Result<T, Cause>;
 
-pub(crate) const TOO_MUCH_TEXT: Cause = Cause::Other("a script built more than 1 MiB of text");
+/// Each of an agent's keys has an equal share of this, so that a few lines cannot fill gigabytes.
+const AGENT_TEXT_BYTES: usize = 64 * SCRIPT_TEXT_BYTES;
+
+pub(crate) const TOO_MUCH_TEXT: Cause =
+    Cause::Other("a script built more than 1 MiB of text, or more than one key's share of 64 MiB");
 
 impl Script {
     pub fn run(&self, slots: &mut [Slot]) -> Evaluated {
@@ -34,7 +38,7 @@ impl Expr {
                 Ok(Value::Bool((decides(&operands[0])? || decides(&operands[1])?) == decisive))
             }
             Expr::Binary(operator, operands) => {
-                binary(*operator, &operands[0].evaluate(slots)?, &operands[1].evaluate(slots)?)
+                binary(*operator, &operands[0].evaluate(slots)?, &operands[1].evaluate(slots)?, slots.len())
                     .map_err(|cause| blame(operands.iter(), slots).unwrap_or(cause))
             }
             Expr::Chain(first, links) => chain(first, links, slots).map(Value::Bool).map_err(|cause| {
@@ -48,7 +52,9 @@ impl Expr {
                 let value = match assignment {
                     Assignment::Create => value,
                     Assignment::Replace => read(slots, *slot).map(|_| value)?,
-                    Assignment::Update(operator) => binary(*operator, read(slots, *slot)?, &value)?,
+                    Assignment::Update(operator) => {
+                        binary(*operator, read(slots, *slot)?, &value, slots.len())?
+                    }
                 };
                 *slots.get_mut(*slot as usize).ok_or(Cause::Unset(*slot))?.write() = value.clone();
                 Ok(value)
@@ -112,12 +118,13 @@ fn truth(value: &Value) -> Evaluated<bool> {
 fn unary(operator: Unary, operand: &Value) -> Evaluated {
     match operator {
         Unary::Not => Ok(Value::Bool(!truth(operand)?)),
-        Unary::Negate => binary(Binary::Subtract, &Value::Int(0), operand),
+        Unary::Negate => binary(Binary::Subtract, &Value::Int(0), operand, 0),
         Unary::Complement => Ok(Value::Int(!integer(operand)?)),
     }
 }
 
-fn binary(operator: Binary, left: &Value, right: &Value) -> Evaluated {
+/// `keys` is how many the agent has.
+fn binary(operator: Binary, left: &Value, right: &Value, keys: usize) -> Evaluated {
     // Whole numbers stay exact for as long as they fit.
     let arithmetic = |exact: fn(i64, i64) -> Option<i64>, rounded: fn(f64, f64) -> f64| {
         if let (Value::Int(left), Value::Int(right)) = (left, right)
@@ -133,8 +140,8 @@ fn binary(operator: Binary, left: &Value, right: &Value) -> Evaluated {
         Binary::BitOr => Ok(Value::Int(integer(left)? | integer(right)?)),
         Binary::BitXor => Ok(Value::Int(integer(left)? ^ integer(right)?)),
         Binary::BitAnd => Ok(Value::Int(integer(left)? & integer(right)?)),
-        Binary::Join => join(left, right),
-        Binary::Add if left.as_text().is_some() && right.as_text().is_some() => join(left, right),
+        Binary::Join => join(left, right, keys),
+        Binary::Add if left.as_text().is_some() && right.as_text().is_some() => join(left, right, keys),
         Binary::Add => arithmetic(i64::checked_add, |a, b| a + b),
         Binary::Subtract => arithmetic(i64::checked_sub, |a, b| a - b),
         Binary::Multiply => arithmetic(i64::checked_mul, |a, b| a * b),
@@ -143,11 +150,11 @@ fn binary(operator: Binary, left: &Value, right: &Value) -> Evaluated {
     }
 }
 
-fn join(left: &Value, right: &Value) -> Evaluated {
+fn join(left: &Value, right: &Value, keys: usize) -> Evaluated {
     let (Some(left), Some(right)) = (left.to_text(), right.to_text()) else {
         return Err(Cause::Other("only text, numbers and booleans can be joined"));
     };
-    if left.len() + right.len() > SCRIPT_TEXT_BYTES {
+    if left.len() + right.len() > SCRIPT_TEXT_BYTES.min(AGENT_TEXT_BYTES / keys.max(1)) {
         return Err(TOO_MUCH_TEXT);
     }
     Ok(Value::Text([left, right].concat().into()))

@@ -10,6 +10,7 @@ mod expressions;
 mod files;
 mod frozen;
 mod generate;
+mod hostile_input;
 mod known_faults;
 mod leaf_faults;
 mod leaves;
