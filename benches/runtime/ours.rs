@@ -28,9 +28,8 @@ impl Leaf<World> for Task {
                 Status::Running
             }
             Task::Add { total, step, sum } => {
-                let (Some(total), Some(step)) = (tick.get(total), tick.get(step)) else {
-                    return Status::Failure;
-                };
+                let Some(total) = tick.get(total) else { return Status::Failure };
+                let Some(step) = tick.get(step) else { return Status::Failure };
                 tick.set(sum, world.add(total, step));
                 Status::Success
             }
@@ -42,7 +41,26 @@ impl Leaf<World> for Task {
     }
 }
 
-pub fn spawn(tree: &Tree<Task>) -> Agent<Task> {
+/// The same leaves behind a call, as a game's large `match` would be.
+#[derive(serde::Deserialize)]
+pub enum Outlined {
+    Task(Task),
+}
+
+impl Leaf<World> for Outlined {
+    #[inline(never)]
+    fn tick(&self, world: &mut World, tick: &mut Tick) -> Status {
+        let Outlined::Task(task) = self;
+        task.tick(world, tick)
+    }
+
+    fn halt(&self, world: &mut World, tick: &mut Tick) {
+        let Outlined::Task(task) = self;
+        task.halt(world, tick);
+    }
+}
+
+pub fn spawn<L>(tree: &Tree<L>) -> Agent<L> {
     let mut agent = tree.spawn(0);
     for (key, value) in KEYS.into_iter().filter(|_| tree.keys().next().is_some()) {
         agent.set(key, value).expect("a tree with keys has both");
@@ -50,7 +68,7 @@ pub fn spawn(tree: &Tree<Task>) -> Agent<Task> {
     agent
 }
 
-impl Brain for Agent<Task> {
+impl<L: Leaf<World>> Brain for Agent<L> {
     #[inline(never)]
     fn tick(&mut self, world: &mut World) {
         Agent::tick(self, world, DT);

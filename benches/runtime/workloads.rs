@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use tickwood::{Batch, Crowd, Kind, Node, Profile, Tree};
 
 use crate::bare::Bare;
-use crate::ours::{self, Profiled, Task};
+use crate::ours::{self, Outlined, Profiled, Task};
 use crate::peers::{Bonsai, Lite};
 use crate::world::{Brain, DT, Draw, World};
 use crate::{floor, trees};
@@ -41,6 +41,7 @@ pub const ALL: &[(&str, Build)] = &[
     ("reactive, When", || single::<floor::Reactive>(&trees::reactive(Kind::When), Draw::RareAlarm)),
     ("blackboard", blackboard),
     ("npc", npc),
+    ("npc, leaves not inlined", outlined_npc),
     ("npc, peers' nodes", || Workload {
         units: 1,
         contenders: runtimes(&trees::npc_for_peers(), Draw::Moods),
@@ -99,6 +100,12 @@ fn npc() -> Workload {
         plain_and_profiled(&Tree::from_xml(trees::NPC).expect("npc.xml is sound"), Draw::Moods);
     contenders.push((FLOOR, alone(floor::Npc::default(), Draw::Moods)));
     Workload { units: 1, contenders }
+}
+
+fn outlined_npc() -> Workload {
+    let tree = Tree::<Outlined>::from_xml(trees::NPC).expect("npc.xml is sound");
+    let floor = alone(floor::Npc::default(), Draw::Moods);
+    Workload { units: 1, contenders: vec![(OURS, alone(ours::spawn(&tree), Draw::Moods)), (FLOOR, floor)] }
 }
 
 #[inline(always)]
