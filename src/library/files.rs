@@ -252,11 +252,8 @@ impl Loader<'_, '_> {
         if let Some(folder) =
             self.library.confinement.as_ref().filter(|folder| !self.is_inside(&path, folder))
         {
-            return Err(error(format!(
-                "{} is not a file inside {}",
-                quote(&written),
-                quote(&folder.to_string_lossy())
-            )));
+            let folder = if folder.as_os_str().is_empty() { ".".into() } else { folder.to_string_lossy() };
+            return Err(error(format!("{} is not a file inside {}", quote(&written), quote(&folder))));
         }
         let index =
             self.file(&path).map_err(|cause| error(unreadable(&path, &cause).message().to_owned()))?;

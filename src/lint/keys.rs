@@ -3,7 +3,8 @@
 use std::collections::{BTreeSet, HashMap, HashSet};
 
 use super::model;
-use crate::error::{Report, did_you_mean, quote};
+use crate::bind::is_editors_attribute;
+use crate::error::{Diagnostic, Report, did_you_mean, quote};
 use crate::limits;
 use crate::outline::{Dialect, Kind};
 use crate::program::{KeyInfo, NodeRef, ROOT_SCOPE, Shape};
@@ -68,6 +69,21 @@ fn likely_writer(key: &KeyInfo, reader: NodeRef<'_>) -> String {
             )
         }
     }
+}
+
+/// `"{guest"` is no key, so a port that takes text would take it as it stands.
+pub(super) fn half_braced(node: NodeRef<'_>) -> Option<Diagnostic> {
+    let document = node.document();
+    document.attributes(node.item()).iter().find_map(|given| {
+        let text = document.text(given.value);
+        let name = text.strip_prefix('{').xor(text.strip_suffix('}'))?;
+        let is_key = !name.is_empty() && name.chars().all(|c| c.is_alphanumeric() || "_@$".contains(c));
+        (is_key && !is_editors_attribute(document.text(given.name))).then(|| {
+            document
+                .error(given.value_at, format!("{} is text, and not a key", quote(text)))
+                .with_help(format!("write {}", quote(&format!("{{{name}}}"))))
+        })
+    })
 }
 
 fn is_cpp_number(name: &str) -> bool {

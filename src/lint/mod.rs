@@ -19,7 +19,12 @@ pub(crate) fn lint(shape: &Shape, report: &mut Report) {
         if report.wants_warnings()
             && seen.insert((node.info().document, node.info().item, flow::stands_under_reactive(node)))
         {
-            let found = [flow.unreachable_child(node), flow.stale_guard(node), flow.starved_branch(node)];
+            let found = [
+                flow.unreachable_child(node),
+                flow.stale_guard(node),
+                flow.starved_branch(node),
+                keys::half_braced(node),
+            ];
             report
                 .extend(found.into_iter().flatten().chain(against_model(node)).map(Diagnostic::into_warning));
         }

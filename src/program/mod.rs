@@ -10,6 +10,7 @@ mod control;
 mod fault;
 mod keys;
 mod node_ref;
+mod print;
 mod shape;
 mod text;
 
@@ -21,6 +22,7 @@ pub(crate) use control::{
 pub use fault::Fault;
 pub(crate) use keys::{KeyInfo, KeyUse, ROOT_SCOPE, hash_name};
 pub use node_ref::NodeRef;
+pub(crate) use print::{Print, kind_of};
 pub(crate) use shape::{Link, NodeInfo, Shape};
 
 use crate::status::Outcome;

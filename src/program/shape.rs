@@ -1,7 +1,7 @@
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::{Arc, OnceLock};
 
-use super::{KeyInfo, KeyUse, NONE, NodeRef, ROOT_SCOPE};
+use super::{KeyInfo, KeyUse, NONE, NodeRef, Print, ROOT_SCOPE};
 use crate::error::Diagnostic;
 use crate::library::Context;
 use crate::outline::{Document, Kind};
@@ -22,6 +22,7 @@ pub(crate) struct Shape {
     /// Those of compiling. Lints are worked out on demand.
     pub warnings: Vec<Diagnostic>,
     pub fingerprint: OnceLock<u64>,
+    pub prints: OnceLock<Vec<Print>>,
     /// Each node's place among its siblings of the same label, from 1.
     pub ordinals: OnceLock<Vec<u32>>,
 }

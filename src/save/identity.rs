@@ -7,8 +7,7 @@ use std::collections::{HashMap, VecDeque};
 
 use serde::{Deserialize, Serialize};
 
-use crate::outline::Kind;
-use crate::program::{NodeRef, Shape, hash_name};
+use crate::program::{NodeRef, Print, Shape, kind_of};
 
 /// Beyond this many pairs of edited twins, they are paired in order instead of by likeness.
 const COMPARED_PAIRS: usize = 4096;
@@ -23,75 +22,9 @@ pub(super) struct Mark {
     pub print: Print,
 }
 
-/// A digest of a node and all below it. It is stored, so the way it is worked out must never change.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub(super) struct Print {
-    /// Any edit changes it.
-    exact: u64,
-    /// The lowest hashes of its labels and attributes: a fair sample, of which a small edit changes little.
-    traits: Vec<u16>,
-}
-
-const TRAITS: usize = 16;
-
-fn lowest(mut traits: Vec<u16>) -> Vec<u16> {
-    traits.sort_unstable();
-    traits.dedup();
-    traits.truncate(TRAITS);
-    traits
-}
-
-impl Print {
-    /// The share of their traits that only one of the two has, in thousandths.
-    fn distance(&self, other: &Print) -> usize {
-        let both = [self, other].map(|print| &print.traits[..print.traits.len().min(TRAITS)]);
-        let sample = lowest(both.concat());
-        let unshared = sample.iter().filter(|hash| !both.iter().all(|traits| traits.contains(hash)));
-        1000 * unshared.count() / sample.len().max(1)
-    }
-}
-
-fn mix(first: u64, second: u64) -> u64 {
-    (first.rotate_left(29) ^ second).wrapping_mul(0x9e37_79b9_7f4a_7c15)
-}
-
-/// The same for every spelling of a built-in.
-fn kind_of(node: NodeRef<'_>) -> String {
-    match node.kind() {
-        Kind::Leaf => format!("leaf {}", node.tag()),
-        Kind::Custom => format!("composite {}", node.tag()),
-        Kind::SubTree => format!("tree {}", node.tag()),
-        kind => format!("{kind:?}"),
-    }
-}
-
-fn prints(shape: &Shape) -> Vec<Print> {
-    let short = |hash: u64| (hash >> 48) as u16;
-    let mut prints = vec![Print::default(); shape.nodes.len()];
-    for node in shape.all_nodes().rev() {
-        let mut exact = mix(hash_name(&kind_of(node)), hash_name(node.name().unwrap_or("")));
-        let mut traits = vec![short(exact)];
-        for (name, value) in node.attributes() {
-            // Editors rewrite these, and reorder the rest. The list is part of the format, so it cannot grow.
-            if !value.is_empty() && !["_description", "_collapsed", "_uid", "_fullpath"].contains(&name) {
-                let hash = mix(hash_name(name), hash_name(value));
-                exact = exact.wrapping_add(hash);
-                traits.push(short(hash));
-            }
-        }
-        for child in node.children().map(|child| &prints[child.index()]) {
-            exact = mix(exact, child.exact);
-            traits.extend(&child.traits);
-        }
-        prints[node.index()] = Print { exact, traits: lowest(traits) };
-    }
-    prints
-}
-
 /// Describes as much of a tree as it takes to find some of its nodes again.
 pub(super) struct Marker<'a> {
     shape: &'a Shape,
-    prints: Vec<Print>,
     pub marks: Vec<Mark>,
     /// For each mark, its node.
     pub nodes: Vec<u32>,
@@ -101,7 +34,7 @@ pub(super) struct Marker<'a> {
 impl<'a> Marker<'a> {
     pub fn new(shape: &'a Shape) -> Self {
         let (marks, nodes, indices) = Default::default();
-        let mut marker = Marker { shape, prints: prints(shape), marks, nodes, indices };
+        let mut marker = Marker { shape, marks, nodes, indices };
         marker.add(shape.node(0), None);
         marker
     }
@@ -119,13 +52,13 @@ impl<'a> Marker<'a> {
     fn add(&mut self, node: NodeRef<'_>, parent: Option<u32>) {
         self.indices.insert(node.index, self.marks.len() as u32);
         self.nodes.push(node.index);
-        self.marks.push(describe(node, parent, &self.prints));
+        self.marks.push(describe(node, parent));
     }
 }
 
-fn describe(node: NodeRef<'_>, parent: Option<u32>, prints: &[Print]) -> Mark {
+fn describe(node: NodeRef<'_>, parent: Option<u32>) -> Mark {
     let name = node.name().unwrap_or("").to_owned();
-    Mark { parent, kind: kind_of(node), name, print: prints[node.index()].clone() }
+    Mark { parent, kind: kind_of(node), name, print: node.shape.prints()[node.index()].clone() }
 }
 
 impl Mark {
@@ -148,7 +81,6 @@ pub(super) struct Matches<'a> {
     marks: &'a [Mark],
     children: Vec<Vec<u32>>,
     shape: &'a Shape,
-    prints: Vec<Print>,
     is_taken: Vec<bool>,
     found: Vec<Option<u32>>,
     /// As `found`, without the nodes that the edit moved to another parent.
@@ -164,8 +96,7 @@ impl<'a> Matches<'a> {
             }
         }
         let (is_taken, found) = (vec![false; shape.nodes.len()], vec![None; marks.len()]);
-        let mut matches =
-            Matches { marks, children, shape, prints: prints(shape), is_taken, found, in_place: Vec::new() };
+        let mut matches = Matches { marks, children, shape, is_taken, found, in_place: Vec::new() };
         if marks.first().is_some_and(|root| root.label() == matches.describe(0).label()) {
             matches.settle(0, 0);
         }
@@ -191,7 +122,7 @@ impl<'a> Matches<'a> {
     }
 
     fn describe(&self, node: u32) -> Mark {
-        describe(self.shape.node(node), None, &self.prints)
+        describe(self.shape.node(node), None)
     }
 
     /// Records a match, and matches the children.

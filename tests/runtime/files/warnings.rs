@@ -180,3 +180,12 @@ fn slips_for_the_engines_attributes() {
         "error: there is no attribute `_onHalt`; did you mean `_onHalted`?",
     )]);
 }
+
+#[test]
+fn a_key_with_one_brace() {
+    assert_findings(&[
+        (tree("<Greet who='{guest'/>"), "warning: `{guest` is text, and not a key; write `{guest}`"),
+        (tree("<Greet who='guest}'/>"), "warning: `guest}` is text, and not a key; write `{guest}`"),
+    ]);
+    assert_clean(&tree("<Say words='{' json='{\"a\": 1}' _description='{draft'/>"));
+}
