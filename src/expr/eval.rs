@@ -1,13 +1,10 @@
 use std::cmp::Ordering;
 
 use super::{Assignment, Binary, Comparison, Expr, Script, Unary};
-use crate::limits::SCRIPT_TEXT_BYTES;
+use crate::limits::{AGENT_TEXT_BYTES, SCRIPT_TEXT_BYTES};
 use crate::value::{Cause, Slot, Value, read};
 
 type Evaluated<T = Value> = Result<T, Cause>;
-
-/// Each of an agent's keys has an equal share of this, so that a few lines cannot fill gigabytes.
-const AGENT_TEXT_BYTES: usize = 64 * SCRIPT_TEXT_BYTES;
 
 pub(crate) const TOO_MUCH_TEXT: Cause =
     Cause::Other("a script built more than 1 MiB of text, or more than one key's share of 64 MiB");
