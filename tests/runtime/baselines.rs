@@ -105,12 +105,12 @@ fn a_short_run_cannot_hide_a_large_move() {
     assert!(today.compare(&baseline, 15.0).changes().iter().any(|change| change.verdict == Verdict::Chance));
 }
 
-/// It runs itself as a second process, which has the variable set.
+/// It runs itself as a second process, to set the variable and to read the notes on standard error.
 #[test]
 fn the_variable_writes_a_baseline_that_later_runs_are_held_to() {
-    let run = |chance| profile(&guard(GUARD, chance), 0, 1000);
+    let run = |chance: &str| profile(&guard(GUARD, chance), 0, 1000);
     if let Some(path) = env::var_os("BASELINE_UNDER_TEST") {
-        return run("SF").assert_baseline(path, 1.0);
+        return run(&env::var("CHANCE_UNDER_TEST").unwrap()).assert_baseline(path, 1.0);
     }
     if env::var_os("TICKWOOD_UPDATE_BASELINES").is_some() {
         return eprintln!("skipped: baselines are being updated");
@@ -122,9 +122,18 @@ fn the_variable_writes_a_baseline_that_later_runs_are_held_to() {
         *panic.downcast::<String>().unwrap()
     };
     assert!(failure("SF").contains("no baseline yet"));
-    let mut update = Command::new(env::current_exe().unwrap());
-    update.arg("the_variable_writes").env("BASELINE_UNDER_TEST", &path).env("TICKWOOD_UPDATE_BASELINES", "1");
-    assert!(update.output().unwrap().status.success());
+    let notes = |chance: &str, update: &str| {
+        let mut test = Command::new(env::current_exe().unwrap());
+        test.arg("the_variable_writes").env("BASELINE_UNDER_TEST", &path).env("CHANCE_UNDER_TEST", chance);
+        let output = test.env("TICKWOOD_UPDATE_BASELINES", update).output().unwrap();
+        assert!(output.status.success(), "{output:?}");
+        String::from_utf8(output.stderr).unwrap()
+    };
+    assert!(notes("F", "1").contains("wrote the baseline"));
+    assert!(notes("SF", "1").contains("wrote the baseline"));
+    assert_eq!(notes("SF", "1"), "", "an unchanged baseline is left alone");
+    assert_eq!(notes("SF", "0"), "");
+    assert!(notes(&("SF".repeat(24) + "SS"), "0").contains("it may be chance"));
     run("SF").assert_baseline(&path, 1.0);
     assert!(failure("F").contains("was used in 50.0% of ticks, now never"));
 }
@@ -140,6 +149,14 @@ fn saved_profiles_come_back_and_merge_as_live_ones_do() {
     assert_eq!(loaded.to_string(), live.to_string());
     let edited = saved(&guard(&GUARD.replace("12", "20"), "S"), 0, 1);
     assert!(loaded.merge(&edited).unwrap_err().to_string().contains("fight/SeesEnemy"));
+}
+
+#[test]
+fn a_saved_profile_counts_every_kind_of_visit() {
+    let xml = "<BehaviorTree><RunOnce><Dig/></RunOnce></BehaviorTree>";
+    let saved = saved(&mocked(xml, [("Dig", "RRRF")]), 0, 6);
+    let once = saved.node("RunOnce").unwrap();
+    assert_eq!((once.running, once.failures, once.skips, once.visits), (3, 1, 2, 6));
 }
 
 #[test]

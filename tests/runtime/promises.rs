@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
 use proptest::prelude::*;
-use tickwood::{Agent, Event, Library, Node, Profile, Status, Step, Tree};
+use tickwood::{Agent, Event, Kind, Library, Node, Profile, Status, Step, Tree};
 
 use crate::actor::{Actor, CONDUCTOR, Deed, Stage};
 use crate::generate::{Case, cases, check};
@@ -90,6 +90,31 @@ fn a_composite_that_never_returns_is_put_off_and_loses_no_step() {
         let starts =
             stage.calls.iter().filter(|call| matches!(call.deed, Deed::Step(tickwood::Turn::Start, _)));
         assert_eq!(starts.count(), 1, "{script}");
+    }
+}
+
+#[test]
+fn a_halt_drops_the_step_that_was_put_off() {
+    for script in ["0", "a"] {
+        let tree = load(&Node::custom(CONDUCTOR, [actor("Act", "S")]).with("script", script));
+        let (mut agent, mut stage) = (tree.spawn(0), Stage::default());
+        agent.tick(&mut stage, DT);
+        agent.halt(&mut stage);
+        stage.calls.clear();
+        agent.tick(&mut stage, DT);
+        assert!(matches!(stage.calls[0].deed, Deed::Step(tickwood::Turn::Start, _)), "{script}");
+    }
+}
+
+#[test]
+fn with_the_budget_spent_a_composite_may_still_tick_and_halt_each_child_once() {
+    for (script, status) in [("01abS", Status::Success), ("010S", Status::Running), ("abaS", Status::Running)]
+    {
+        let spender = Node::loop_times(u32::MAX, Node::new(Kind::AlwaysSuccess, []));
+        let composite =
+            Node::custom(CONDUCTOR, [actor("Act", "R"), actor("Act", "R")]).with("script", script);
+        let race = Node::new(Kind::Parallel, [spender, composite]).with("policy", "race");
+        assert_eq!(load(&race).spawn(0).tick(&mut Stage::default(), DT), status, "{script}");
     }
 }
 

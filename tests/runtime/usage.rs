@@ -92,6 +92,13 @@ fn assertions_hold_at_the_figures_of_their_twins() {
 }
 
 #[test]
+fn usage_by_kind_refuses_a_name_and_corrects_a_slip() {
+    let profile = profiled(&guard("S"), 1);
+    assert_mentions(profile.usage_by_kind("fight").unwrap_err(), &["not a kind of node", "`usage`"]);
+    assert_mentions(profile.usage_by_kind("Shot").unwrap_err(), &["did you mean `Shoot`?"]);
+}
+
+#[test]
 fn a_failed_assertion_prints_the_tree_with_the_node_marked() {
     let profile = profiled(&guard("SFFF"), 16);
     let message = failure(|| profile.assert_usage("Shoot", ..25.0));

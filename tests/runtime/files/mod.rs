@@ -1,12 +1,16 @@
 //! Reading, checking and writing designers' files.
 
+mod attributes;
 mod dialects;
 mod errors;
+mod keys;
 mod libraries;
 mod mutated;
+mod names;
 mod palettes;
 mod public;
 mod saved;
+mod sizes;
 mod warnings;
 mod writing;
 
