@@ -7,7 +7,7 @@ use libfuzzer_sys::arbitrary::{Result, Unstructured};
 use serde::Deserialize;
 use serde_json::Value;
 use tickwood::{HtmlReport, SavedProfile, Trace};
-use tickwood_fuzz::{damage, show};
+use tickwood_fuzz::damage;
 
 const PROFILE: &str = include_str!("../../data/reports/profile-v1.json");
 const TRACE: &str = include_str!("../../data/reports/trace-v1.json");
@@ -31,7 +31,7 @@ fn use_trace(trace: &Trace) {
     let again: Trace = serde_json::from_str(&serde_json::to_string(trace).unwrap()).unwrap();
     assert_eq!(again.to_string(), trace.to_string());
     for (tick, address) in trace.tick_numbers().zip(["Whistle", "Shoot", "fight", "Patrol"]) {
-        _ = trace.why(address, tick).map(|why| why.to_string()).map_err(|error| show(error.diagnostics()));
+        _ = trace.why(address, tick).map(|why| why.to_string()).map_err(|error| error.to_string());
     }
     _ = HtmlReport::new(&BASELINE).trace(trace).map(|report| report.to_string());
 }
