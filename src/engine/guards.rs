@@ -47,7 +47,7 @@ impl<L: Leaf<W>, W: ?Sized, P: Probe> Engine<'_, L, W, P> {
         ];
         for (attribute, script, trigger, outcome) in checks.into_iter().skip(if is_first { 0 } else { 3 }) {
             if let Some(script) = script
-                && script.holds(self.memory.slots_mut())? == trigger
+                && script.holds(self.memory.slots_mut(), &mut self.budget)? == trigger
             {
                 return Ok(Some((attribute, outcome)));
             }
@@ -56,7 +56,9 @@ impl<L: Leaf<W>, W: ?Sized, P: Probe> Engine<'_, L, W, P> {
     }
 
     pub(super) fn run_script(&mut self, script: &Option<Script>) -> Result<(), Cause> {
-        script.as_ref().map_or(Ok(()), |script| script.run(self.memory.slots_mut()).map(drop))
+        script
+            .as_ref()
+            .map_or(Ok(()), |script| script.run(self.memory.slots_mut(), &mut self.budget).map(drop))
     }
 
     pub(super) fn precondition(
@@ -65,7 +67,8 @@ impl<L: Leaf<W>, W: ?Sized, P: Probe> Engine<'_, L, W, P> {
         condition: &Script,
         otherwise: Outcome,
     ) -> Ticked {
-        let may_run = self.is_running(control, 0) || condition.holds(self.memory.slots_mut())?;
+        let may_run =
+            self.is_running(control, 0) || condition.holds(self.memory.slots_mut(), &mut self.budget)?;
         Ok(if may_run { self.child(control, 0) } else { otherwise })
     }
 

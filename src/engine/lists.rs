@@ -84,15 +84,19 @@ impl<L: Leaf<W>, W: ?Sized, P: Probe> Engine<'_, L, W, P> {
             entry.time = match order {
                 Order::Shuffled => self.memory.random.bits(),
                 // The child whose exponential clock rings first wins, in proportion to its weight.
-                Order::Weighted(weights) => match weights[child].number(self.memory.slots_mut())? {
-                    0.0 => u64::MAX,
-                    weight if weight > 0.0 => sortable(self.memory.random.exponential() / weight),
-                    _ => return Err(Cause::Other("a `_weight` is negative, or not a number")),
-                },
-                Order::Scored(scores) => match scores[child].number(self.memory.slots_mut())? {
-                    score if score.is_nan() => return Err(Cause::Other("a `_score` is not a number")),
-                    score => !sortable(score),
-                },
+                Order::Weighted(weights) => {
+                    match weights[child].number(self.memory.slots_mut(), &mut self.budget)? {
+                        0.0 => u64::MAX,
+                        weight if weight > 0.0 => sortable(self.memory.random.exponential() / weight),
+                        _ => return Err(Cause::Other("a `_weight` is negative, or not a number")),
+                    }
+                }
+                Order::Scored(scores) => {
+                    match scores[child].number(self.memory.slots_mut(), &mut self.budget)? {
+                        score if score.is_nan() => return Err(Cause::Other("a `_score` is not a number")),
+                        score => !sortable(score),
+                    }
+                }
             };
         }
         entries.sort_unstable_by_key(|entry| (entry.time, entry.count));

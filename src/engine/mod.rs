@@ -238,8 +238,12 @@ impl<'a, L: Leaf<W>, W: ?Sized, P: Probe> Engine<'a, L, W, P> {
                 keys::set(self.memory.slots_mut(), *slot, value).map(|()| Outcome::Success)
             }
             Rule::Unset(slot) => Ok(keys::unset(self.memory.slots_mut(), *slot)),
-            Rule::Script(script) => script.run(self.memory.slots_mut()).map(|_| Outcome::Success),
-            Rule::ScriptCondition(script) => script.holds(self.memory.slots_mut()).map(Outcome::from),
+            Rule::Script(script) => {
+                script.run(self.memory.slots_mut(), &mut self.budget).map(|_| Outcome::Success)
+            }
+            Rule::ScriptCondition(script) => {
+                script.holds(self.memory.slots_mut(), &mut self.budget).map(Outcome::from)
+            }
             Rule::Guard(conditions) => self.guard(control, is_first, conditions),
             Rule::Custom(index) => self.custom(control, run, is_first, *index),
         }

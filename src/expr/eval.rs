@@ -9,43 +9,66 @@ type Evaluated<T = Value> = Result<T, Cause>;
 pub(crate) const TOO_MUCH_TEXT: Cause =
     Cause::Other("a script built more than 1 MiB of text, or more than one key's share of 64 MiB");
 
+/// Work is counted in bytes of text, and one step of an expression as this many.
+const STEP: usize = 64;
+const VISIT: usize = 16 * STEP;
+
 impl Script {
-    pub fn run(&self, slots: &mut [Slot]) -> Evaluated {
-        self.0.iter().try_fold(Value::Unset, |_, statement| statement.evaluate(slots))
+    /// A long script, or one that handles long texts, draws on the tick's `budget` of node visits.
+    pub fn run(&self, slots: &mut [Slot], budget: &mut u32) -> Evaluated {
+        let mut work = 0;
+        let result =
+            self.0.iter().try_fold(Value::Unset, |_, statement| statement.evaluate(slots, &mut work));
+        *budget = budget.saturating_sub((work / VISIT).try_into().unwrap_or(u32::MAX));
+        result
     }
 
-    pub fn holds(&self, slots: &mut [Slot]) -> Evaluated<bool> {
-        self.run(slots)?.to_bool().ok_or(Cause::Other("a condition is neither true nor false"))
+    pub fn holds(&self, slots: &mut [Slot], budget: &mut u32) -> Evaluated<bool> {
+        self.run(slots, budget)?.to_bool().ok_or(Cause::Other("a condition is neither true nor false"))
     }
 
-    pub fn number(&self, slots: &mut [Slot]) -> Evaluated<f64> {
-        real(&self.run(slots)?)
+    pub fn number(&self, slots: &mut [Slot], budget: &mut u32) -> Evaluated<f64> {
+        real(&self.run(slots, budget)?)
     }
 }
 
+#[inline]
+fn count(work: &mut usize, value: &Value) {
+    let bytes = if let Value::Text(text) = value { text.len() } else { 0 };
+    *work = work.saturating_add(STEP + bytes);
+}
+
 impl Expr {
-    fn evaluate(&self, slots: &mut [Slot]) -> Evaluated {
+    #[inline]
+    fn evaluate(&self, slots: &mut [Slot], work: &mut usize) -> Evaluated {
+        self.compute(slots, work).inspect(|value| count(work, value))
+    }
+
+    fn compute(&self, slots: &mut [Slot], work: &mut usize) -> Evaluated {
         match self {
             Expr::Constant(value) => Ok(value.clone()),
             Expr::Key(slot) => read(slots, *slot).cloned(),
-            Expr::Unary(operator, operand) => unary(*operator, &operand.evaluate(slots)?),
+            Expr::Unary(operator, operand) => unary(*operator, &operand.evaluate(slots, work)?),
             Expr::Binary(operator @ (Binary::And | Binary::Or), operands) => {
                 let decisive = *operator == Binary::Or;
-                let mut decides = |side: &Expr| Ok(truth(&side.evaluate(slots)?)? == decisive);
+                let mut decides = |side: &Expr| Ok(truth(&side.evaluate(slots, work)?)? == decisive);
                 Ok(Value::Bool((decides(&operands[0])? || decides(&operands[1])?) == decisive))
             }
-            Expr::Binary(operator, operands) => {
-                binary(*operator, &operands[0].evaluate(slots)?, &operands[1].evaluate(slots)?, slots.len())
-                    .map_err(|cause| blame(operands.iter(), slots).unwrap_or(cause))
-            }
-            Expr::Chain(first, links) => chain(first, links, slots).map(Value::Bool).map_err(|cause| {
+            Expr::Binary(operator, operands) => binary(
+                *operator,
+                &operands[0].evaluate(slots, work)?,
+                &operands[1].evaluate(slots, work)?,
+                slots.len(),
+            )
+            .map_err(|cause| blame(operands.iter(), slots).unwrap_or(cause)),
+            Expr::Chain(first, links) => chain(first, links, slots, work).map(Value::Bool).map_err(|cause| {
                 blame(links.iter().map(|(_, next)| next).chain([&**first]), slots).unwrap_or(cause)
             }),
             Expr::Choice(parts) => {
-                parts[if truth(&parts[0].evaluate(slots)?)? { 1 } else { 2 }].evaluate(slots)
+                parts[if truth(&parts[0].evaluate(slots, work)?)? { 1 } else { 2 }].evaluate(slots, work)
             }
             Expr::Assign(assignment, slot, value) => {
-                let value = value.evaluate(slots)?;
+                let value = value.evaluate(slots, work)?;
                 let value = match assignment {
                     Assignment::Create => value,
                     Assignment::Replace => read(slots, *slot).map(|_| value)?,
@@ -78,15 +101,23 @@ fn blame<'a>(mut operands: impl Iterator<Item = &'a Expr>, slots: &[Slot]) -> Op
     })
 }
 
-fn chain(first: &Expr, links: &[(Comparison, Expr)], slots: &mut [Slot]) -> Evaluated<bool> {
+fn chain(
+    first: &Expr,
+    links: &[(Comparison, Expr)],
+    slots: &mut [Slot],
+    work: &mut usize,
+) -> Evaluated<bool> {
     if let [(comparison, second)] = links
         && let (Some(left), Some(right)) = (first.peek(slots), second.peek(slots))
     {
-        return compare(*comparison, left?, right?);
+        let (left, right) = (left?, right?);
+        count(work, left);
+        count(work, right);
+        return compare(*comparison, left, right);
     }
-    let mut left = first.evaluate(slots)?;
+    let mut left = first.evaluate(slots, work)?;
     for (comparison, next) in links {
-        let right = next.evaluate(slots)?;
+        let right = next.evaluate(slots, work)?;
         if !compare(*comparison, &left, &right)? {
             return Ok(false);
         }

@@ -27,3 +27,22 @@ fn the_keys_of_an_agent_share_64_mib_of_built_text() {
         assert_eq!(fill(1024, 16, assign), (0, true));
     }
 }
+
+/// How many of a loop's 50,000 rounds fit in its first tick.
+fn rounds(code: &str) -> i64 {
+    let start = format!("n := 0; t := 'a'; {}", "t += t;".repeat(18));
+    let nodes =
+        format!("<Script code=\"{start}\"/><Loop times='50000'><Script code=\"n += 1; {code}\"/></Loop>");
+    let mut agent =
+        mocked(&format!("<BehaviorTree><Sequence>{nodes}</Sequence></BehaviorTree>"), []).spawn(0);
+    agent.tick(&mut (), Duration::ZERO);
+    agent.get("n").unwrap().unwrap()
+}
+
+#[test]
+fn a_heavy_script_draws_on_the_ticks_budget() {
+    assert_eq!(rounds("u := n * 2 + 1"), 50_000);
+    for heavy in ["u := t + t; 0", "t == t", &"u := 1;".repeat(2000)] {
+        assert!((1..500).contains(&rounds(heavy)), "{}", rounds(heavy));
+    }
+}
