@@ -35,16 +35,18 @@ fn a_switch_compares_a_string_that_the_game_wrote() {
 
 #[test]
 fn text_that_is_set_takes_the_type_of_the_value_that_it_replaces() {
-    fn replaced<T: Storable>(old: T, text: &str) -> Option<T> {
-        let mut agent = spawn(&format!("<SetBlackboard output_key='k' value='{text}'/>"));
+    /// The new value, as a script prints it.
+    fn replaced<T: Storable>(old: T, text: &str) -> String {
+        let mut agent =
+            spawn(&format!("<SetBlackboard output_key='k' value='{text}' _post=\"shown := k .. ''\"/>"));
         agent.set("k", old).unwrap();
         tick(&mut agent);
-        agent.get("k").unwrap()
+        agent.get("shown").unwrap().unwrap()
     }
-    assert_eq!(replaced(false, "true"), Some(true));
-    assert_eq!(replaced(1, "007"), Some(7));
-    assert_eq!(replaced(1.0, "2.5"), Some(2.5));
-    assert_eq!(replaced(String::new(), "007").as_deref(), Some("007"));
+    assert_eq!(replaced(false, "1"), "true");
+    assert_eq!(replaced(1, "007"), "7");
+    assert_eq!(replaced(1.0, "2.50"), "2.5");
+    assert_eq!(replaced(String::new(), "007"), "007");
 }
 
 #[test]

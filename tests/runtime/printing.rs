@@ -35,6 +35,7 @@ fn a_rare_node_is_not_rounded_to_never_nor_a_common_one_to_always() {
         ["Rare", "Common"].map(|leaf| usage_and_bar(table.lines().find(|row| row.ends_with(leaf)).unwrap()))
     };
     assert_eq!(rows(1000), ["0.1% ▏", "99.9% ██████████"]);
+    assert_eq!(rows(2000), ["0.1% ▏", ">99.9% ██████████"]);
     assert_eq!(rows(4000), ["<0.1% ▏", ">99.9% ██████████"]);
 }
 

@@ -25,9 +25,12 @@ fn an_earlier_error_does_not_hide_a_missing_attribute() {
 
 #[test]
 fn each_mistake_in_a_node_is_reported_once_however_often_its_tree_is_used() {
-    let calls = format!("<Sequence>{}</Sequence>", "<SubTree ID='Sub'/>".repeat(3));
-    let found = findings(&with_subtree(&calls, "<Loop _skipif='true' times='x' _while='1 +'><A/></Loop>"));
-    assert_eq!(found.len(), 3, "{found:?}");
+    for uses in [1, 3] {
+        let calls = format!("<Sequence>{}</Sequence>", "<SubTree ID='Sub'/>".repeat(uses));
+        let found =
+            findings(&with_subtree(&calls, "<Loop _skipif='true' times='x' _while='1 +'><A/></Loop>"));
+        assert_eq!(found.len(), 3, "{found:?}");
+    }
 }
 
 #[test]
