@@ -99,6 +99,21 @@ fn usage_by_kind_refuses_a_name_and_corrects_a_slip() {
 }
 
 #[test]
+fn cleaning_up_after_the_games_halt_is_no_usage_however_many_kinds_there_are() {
+    for kinds in [1, 70] {
+        let others: String = (0..kinds).map(|kind| format!("<Kind{kind}/>").repeat(2)).collect();
+        let job = "<TryCatch catch_on_halt='true'><Work/><Tidy/></TryCatch>";
+        let xml = format!("<BehaviorTree><Sequence>{others}{job}<Tidy/></Sequence></BehaviorTree>");
+        let tree = mocked(&xml, [("Work", "R")]);
+        let (mut agent, mut profile) = (tree.spawn(0), Profile::new(&tree));
+        agent.tick_with(&mut (), Duration::ZERO, &mut profile);
+        agent.halt_with(&mut (), &mut profile);
+        let visits = profile.node("TryCatch/Tidy").unwrap().visits;
+        assert_eq!((visits, profile.usage_by_kind("Tidy").unwrap()), (1, 0.0), "{kinds} kinds");
+    }
+}
+
+#[test]
 fn a_failed_assertion_prints_the_tree_with_the_node_marked() {
     let profile = profiled(&guard("SFFF"), 16);
     let message = failure(|| profile.assert_usage("Shoot", ..25.0));
