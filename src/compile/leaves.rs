@@ -62,8 +62,7 @@ impl Site<'_, '_> {
     /// With no game and no palette any name is a leaf, so a slip would pass for one.
     fn warn_of_likely_slip(&mut self) {
         let (library, tag) = (self.unit.library, self.tag());
-        if self.unit.known.catalog.is_some()
-            || self.item.children > 0
+        if self.item.children > 0
             || self.document.dialect == Dialect::Behavior
             || library.palette().nodes.contains_key(tag)
         {
@@ -119,7 +118,6 @@ impl Site<'_, '_> {
         let is_loose = self.document.dialect == Dialect::Behavior;
         let is_known = !context.palette_is_complete
             || context.palette.nodes.contains_key(tag)
-            || self.unit.known.catalog.is_some_and(|catalog| catalog.has(tag, is_loose))
             || (is_loose && context.palette.names().any(|name| name.eq_ignore_ascii_case(tag)));
         if !is_known {
             self.refuse(unknown_node(self.document, self.item, &context.palette.names().collect::<Vec<_>>()));

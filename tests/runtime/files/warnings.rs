@@ -189,3 +189,36 @@ fn a_key_with_one_brace() {
     ]);
     assert_clean(&tree("<Say words='{' json='{\"a\": 1}' _description='{draft'/>"));
 }
+
+#[test]
+fn the_results_that_each_kind_can_give() {
+    const YES: &str = "<AlwaysSuccess/>";
+    const NO: &str = "<AlwaysFailure/>";
+    const SKIPS: &str = "<Loop _skipIf='true'><A/></Loop>";
+    let around =
+        |open: &str, children: &str| format!("<{open}>{children}</{}>", open.split(' ').next().unwrap());
+    // Whether a `Sequence` and a `Selector` can get past it.
+    for (node, expected) in [
+        (around("Non", YES), [false, true]),
+        (around("Non", NO), [true, false]),
+        (around("ForceSuccess", NO), [true, false]),
+        (around("ForceFailure", YES), [false, true]),
+        (around("Sequence", YES), [true, false]),
+        (around("Sequence", &format!("<A/>{NO}")), [false, true]),
+        (around("Fallback", NO), [false, true]),
+        (around("Fallback", &format!("<A/>{YES}")), [true, false]),
+        (around("UntilFails", "<A/>"), [false, true]),
+        (around("UntilFails", YES), [false, false]),
+        (around("Repeat num_cycles='-1'", "<A/>"), [false, true]),
+        (around("RetryUntilSuccessful num_attempts='-1'", "<A/>"), [true, false]),
+        (around("Sequence", SKIPS), [true, true]),
+        (around("Repeat num_cycles='-1'", SKIPS), [true, true]),
+        (around("RetryUntilSuccessful num_attempts='-1'", SKIPS), [true, true]),
+        (around("ForceFailure", &around("RunOnce", "<A/>")), [true, true]),
+        (around("ForceFailure", &around("Timeout msec='5'", SKIPS)), [true, true]),
+    ] {
+        let passes = ["Sequence", "Fallback"]
+            .map(|list| super::findings(&tree(&around(list, &format!("{node}<Late/>")))).is_empty());
+        assert_eq!(passes, expected, "{node}");
+    }
+}
