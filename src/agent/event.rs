@@ -121,7 +121,7 @@ impl<'a, F: FnMut(Event<'_>)> Reporter<'a, F> {
 impl<F: FnMut(Event<'_>)> Probe for Reporter<'_, F> {
     fn outcome(&mut self, pc: u32, mut outcome: Outcome, memory: &Memory) {
         let shape = self.shape;
-        self.report_writes(shape.links[pc as usize].node, memory);
+        self.report_writes(shape.owner(pc).index, memory);
         for pc in shape.climb(pc) {
             if let Some(node) = shape.node_at(pc) {
                 (self.listener)(
@@ -134,7 +134,7 @@ impl<F: FnMut(Event<'_>)> Probe for Reporter<'_, F> {
     }
 
     fn halted(&mut self, pc: u32, first_halted: u32, memory: &Memory) {
-        self.report_writes(self.shape.links[pc as usize].node, memory);
+        self.report_writes(self.shape.owner(pc).index, memory);
         self.shape.halted_with(pc, first_halted).for_each(|node| (self.listener)(Event::Halted { node }));
     }
 

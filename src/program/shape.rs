@@ -65,8 +65,7 @@ impl Shape {
 
     /// The node whose own instruction this is. `None` for a guard.
     pub fn node_at(&self, pc: u32) -> Option<NodeRef<'_>> {
-        let node = self.links[pc as usize].node;
-        (self.nodes[node as usize].pc == pc).then(|| self.node(node))
+        Some(self.owner(pc)).filter(|node| node.info().pc == pc)
     }
 
     /// An instruction, and those of the derived nodes above it in its region.

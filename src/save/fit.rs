@@ -170,7 +170,7 @@ impl<'a, L, V> Fit<'a, L, V> {
         }
         for &(frame, state) in &self.states {
             let frame = &mut self.frames[frame as usize];
-            let place = || format!("the state of {:?}", shape.node(shape.links[frame.pc as usize].node));
+            let place = || format!("the state of {:?}", shape.owner(frame.pc));
             if let Value::Opaque(state) = decode(state, &place)? {
                 frame.count = memory.adopt(state);
             }

@@ -83,7 +83,7 @@ fn find_ended<L>(
     if !run.is_running() {
         return;
     }
-    if !continued.contains(&program.shape.links[run.pc as usize].node) {
+    if !continued.contains(&program.shape.owner(run.pc).index) {
         return ended.push(frame);
     }
     for below in program.control_at(run.pc).into_iter().flat_map(|control| control.frames.clone()) {

@@ -131,7 +131,7 @@ impl<L, V, E> Reader<'_, L, V, E> {
                 continue;
             }
             for pc in program.shape.climb(run.pc) {
-                runs.entry(self.marker.mark(program.shape.links[pc as usize].node)).or_insert(Run::Plain);
+                runs.entry(self.marker.mark(program.shape.owner(pc).index)).or_insert(Run::Plain);
             }
             if let Some(node) = program.shape.node_at(run.pc) {
                 runs.insert(self.marker.mark(node.index), self.run(node.index, run)?);
@@ -222,7 +222,7 @@ impl<L, V, E> Reader<'_, L, V, E> {
             all.push((self.marker.mark(control.node), lasting));
         }
         for (pc, value) in self.memory.rare().iter().flat_map(|rare| &rare.kept) {
-            let (node, on_guard) = (shape.links[*pc as usize].node, shape.node_at(*pc).is_none());
+            let (node, on_guard) = (shape.owner(*pc).index, shape.node_at(*pc).is_none());
             let value = self.of_node("memory", node, value)?;
             all.push((self.marker.mark(node), Lasting::Memory { value, on_guard }));
         }
