@@ -47,65 +47,36 @@
 #![forbid(unsafe_code)]
 #![warn(missing_docs, missing_debug_implementations, clippy::missing_errors_doc)]
 
-// In the order that data flows. A module imports only from those above it.
-mod limits;
-mod status;
+// A folder imports only from those above it, and `run` only from `base`.
+mod base;
 
-mod error;
+mod read;
 
-mod value;
-
-mod expr;
-
-mod outline;
-
-mod xml;
-
-mod library;
-
-mod leaf;
-
-mod bind;
-
-mod program;
+mod run;
 
 mod compile;
-mod engine;
-mod lint;
 
-mod agent;
+mod state;
 
-mod tree;
+mod tools;
 
-mod crowd;
-mod save;
-
-mod mock;
-
-mod stored;
-
-mod profile;
-mod trace;
-
-mod check;
-mod render;
-
-pub use agent::{Agent, AsKey, Event, Key, Observer, Squad};
-pub use bind::Element;
-pub use crowd::{AgentId, Batch, Crowd, Member};
-pub use error::{Diagnostic, Error};
-pub use leaf::{Children, In, InKey, InOut, Leaf, Out, Port, PortMut, Step, Tick, Turn};
-pub use library::Library;
-pub use mock::{Mock, Mocked, Mocks};
-pub use outline::{Kind, Node, Palette};
-pub use profile::{Change, Comparison, NodeUsage, Profile, SavedProfile, Verdict};
-pub use program::{Fault, NodeRef};
-pub use render::HtmlReport;
-pub use save::{CrowdSave, Save, SaveTypes};
-pub use status::Status;
-pub use trace::{Explanation, Trace};
-pub use tree::Tree;
-pub use value::{Storable, parse_duration};
+pub use base::error::{Diagnostic, Error};
+pub use base::kind::Kind;
+pub use base::status::Status;
+pub use base::value::{Storable, parse_duration};
+pub use compile::bind::Element;
+pub use compile::tree::Tree;
+pub use read::library::Library;
+pub use read::outline::{Node, Palette};
+pub use run::agent::{Agent, AsKey, Event, Key, Observer, Squad};
+pub use run::crowd::{AgentId, Batch, Crowd, Member};
+pub use run::leaf::{Children, In, InKey, InOut, Leaf, Out, Port, PortMut, Step, Tick, Turn};
+pub use run::program::{Fault, NodeRef};
+pub use state::save::{CrowdSave, Save, SaveTypes};
+pub use tools::mock::{Mock, Mocked, Mocks};
+pub use tools::profile::{Change, Comparison, NodeUsage, Profile, SavedProfile, Verdict};
+pub use tools::render::HtmlReport;
+pub use tools::trace::{Explanation, Trace};
 
 /// The manual's Rust blocks run as doctests.
 #[cfg(doctest)]

@@ -18,28 +18,52 @@ fn files_below(path: &Path) -> Vec<PathBuf> {
     }
 }
 
+/// The modules that a `lib.rs` or `mod.rs` declares, in order.
+fn declared_modules(file: &str) -> Vec<String> {
+    let name = |line: &str| {
+        let declaration = line.trim_start_matches("pub(crate) ");
+        Some(declaration.strip_prefix("mod ")?.strip_suffix(';')?.to_owned())
+    };
+    read(file).lines().filter_map(name).collect()
+}
+
+/// Every module of every folder, as `run::engine`, in the order in which they may import.
+fn modules_in_order() -> Vec<String> {
+    let mut modules = Vec::new();
+    for folder in declared_modules("src/lib.rs") {
+        let inside = declared_modules(&format!("src/{folder}/mod.rs"));
+        modules.extend(inside.iter().map(|module| format!("{folder}::{module}")));
+    }
+    modules
+}
+
+fn files_of(module: &str) -> Vec<PathBuf> {
+    let folder = Path::new(ROOT).join("src").join(module.replace("::", "/"));
+    let mut files = [files_below(&folder), files_below(&folder.with_extension("rs"))].concat();
+    files.retain(|file| file.extension().is_some_and(|extension| extension == "rs"));
+    files
+}
+
+/// What follows each `prefix` in a file's code, cut to so many segments of a path.
+fn paths_after(prefix: &str, segments: usize, file: &Path) -> Vec<String> {
+    let code: String = read(file).lines().filter(|line| !line.trim_start().starts_with("//")).collect();
+    // A macro's paths are its caller's.
+    let code = code.replace("$crate::", "");
+    let cut = |rest: &str| {
+        let path = rest.split(|c: char| !c.is_alphanumeric() && c != '_' && c != ':').next().unwrap();
+        path.split("::").take(segments).collect::<Vec<_>>().join("::")
+    };
+    code.split(prefix).skip(1).map(cut).collect()
+}
+
 #[test]
 fn a_module_imports_only_from_those_before_it() {
-    let lib = read("src/lib.rs");
-    let modules: Vec<&str> =
-        lib.lines().filter_map(|line| line.strip_prefix("mod ")?.strip_suffix(';')).collect();
-    assert!(modules.len() > 10);
+    let modules = modules_in_order();
+    assert!(modules.len() > 20);
     for (position, module) in modules.iter().enumerate() {
-        let folder = Path::new(ROOT).join("src").join(module);
-        for file in [files_below(&folder), files_below(&folder.with_extension("rs"))].concat() {
-            let code: String =
-                read(&file).lines().filter(|line| !line.trim_start().starts_with("//")).collect();
-            // A macro's paths are its caller's.
-            let code = code.replace("$crate::", "");
-            for path in code.split("crate::").skip(1) {
-                let heads = match path.strip_prefix('{') {
-                    Some(list) => list.split('}').next().unwrap().split(", ").collect(),
-                    None => vec![path.split(|c: char| !c.is_alphanumeric()).next().unwrap()],
-                };
-                assert!(
-                    heads.iter().all(|head| modules[..=position].contains(head)),
-                    "{heads:?} in {file:?}"
-                );
+        for file in files_of(module) {
+            for imported in paths_after("crate::", 2, &file) {
+                assert!(modules[..=position].contains(&imported), "`{imported}` in {file:?}");
             }
         }
     }

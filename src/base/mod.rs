@@ -1,0 +1,12 @@
+//! What every part needs: limits, results, messages, values and the table of node kinds.
+
+// A module imports only from those above it.
+pub(crate) mod limits;
+
+pub(crate) mod status;
+
+pub(crate) mod kind;
+
+pub(crate) mod error;
+
+pub(crate) mod value;

@@ -1,0 +1,174 @@
+//! Reading a built-in's attributes: numbers, times, keys and scripts.
+
+use super::site::Site;
+use crate::base::error::{Span, closest, quote};
+use crate::base::status::Outcome;
+use crate::base::value::{Access, Value, ValueError, parse_literal, read_duration};
+use crate::compile::bind::Wiring;
+use crate::compile::script::Names;
+use crate::read::outline::{Attribute, key_reference};
+use crate::read::tokens::SyntaxError;
+use crate::run::program::{Count, Source, Time};
+use crate::run::script::Script;
+
+impl<'a> Site<'_, 'a> {
+    /// An attribute that must be present, though it may be empty.
+    pub fn require(&mut self, name: &str) -> Option<&'a Attribute> {
+        let found = self.attributes().find(|&(given, _)| given == name);
+        // A misspelling of it has been reported already.
+        let known = self.item.kind.attributes();
+        let is_slip =
+            |given: &str| !known.contains(&given) && closest(given, known.iter().copied()).is_some();
+        if found.is_none()
+            && !self.attributes().any(|(given, attribute)| {
+                !attribute.value.is_empty() && is_slip(given) && self.unit.report.has_errors()
+            })
+        {
+            self.refuse(self.document.missing_attribute(self.item, name));
+        }
+        found.map(|(_, attribute)| attribute)
+    }
+
+    /// The slot of an attribute that is written `{key}`.
+    pub fn key(&mut self, attribute: &Attribute, access: Access) -> Option<u32> {
+        let key = key_reference(self.document.text(attribute.name), self.text(attribute))?;
+        Some(self.slot(key, access, attribute.value_at))
+    }
+
+    /// The slot of an attribute that names a key, with or without braces.
+    pub fn named_key(&mut self, attribute: &Attribute, access: Access) -> u32 {
+        if attribute.value.is_empty() {
+            self.warn(|site| {
+                site.document.error(attribute.name_at, "this attribute should name a key, but is empty")
+            });
+        }
+        self.key(attribute, access)
+            .unwrap_or_else(|| self.slot(self.text(attribute), access, attribute.value_at))
+    }
+
+    /// A key, a constant or a literal.
+    pub fn source(&mut self, attribute: &Attribute) -> Source {
+        let text = self.text(attribute);
+        match self.key(attribute, Access::Read) {
+            Some(slot) => Source::Key(slot),
+            None => Source::Fixed(self.constant(text).cloned().unwrap_or_else(|| Value::Text(text.into()))),
+        }
+    }
+
+    /// A whole number of at least `least`.
+    pub fn count(&mut self, attribute: &Attribute, least: i64) -> Option<Count> {
+        if let Some(slot) = self.key(attribute, Access::Read) {
+            return Some(Count::Key(slot));
+        }
+        let text = self.text(attribute);
+        let count =
+            match self.constant(text).and_then(Value::to_integer).map_or_else(|| parse_literal(text), Ok) {
+                _ if text.is_empty() => Err(ValueError::new("this attribute needs a number, but is empty")),
+                Ok(count) if (least..=u32::MAX.into()).contains(&count) => Ok(Count::Fixed(count)),
+                other => Err(ValueError {
+                    help: other.err().and_then(|error| error.help),
+                    ..ValueError::new(format!(
+                        "{} is not a whole number from {least} to {}",
+                        quote(text),
+                        u32::MAX
+                    ))
+                }),
+            };
+        self.accept(attribute, count)
+    }
+
+    pub fn flag(&mut self, name: &str, default: bool) -> Option<bool> {
+        self.get(name)
+            .map_or(Some(default), |attribute| self.accept(attribute, parse_literal(self.text(attribute))))
+    }
+
+    /// One of a few words, in any letter case. The first is the default.
+    pub fn choice<T: Copy>(&mut self, name: &str, choices: &[(&str, T)]) -> Option<T> {
+        let Some(attribute) = self.get(name) else { return Some(choices[0].1) };
+        let text = self.text(attribute);
+        let chosen =
+            choices.iter().find(|(word, _)| word.eq_ignore_ascii_case(text)).map(|&(_, value)| value);
+        let refusal = || ValueError::not_a_choice(text, choices.iter().map(|&(word, _)| word));
+        self.accept(attribute, chosen.ok_or_else(refusal))
+    }
+
+    pub fn outcome(&mut self, name: &str, default: Outcome) -> Option<Outcome> {
+        let mut choices = Outcome::ALL
+            .map(|outcome| (["SUCCESS", "FAILURE", "RUNNING", "SKIPPED"][outcome as usize], outcome));
+        choices.swap(0, default as usize);
+        self.choice(name, &choices)
+    }
+
+    /// `duration`, or milliseconds under one of their names.
+    pub fn time(&mut self) -> Option<Time> {
+        let given: Vec<_> = self.item.kind.attributes().iter().filter_map(|name| self.get(name)).collect();
+        let attribute = match given[..] {
+            [only] => only,
+            [] => self.require("duration")?,
+            [_, second, ..] => return self.accept(second, Err(ValueError::new("the time is given twice"))),
+        };
+        let is_duration = self.document.text(attribute.name) == "duration";
+        if let Some(slot) = self.key(attribute, Access::Read) {
+            return Some(Time::Key { slot, unit: if is_duration { 1_000_000_000 } else { 1_000_000 } });
+        }
+        let text = self.text(attribute);
+        let text = self.constant(text).map_or_else(|| text.to_owned(), Value::to_string);
+        let duration = match is_duration {
+            true => read_duration(&text),
+            false => read_duration(&format!("{text}ms")).map_err(|_| {
+                ValueError::new(format!("{} is not a number of milliseconds", quote(&text)))
+                    .with_help("write `msec=\"1500\"`, or `duration=\"1.5s\"`")
+            }),
+        };
+        Some(Time::Nanoseconds(self.accept(attribute, duration)?.as_nanos().try_into().unwrap_or(u64::MAX)))
+    }
+
+    pub fn script(&mut self, attribute: &Attribute) -> Option<Script> {
+        if self.was_refused() {
+            return None;
+        }
+        if let Some(slot) = self.key(attribute, Access::Read) {
+            return Some(Script::key(slot));
+        }
+        let parsed =
+            Script::parse(self.text(attribute), &mut ScriptNames { site: self, at: attribute.value_at });
+        let refuse = |error: SyntaxError| {
+            let at = self.document.place_within(attribute, error.range);
+            self.refuse(self.document.error(at, error.message).maybe_help(error.help.map(str::to_owned)));
+        };
+        parsed.map_err(refuse).ok()
+    }
+
+    pub fn condition(&mut self, attribute: &Attribute) -> Option<Script> {
+        let script = self.script(attribute)?;
+        if script.ends_in_assignment() {
+            self.warn(|site| {
+                site.document
+                    .error(attribute.value_at, "this condition assigns a value")
+                    .with_help("compare with `==`")
+            });
+        } else if script.drops_a_value() {
+            self.warn(|site| {
+                site.document
+                    .error(attribute.value_at, "only the last part of this condition counts")
+                    .with_help("join the parts with `&&` or `||`")
+            });
+        }
+        Some(script)
+    }
+}
+
+struct ScriptNames<'s, 'u, 'a> {
+    site: &'s mut Site<'u, 'a>,
+    at: Span,
+}
+
+impl<'a> Names<'a> for ScriptNames<'_, '_, 'a> {
+    fn constant(&self, name: &str) -> Option<Value> {
+        self.site.constant(name).cloned()
+    }
+
+    fn slot(&mut self, name: &'a str, access: Access) -> u32 {
+        self.site.slot(name, access, self.at)
+    }
+}

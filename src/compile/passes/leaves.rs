@@ -1,0 +1,176 @@
+//! The game's nodes: telling them from built-ins, and having the game make them.
+
+use super::Leaves;
+use super::site::{Site, Unit};
+use crate::base::error::{Diagnostic, Error, list, quote, wrong_arity};
+use crate::base::kind::Kind;
+use crate::base::value::{Access, Value, ValueError};
+use crate::compile::bind::{Element, Wiring, is_editors_attribute, unknown_node};
+use crate::read::outline::{Attribute, Dialect, Role, key_reference};
+use crate::run::program::{KeyUse, NodeInfo};
+
+/// Makes a leaf, keeps it, and returns its number.
+pub(super) type Bind<'b> = &'b mut dyn FnMut(&mut Element<'_>) -> Result<u32, Error>;
+
+impl Site<'_, '_> {
+    /// Decides between a built-in and a node of the game's that has its name.
+    #[inline]
+    pub fn kind(&mut self) -> Kind {
+        let item = self.item;
+        let games = if item.children == 0 { Kind::Leaf } else { Kind::Custom };
+        match item.kind {
+            Kind::Leaf => games,
+            kind if kind == Kind::SubTree || self.document.dialect == Dialect::Behavior => kind,
+            kind => {
+                if self.is_taken_over() {
+                    games
+                } else {
+                    kind
+                }
+            }
+        }
+    }
+
+    fn is_taken_over(&mut self) -> bool {
+        let (Leaves { catalog, is_open }, tag) = (self.unit.known, self.tag());
+        let is_in_enum = catalog.is_some_and(|catalog| catalog.has(tag, false));
+        let is_elsewhere = || self.unit.library.takes_for_games(self.document, self.item);
+        if self.item.yields_to_game && (is_in_enum || (is_open && is_elsewhere())) {
+            self.warn(|site| {
+                site.error(format!("{} is taken to be the game's own node, not the built-in one", quote(tag)))
+                    .with_help(match site.item.kind.attributes() {
+                        [] => "if that is meant, add `_custom=\"true\"`".to_owned(),
+                        known => format!(
+                            "if that is meant, add `_custom=\"true\"`; the built-in takes {}",
+                            list(known.iter().copied())
+                        ),
+                    })
+            });
+            return true;
+        }
+        if is_in_enum {
+            let message = format!(
+                "{} is built into BehaviorTree.CPP, so the game's leaf of that name is not used",
+                quote(tag)
+            );
+            self.warn(|site| {
+                site.error(message).with_help("rename the game's leaf, or add `_custom=\"true\"`")
+            });
+        }
+        false
+    }
+
+    /// With no game and no palette any name is a leaf, so a slip would pass for one.
+    fn warn_of_likely_slip(&mut self) {
+        let (library, tag) = (self.unit.library, self.tag());
+        if self.item.children > 0
+            || self.document.dialect == Dialect::Behavior
+            || library.palette().nodes.contains_key(tag)
+        {
+            return;
+        }
+        let NodeInfo { document, item, .. } = self.unit.nodes[self.node as usize];
+        let is_another = |tree| {
+            let root = library.definition(tree).1.root;
+            tree.document != document || !(root..self.document.items[root as usize].end).contains(&item)
+        };
+        let help = match Kind::all_tags().find(|known| *known != tag && known.eq_ignore_ascii_case(tag)) {
+            Some(meant) => format!("did you mean `{meant}`?"),
+            None if Role::from_tag(tag).is_some() => "name it with `ID=\"…\"`".to_owned(),
+            None if tag == "include" => "an include stands directly inside `root`".to_owned(),
+            None if library.resolve(tag, document).is_some_and(is_another) => {
+                "to run the tree of that name, write `<SubTree ID=\"…\"/>`".to_owned()
+            }
+            None => return,
+        };
+        self.warn(|site| {
+            site.error(format!("{} is taken to be one of the game's leaves", quote(tag))).with_help(help)
+        });
+    }
+
+    /// Has the game make its leaf.
+    #[inline]
+    pub fn bind(&mut self, bind: Bind<'_>) -> Option<u32> {
+        let (document, item) = (self.document, self.item);
+        if self.was_refused() || (self.unit.known.is_open && !self.is_in_palette()) {
+            return None;
+        }
+        let mut element = Element { document, item, node: self.node, wiring: self, takes_children: false };
+        let (bound, takes_children) = (bind(&mut element), element.takes_children);
+        let leaf = bound
+            .map_err(|error| error.diagnostics().iter().for_each(|error| self.refuse(error.clone())))
+            .ok()?;
+        if !takes_children && let Some(message) = wrong_arity(item.children as usize, 0, 0) {
+            let error = self.error(format!("{} {message}", quote(self.tag())));
+            self.refuse(
+                error.with_help("end its tag with `/>`, or put the nodes side by side in a `Sequence`"),
+            );
+        }
+        if self.unit.known.is_open {
+            self.meet_demands();
+            self.note_unbound_keys();
+            self.warn_of_likely_slip();
+        }
+        Some(leaf)
+    }
+
+    fn is_in_palette(&mut self) -> bool {
+        let (context, tag) = (&self.unit.library.context, self.tag());
+        let is_loose = self.document.dialect == Dialect::Behavior;
+        let is_known = !context.palette_is_complete
+            || context.palette.nodes.contains_key(tag)
+            || (is_loose && context.palette.names().any(|name| name.eq_ignore_ascii_case(tag)));
+        if !is_known {
+            self.refuse(unknown_node(self.document, self.item, &context.palette.names().collect::<Vec<_>>()));
+        }
+        is_known
+    }
+
+    /// Gives slots to the keys that a mock or a plug-in did not ask for, so that warnings can reason about them.
+    fn note_unbound_keys(&mut self) {
+        let model = self.unit.library.palette().nodes.get(self.tag());
+        for (name, attribute) in self.attributes().filter(|(name, _)| !is_editors_attribute(name)) {
+            let mut own_uses = self.unit.keys.uses.iter().rev().take_while(|used| used.node == self.node);
+            if let Some(key) = key_reference(name, self.text(attribute))
+                && own_uses.all(|used| used.at != attribute.value_at)
+            {
+                let access =
+                    model.and_then(|model| model.port(name)).map_or(Access::ReadWrite, |port| port.access);
+                self.slot(key, access, attribute.value_at);
+            }
+        }
+    }
+}
+
+impl Wiring for Site<'_, '_> {
+    fn port(
+        &mut self,
+        attribute: &Attribute,
+        access: Access,
+        type_name: &'static str,
+    ) -> Result<(u32, Option<Value>), ValueError> {
+        let slot = self.key(attribute, access).ok_or_else(|| ValueError::new("this port takes a key"))?;
+        let Unit { keys, nodes, library, .. } = &mut *self.unit;
+        keys.declare_type(slot, type_name, |used: &KeyUse| {
+            library.documents[nodes[used.node as usize].document as usize].place(used.at)
+        })?;
+        Ok((slot, keys.initial(slot)))
+    }
+
+    fn passed_in(&self, slot: u32, error: ValueError) -> ValueError {
+        let key = &self.unit.keys.infos[slot as usize];
+        let Some(call) = self.unit.nodes.get(key.scope as usize) else { return error };
+        let document = &self.unit.library.documents[call.document as usize];
+        let (name, place) = (quote(&key.name), document.place(document.items[call.item as usize].at));
+        let message = format!("{name} gets its value from the `SubTree` at {place}, and {}", error.message);
+        ValueError { message, ..error }
+    }
+
+    fn constant(&self, name: &str) -> Option<&Value> {
+        self.unit.library.context.constants.get(name)
+    }
+
+    fn warn(&mut self, warning: &dyn Fn() -> Diagnostic) {
+        Site::warn(self, |_| warning());
+    }
+}

@@ -1,0 +1,130 @@
+//! The size that a tree will have, found without expanding it. Cycles show up here.
+
+use std::collections::HashMap;
+
+use crate::base::error::{Diagnostic, quote};
+use crate::base::kind::Kind;
+use crate::base::limits;
+use crate::read::library::{Library, TreeId};
+use crate::read::outline::{Document, Item};
+
+/// Estimates of what the compiled tree holds for each node, attribute and byte of an attribute's text.
+const NODE_BYTES: u64 = 128;
+const ATTRIBUTE_BYTES: u64 = 64;
+const TEXT_BYTES: u64 = 4;
+const SCRIPT_BYTES: u64 = 32;
+
+#[derive(Clone, Copy, Default)]
+struct Size {
+    nodes: u64,
+    bytes: u64,
+    depth: usize,
+}
+
+pub(crate) struct Measurer<'a> {
+    library: &'a Library,
+    leaf_bytes: u64,
+    known: HashMap<TreeId, Result<Size, Diagnostic>>,
+    /// The trees that are being measured, outermost first.
+    chain: Vec<TreeId>,
+}
+
+impl<'a> Measurer<'a> {
+    pub fn new(library: &'a Library, leaf_bytes: usize) -> Self {
+        Measurer { library, leaf_bytes: leaf_bytes as u64, known: HashMap::new(), chain: Vec::new() }
+    }
+
+    /// The number of nodes. A missing sub-tree counts as empty: the expansion reports it among other errors.
+    pub fn measure(&mut self, tree: TreeId) -> Result<usize, Diagnostic> {
+        self.size(tree).map(|size| size.nodes as usize)
+    }
+
+    /// An estimate of the compiled tree's size.
+    pub fn bytes(&mut self, tree: TreeId) -> Result<u64, Diagnostic> {
+        self.size(tree).map(|size| size.bytes)
+    }
+
+    fn size(&mut self, tree: TreeId) -> Result<Size, Diagnostic> {
+        if let Some(known) = self.known.get(&tree) {
+            return known.clone();
+        }
+        self.chain.push(tree);
+        let size = self.add_up(tree);
+        self.chain.pop();
+        self.known.insert(tree, size.clone());
+        size
+    }
+
+    fn add_up(&mut self, tree: TreeId) -> Result<Size, Diagnostic> {
+        let (document, definition) = self.library.definition(tree);
+        let mut size = Size::default();
+        let mut open_ends: Vec<u32> = Vec::new();
+        for (index, item) in (definition.root..).zip(document.items_of(definition)) {
+            while open_ends.pop_if(|end| *end <= index).is_some() {}
+            let below =
+                if item.kind == Kind::SubTree { self.callee(tree, document, item)? } else { Size::default() };
+            size.nodes += 1 + below.nodes;
+            size.bytes += NODE_BYTES + self.leaf_bytes + attribute_bytes(document, item) + below.bytes;
+            size.depth = size.depth.max(open_ends.len() + 1 + below.depth);
+            if item.children > 0 {
+                open_ends.push(item.end);
+            }
+            if size.depth > limits::DEPTH || size.nodes > limits::NODES || size.bytes > limits::EXPANDED_BYTES
+            {
+                return Err(too_large(document, item, size));
+            }
+        }
+        Ok(size)
+    }
+
+    fn callee(&mut self, caller: TreeId, document: &Document, item: &Item) -> Result<Size, Diagnostic> {
+        let id = document.text(item.tag);
+        let Some(callee) = self.library.resolve(id, caller.document) else {
+            return Ok(Size::default());
+        };
+        if let Some(start) = self.chain.iter().position(|&tree| tree == callee) {
+            let cycle: Vec<_> = self.chain[start..]
+                .iter()
+                .chain([&callee])
+                .map(|&tree| quote(self.library.id_of(tree)))
+                .collect();
+            return Err(
+                document.error(item.at, format!("a tree cannot contain itself: {}", cycle.join(" → ")))
+            );
+        }
+        if self.chain.len() >= limits::DEPTH {
+            return Err(too_large(document, item, Size { depth: usize::MAX, ..Size::default() }));
+        }
+        let mut size = self.size(callee)?;
+        if let Some(model) = self.library.palette().subtrees.get(id) {
+            let defaults =
+                model.ports.iter().filter_map(|port| Some(port.name.len() + port.default.as_ref()?.len()));
+            size.bytes += defaults.map(|length| ATTRIBUTE_BYTES + TEXT_BYTES * length as u64).sum::<u64>();
+        }
+        Ok(size)
+    }
+}
+
+#[inline]
+fn attribute_bytes(document: &Document, item: &Item) -> u64 {
+    let has_script = matches!(item.kind, Kind::Script | Kind::ScriptCondition | Kind::Precondition);
+    let bytes = document.attributes(item).iter().map(|attribute| {
+        let each = match document.text(attribute.name) {
+            "_description" => 0,
+            name if has_script || name.starts_with('_') => SCRIPT_BYTES,
+            _ => TEXT_BYTES,
+        };
+        ATTRIBUTE_BYTES + attribute.name.len() as u64 + each * attribute.value.len() as u64
+    });
+    bytes.sum()
+}
+
+#[cold]
+fn too_large(document: &Document, item: &Item, size: Size) -> Diagnostic {
+    let limit = match size {
+        _ if size.depth > limits::DEPTH => format!("is more than {} levels deep", limits::DEPTH),
+        _ if size.nodes > limits::NODES => "has more than 1,000,000 nodes".to_owned(),
+        _ => format!("needs more than {} MiB", limits::EXPANDED_BYTES >> 20),
+    };
+    document.error(item.at, format!("with its sub-trees expanded, the tree {limit}"))
+}

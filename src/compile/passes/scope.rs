@@ -1,0 +1,180 @@
+//! Keys become slots. Each use of a sub-tree is a scope.
+
+use std::collections::HashMap;
+
+use crate::base::error::{Span, quote, short_type_name};
+use crate::base::value::{Access, Slot, Value, ValueError, is_number_type, parse_bool};
+use crate::run::program::{KeyInfo, KeyUse, ROOT_SCOPE, hash_name};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Sharing {
+    Nothing,
+    /// `_autoremap`: every key but those that start with `_`.
+    Public,
+    /// `__shared_blackboard`
+    Everything,
+}
+
+struct Scope<'a> {
+    node: u32,
+    parent: u32,
+    sharing: Sharing,
+    /// The keys that its nodes named, and its caller did not pass in.
+    own: Vec<&'a str>,
+}
+
+pub(super) struct Keys<'a> {
+    /// The root's is the first.
+    scopes: Vec<Scope<'a>>,
+    /// Each name's slot, and whether a node has named it.
+    slots: HashMap<(u32, &'a str), (u32, bool)>,
+    pub infos: Vec<KeyInfo>,
+    pub uses: Vec<KeyUse>,
+    /// Literals stay text until every port has had its say on the type.
+    initial: Vec<Option<Value>>,
+}
+
+impl<'a> Keys<'a> {
+    pub const ROOT: u32 = 0;
+
+    pub fn new() -> Self {
+        let root = Scope { node: ROOT_SCOPE, parent: Self::ROOT, sharing: Sharing::Nothing, own: Vec::new() };
+        Keys {
+            scopes: vec![root],
+            slots: HashMap::new(),
+            infos: Vec::new(),
+            uses: Vec::new(),
+            initial: Vec::new(),
+        }
+    }
+
+    pub fn open_scope(&mut self, node: u32, parent: u32, sharing: Sharing) -> u32 {
+        self.scopes.push(Scope { node, parent, sharing, own: Vec::new() });
+        self.scopes.len() as u32 - 1
+    }
+
+    /// The slot that a name means in a scope. `@name` is the root's, and `$name` the squad's.
+    pub fn slot(&mut self, mut scope: u32, mut name: &'a str) -> u32 {
+        if name.starts_with(['@', '$']) {
+            (scope, name) = (Self::ROOT, name.strip_prefix('@').unwrap_or(name));
+        }
+        loop {
+            if let Some((slot, is_named)) = self.slots.get_mut(&(scope, name)) {
+                *is_named = true;
+                return *slot;
+            }
+            match self.scopes[scope as usize] {
+                Scope { sharing: Sharing::Everything, parent, .. } => scope = parent,
+                Scope { sharing: Sharing::Public, parent, .. } if !name.starts_with('_') => scope = parent,
+                _ => {
+                    self.scopes[scope as usize].own.push(name);
+                    return self.create(scope, name, None);
+                }
+            }
+        }
+    }
+
+    /// A key of this very scope.
+    pub fn create(&mut self, scope: u32, name: &'a str, literal: Option<&str>) -> u32 {
+        let slot = self.hidden(self.scopes[scope as usize].node, name);
+        self.infos[slot as usize].has_initial_value = literal.is_some();
+        self.initial[slot as usize] = literal.map(|text| Value::Text(text.into()));
+        self.alias(scope, name, slot);
+        slot
+    }
+
+    /// A slot that belongs to a node, and that no name leads to.
+    pub fn hidden(&mut self, node: u32, name: &str) -> u32 {
+        self.infos.push(KeyInfo {
+            name: name.into(),
+            scope: node,
+            type_name: None,
+            has_initial_value: false,
+            hash: hash_name(name),
+        });
+        self.initial.push(None);
+        self.infos.len() as u32 - 1
+    }
+
+    pub fn alias(&mut self, scope: u32, name: &'a str, slot: u32) {
+        self.slots.insert((scope, name), (slot, false));
+    }
+
+    /// Whether a key was passed into a scope, and no node there has named it.
+    pub fn is_unused(&self, scope: u32, name: &'a str) -> bool {
+        matches!(self.slots.get(&(scope, name)), Some((_, false)))
+    }
+
+    pub fn not_passed_in(&self, scope: u32) -> &[&'a str] {
+        &self.scopes[scope as usize].own
+    }
+
+    /// Whether a slot is the scope's own, and not remapped from above.
+    pub fn is_local(&self, mut scope: u32, slot: u32) -> bool {
+        while self.scopes[scope as usize].sharing == Sharing::Everything {
+            scope = self.scopes[scope as usize].parent;
+        }
+        self.infos[slot as usize].scope == self.scopes[scope as usize].node
+    }
+
+    pub fn initial(&self, slot: u32) -> Option<Value> {
+        self.initial[slot as usize].clone()
+    }
+
+    pub fn note_use(&mut self, node: u32, slot: u32, access: Access, at: Span) {
+        let repeats =
+            |last: &KeyUse| (last.slot, last.access, last.at, last.node) == (slot, access, at, node);
+        if !self.uses.last().is_some_and(repeats) {
+            self.uses.push(KeyUse { node, slot, access, at });
+        }
+    }
+
+    /// Records a port's type. `place` words where an earlier use stands.
+    pub fn declare_type(
+        &mut self,
+        slot: u32,
+        type_name: &'static str,
+        place: impl Fn(&KeyUse) -> String,
+    ) -> Result<(), ValueError> {
+        let info = &mut self.infos[slot as usize];
+        let earlier = *info.type_name.get_or_insert(type_name);
+        if earlier == type_name || (is_number_type(earlier) && is_number_type(type_name)) {
+            return Ok(());
+        }
+        let short = [type_name, earlier].map(short_type_name);
+        let [here, there] =
+            if short[0] == short[1] { [type_name, earlier] } else { [&*short[0], &*short[1]] };
+        let first = self.uses.iter().find(|used| used.slot == slot).map(place).unwrap_or_default();
+        Err(ValueError::new(format!(
+            "the key {} is `{here}` here, but `{there}` elsewhere",
+            quote(&info.name)
+        ))
+        .with_help(format!("it is first used at {first}; give one of the two another key")))
+    }
+
+    /// A literal as the type that ports have given its key.
+    pub fn typed(&self, slot: u32, text: &str) -> Option<Value> {
+        match self.infos[slot as usize].type_name? {
+            "bool" => parse_bool(text).map(Value::Bool),
+            number if is_number_type(number) => Value::parse_number(text),
+            _ => None,
+        }
+    }
+
+    /// A new agent's blackboard. A literal whose key has no type is an integer, else a real, else text.
+    pub fn slots(&self) -> Box<[Slot]> {
+        let slot = |(index, initial): (usize, &Option<Value>)| {
+            let Some((text, literal)) =
+                initial.as_ref().and_then(|literal| Some((literal.as_text()?, literal)))
+            else {
+                return Slot::default();
+            };
+            let value = match self.infos[index].type_name {
+                Some(_) => self.typed(index as u32, text),
+                None => Value::parse_number(text),
+            };
+            Slot { value: value.unwrap_or_else(|| literal.clone()), writes: 1 }
+        };
+        self.initial.iter().enumerate().map(slot).collect()
+    }
+}

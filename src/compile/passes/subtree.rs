@@ -1,0 +1,104 @@
+//! A use of a sub-tree: which tree it is, and how its keys map to the caller's.
+
+use super::scope::Sharing;
+use super::site::Site;
+use crate::base::error::{did_you_mean, quote, wrong_arity};
+use crate::base::limits;
+use crate::compile::bind::{Wiring, is_editors_attribute};
+use crate::read::outline::{Attribute, key_reference};
+
+fn is_remap(port: &str, attribute: &Attribute) -> bool {
+    !is_editors_attribute(port) && !attribute.value.is_empty()
+}
+
+impl<'a> Site<'_, 'a> {
+    /// Opens the callee's scope. Returns its document, its root item and that scope.
+    pub fn enter_subtree(&mut self) -> Option<(u32, u32, u32)> {
+        if self.was_refused() {
+            return None;
+        }
+        let (library, id) = (self.unit.library, self.tag());
+        if let Some(message) = wrong_arity(self.item.children as usize, 0, 0) {
+            self.refuse(
+                self.error(format!("a `SubTree` {message}"))
+                    .with_help("its nodes belong in a `<BehaviorTree>` with this ID"),
+            );
+        }
+        let mut nearest = library.nearest(id, self.unit.nodes[self.node as usize].document);
+        let Some(callee) = nearest.next_back() else {
+            self.refuse(library.unresolved(id, |message| self.error(message)));
+            return None;
+        };
+        if let Some(other) = nearest.next() {
+            let [used, other] = [callee, other].map(|tree| &library.definition(tree).0.source.name);
+            self.warn(|site| {
+                let help = format!("the one in {used} runs, not the one in {other}; rename one of them");
+                site.error(format!("several files have a tree {}", quote(id))).with_help(help)
+            });
+        }
+        let sharing = match (self.flag("__shared_blackboard", false)?, self.flag("_autoremap", false)?) {
+            (true, _) => Sharing::Everything,
+            (_, true) => Sharing::Public,
+            _ => Sharing::Nothing,
+        };
+        let scope = self.unit.keys.open_scope(self.node, self.scope, sharing);
+        for (port, attribute) in self.attributes().filter(|_| sharing != Sharing::Everything) {
+            if is_remap(port, attribute) {
+                self.remap(scope, port, self.text(attribute));
+            }
+        }
+        if sharing == Sharing::Nothing {
+            self.apply_defaults(scope);
+        }
+        Some((callee.document, library.definition(callee).1.root, scope))
+    }
+
+    /// Called once the callee has been expanded. A misspelt port would leave the real one unset.
+    pub fn warn_of_unused_ports(&mut self, scope: u32) {
+        let model = self.unit.library.palette().subtrees.get(self.tag());
+        for (port, attribute) in self.attributes().filter(|&(port, attribute)| is_remap(port, attribute)) {
+            if self.unit.keys.is_unused(scope, port) && model.is_none_or(|model| model.port(port).is_none()) {
+                self.warn(|site| {
+                    let others =
+                        site.unit.keys.not_passed_in(scope).iter().copied().take(limits::SUGGESTED_FROM);
+                    let message =
+                        format!("the tree {} does not use a key {}", quote(site.tag()), quote(port));
+                    site.document.error(attribute.name_at, message).maybe_help(did_you_mean(port, others))
+                });
+            }
+        }
+    }
+
+    fn remap(&mut self, scope: u32, port: &'a str, value: &'a str) {
+        match key_reference(port, value) {
+            Some(key) => {
+                let slot = self.unit.keys.slot(self.scope, key);
+                self.unit.keys.alias(scope, port, slot);
+            }
+            None => {
+                let constant = self.constant(value).map(ToString::to_string);
+                self.unit.keys.create(scope, port, Some(constant.as_deref().unwrap_or(value)));
+            }
+        }
+    }
+
+    /// Fills in the ports that the tree's model declares and this use leaves out.
+    fn apply_defaults(&mut self, scope: u32) {
+        let model = self.unit.library.palette().subtrees.get(self.tag());
+        for port in model.iter().flat_map(|model| &model.ports) {
+            match &port.default {
+                _ if is_editors_attribute(&port.name) || self.get(&port.name).is_some() => {}
+                Some(default) => self.remap(scope, &port.name, default),
+                None if self.attributes().any(|(name, _)| name == port.name) => {}
+                None => self.warn(|site| {
+                    let message = format!(
+                        "the port {} of {} has no default, and is not given here",
+                        quote(&port.name),
+                        quote(site.tag())
+                    );
+                    site.error(message).with_help(format!("add `{}=\"…\"`", port.name))
+                }),
+            }
+        }
+    }
+}

@@ -1,0 +1,221 @@
+//! Parses a script, and turns its names into slots and constants.
+
+use std::ops::Range;
+
+use crate::base::error::quote;
+use crate::base::limits::EXPRESSION_HEIGHT;
+use crate::base::value::{Access, Value};
+use crate::read::tokens::{SyntaxError, Token, next_token};
+use crate::run::script::{Assignment, Binary, Comparison, Expr, Script, Unary};
+
+/// What the names in a script stand for.
+pub(crate) trait Names<'a> {
+    fn constant(&self, name: &str) -> Option<Value>;
+    fn slot(&mut self, name: &'a str, access: Access) -> u32;
+}
+
+impl Script {
+    pub fn parse<'a>(text: &'a str, names: &mut dyn Names<'a>) -> Result<Script, SyntaxError> {
+        let (token, range) = next_token(text, 0)?;
+        let mut parser = Parser { text, names, token, range, nesting: 0 };
+        let mut statements = Vec::new();
+        loop {
+            while parser.accept(";")? {}
+            if matches!(parser.token, Token::End) && !statements.is_empty() {
+                return Ok(Script(statements.into()));
+            }
+            statements.push(parser.expression(0)?.0);
+            if let Token::Name(word @ ("and" | "or" | "AND" | "OR")) = parser.token {
+                let help = Some("write `&&` for and, `||` for or");
+                return Err(SyntaxError { help, ..parser.error(format!("`{word}` is not an operator")) });
+            }
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+enum Infix {
+    Choice,
+    Compare(Comparison),
+    Binary(Binary),
+}
+
+const COMPARISON: u8 = 4;
+const PREFIX: u8 = 9;
+
+/// An operator, and how tightly it binds.
+fn infix(symbol: &str) -> Option<(Infix, u8)> {
+    Some(match symbol {
+        "?" => (Infix::Choice, 1),
+        "||" => (Infix::Binary(Binary::Or), 2),
+        "&&" => (Infix::Binary(Binary::And), 3),
+        "==" => (Infix::Compare(Comparison::Equal), COMPARISON),
+        "!=" => (Infix::Compare(Comparison::NotEqual), COMPARISON),
+        "<" => (Infix::Compare(Comparison::Less), COMPARISON),
+        "<=" => (Infix::Compare(Comparison::LessOrEqual), COMPARISON),
+        ">" => (Infix::Compare(Comparison::Greater), COMPARISON),
+        ">=" => (Infix::Compare(Comparison::GreaterOrEqual), COMPARISON),
+        "|" => (Infix::Binary(Binary::BitOr), 5),
+        "^" => (Infix::Binary(Binary::BitXor), 5),
+        "&" => (Infix::Binary(Binary::BitAnd), 6),
+        "+" => (Infix::Binary(Binary::Add), 7),
+        "-" => (Infix::Binary(Binary::Subtract), 7),
+        ".." => (Infix::Binary(Binary::Join), 7),
+        "*" => (Infix::Binary(Binary::Multiply), 8),
+        "/" => (Infix::Binary(Binary::Divide), 8),
+        _ => return None,
+    })
+}
+
+fn assignment(token: &Token<'_>) -> Option<Assignment> {
+    Some(match token {
+        Token::Symbol(":=") => Assignment::Create,
+        Token::Symbol("=") => Assignment::Replace,
+        Token::Symbol("+=") => Assignment::Update(Binary::Add),
+        Token::Symbol("-=") => Assignment::Update(Binary::Subtract),
+        Token::Symbol("*=") => Assignment::Update(Binary::Multiply),
+        Token::Symbol("/=") => Assignment::Update(Binary::Divide),
+        _ => return None,
+    })
+}
+
+/// An expression and its height, which bounds the recursion of evaluating and dropping it.
+type Parsed = Result<(Expr, usize), SyntaxError>;
+
+struct Parser<'a, 'n> {
+    text: &'a str,
+    names: &'n mut dyn Names<'a>,
+    token: Token<'a>,
+    range: Range<usize>,
+    nesting: usize,
+}
+
+impl<'a> Parser<'a, '_> {
+    fn advance(&mut self) -> Result<Token<'a>, SyntaxError> {
+        let (token, range) = next_token(self.text, self.range.end)?;
+        self.range = range;
+        Ok(std::mem::replace(&mut self.token, token))
+    }
+
+    fn accept(&mut self, symbol: &str) -> Result<bool, SyntaxError> {
+        let found = matches!(self.token, Token::Symbol(found) if found == symbol);
+        if found {
+            self.advance()?;
+        }
+        Ok(found)
+    }
+
+    fn expect(&mut self, symbol: &str) -> Result<(), SyntaxError> {
+        if self.accept(symbol)? { Ok(()) } else { Err(self.expected(&format!("`{symbol}`"))) }
+    }
+
+    fn error(&self, message: impl Into<String>) -> SyntaxError {
+        SyntaxError::new(self.range.clone(), message)
+    }
+
+    fn expected(&self, what: &str) -> SyntaxError {
+        self.error(match self.token {
+            Token::End => format!("the expression ends where {what} should follow"),
+            _ => format!("expected {what}, found {}", quote(&self.text[self.range.clone()])),
+        })
+    }
+
+    fn above(&self, height: usize) -> Result<usize, SyntaxError> {
+        if height < EXPRESSION_HEIGHT {
+            return Ok(height + 1);
+        }
+        let error = self.error(format!("this expression is more than {EXPRESSION_HEIGHT} levels high"));
+        Err(SyntaxError { help: Some("split it into several statements"), ..error })
+    }
+
+    fn infix(&self) -> Option<(Infix, u8)> {
+        if let Token::Symbol(symbol) = self.token { infix(symbol) } else { None }
+    }
+
+    /// Reads operators that bind at least as tightly as `loosest`.
+    fn expression(&mut self, loosest: u8) -> Parsed {
+        self.nesting = self.above(self.nesting)?;
+        let (mut left, mut height) = self.operand(loosest == 0)?;
+        while let Some((operator, binding)) = self.infix().filter(|&(_, binding)| binding >= loosest) {
+            let highest;
+            (left, highest) = match operator {
+                Infix::Compare(_) => self.chain(left)?,
+                Infix::Choice => self.choice(left)?,
+                Infix::Binary(operator) => {
+                    self.advance()?;
+                    let (right, height) = self.expression(binding + 1)?;
+                    (Expr::Binary(operator, Box::new([left, right])), height)
+                }
+            };
+            height = self.above(height.max(highest))?;
+        }
+        if assignment(&self.token).is_some() {
+            let error = self.error("only a key can be assigned to, at the start of a statement");
+            return Err(SyntaxError { help: Some("compare with `==`"), ..error });
+        }
+        self.nesting -= 1;
+        Ok((left, height))
+    }
+
+    fn chain(&mut self, first: Expr) -> Parsed {
+        let (mut links, mut highest) = (Vec::new(), 0);
+        while let Some((Infix::Compare(comparison), _)) = self.infix() {
+            self.advance()?;
+            let (next, height) = self.expression(COMPARISON + 1)?;
+            highest = highest.max(height);
+            links.push((comparison, next));
+        }
+        Ok((Expr::Chain(Box::new(first), links.into()), highest))
+    }
+
+    fn choice(&mut self, condition: Expr) -> Parsed {
+        self.advance()?;
+        let (yes, yes_height) = self.expression(0)?;
+        self.expect(":")?;
+        let (no, no_height) = self.expression(1)?;
+        Ok((Expr::Choice(Box::new([condition, yes, no])), yes_height.max(no_height)))
+    }
+
+    fn operand(&mut self, may_assign: bool) -> Parsed {
+        let unary = match self.token.clone() {
+            Token::Value(value) => return self.advance().map(|_| (Expr::Constant(value), 1)),
+            Token::Name(name) => return self.name(name, may_assign),
+            Token::Symbol("(") => {
+                self.advance()?;
+                let inner = self.expression(0)?;
+                return self.expect(")").map(|()| inner);
+            }
+            Token::Symbol("!") => Unary::Not,
+            Token::Symbol("-") => Unary::Negate,
+            Token::Symbol("~") => Unary::Complement,
+            _ => return Err(self.expected("a value")),
+        };
+        self.advance()?;
+        let (operand, height) = self.expression(PREFIX)?;
+        Ok((Expr::Unary(unary, Box::new(operand)), self.above(height)?))
+    }
+
+    fn name(&mut self, name: &'a str, may_assign: bool) -> Parsed {
+        let range = self.range.clone();
+        self.advance()?;
+        if name.eq_ignore_ascii_case("not")
+            && matches!(self.token, Token::Name(_) | Token::Value(_) | Token::Symbol("("))
+        {
+            let error = SyntaxError::new(range, format!("`{name}` is not an operator"));
+            return Err(SyntaxError { help: Some("write `!` for not"), ..error });
+        }
+        match (self.names.constant(name), assignment(&self.token).filter(|_| may_assign)) {
+            (Some(value), None) => Ok((Expr::Constant(value), 1)),
+            (Some(_), Some(_)) => Err(SyntaxError::new(range, format!("{} is a constant", quote(name)))),
+            (None, None) => Ok((Expr::Key(self.names.slot(name, Access::Read)), 1)),
+            (None, Some(assignment)) => {
+                // Only `:=` can give a key its first value, so the others count as reading it.
+                let access = if assignment == Assignment::Create { Access::Write } else { Access::Read };
+                let slot = self.names.slot(name, access);
+                self.advance()?;
+                let (value, height) = self.expression(0)?;
+                Ok((Expr::Assign(assignment, slot, Box::new(value)), self.above(height)?))
+            }
+        }
+    }
+}

@@ -1,0 +1,198 @@
+//! Many files as one set of trees.
+
+mod files;
+mod lookup;
+mod outlines;
+
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::path::PathBuf;
+use std::sync::Arc;
+
+pub(crate) use lookup::TreeId;
+
+use crate::base::error::{Error, Report, quote};
+use crate::base::value::{Storable, Value};
+use crate::read::outline::{Document, Node, Palette};
+use crate::read::xml;
+
+/// Trees from any number of files and strings, which can use each other as sub-trees.
+///
+/// ```
+/// use tickwood::{Library, Tree};
+///
+/// #[derive(serde::Deserialize)]
+/// enum Npc { Wave, Walk }
+///
+/// let mut library = Library::new();
+/// library.add_xml("greet.xml", r#"<BehaviorTree ID="Greet"><Wave/></BehaviorTree>"#)?;
+/// library.add_xml("main.xml", r#"
+///     <BehaviorTree ID="Main">
+///       <Sequence><SubTree ID="Greet"/><Walk/></Sequence>
+///     </BehaviorTree>"#)?;
+/// let tree: Tree<Npc> = library.tree("Main")?;
+/// assert_eq!(tree.nodes().len(), 4);
+/// # Ok::<(), tickwood::Error>(())
+/// ```
+#[derive(Clone, Default)]
+pub struct Library {
+    pub(crate) documents: Vec<Arc<Document>>,
+    pub(crate) context: Arc<Context>,
+    /// Several files may each have a tree with one ID.
+    ids: HashMap<String, Vec<TreeId>>,
+    /// The document of each file that was read, or `None` if it was refused.
+    files: HashMap<PathBuf, Option<u32>>,
+    /// For each document, those that it includes, in rising order.
+    included: Vec<Vec<u32>>,
+    /// How each document came to be read.
+    origins: Vec<Origin>,
+    /// Documents that the caller named or that lie in a folder so named, in that order.
+    entries: Vec<u32>,
+    /// The caller's choice, over what the files say.
+    chosen_main: Option<TreeId>,
+    packages: HashMap<String, PathBuf>,
+    confinement: Option<PathBuf>,
+}
+
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+enum Origin {
+    Included,
+    /// Found in a folder, so its place in the order says nothing.
+    Listed,
+    Named,
+}
+
+/// What the game has said about itself.
+#[derive(Clone, Default)]
+pub(crate) struct Context {
+    pub constants: BTreeMap<String, Value>,
+    pub declared_keys: BTreeSet<String>,
+    /// Given palettes, over those found in the files.
+    pub palette: Palette,
+    /// Whether a palette was given, so that a node outside it is a mistake.
+    pub palette_is_complete: bool,
+}
+
+impl Library {
+    /// An empty library.
+    pub fn new() -> Library {
+        Library::default()
+    }
+
+    /// Adds the trees of a text, which messages will call `name`. It may not include files.
+    ///
+    /// # Errors
+    /// If the text is not well formed. Leaves and attributes are checked when a tree is compiled.
+    pub fn add_xml(&mut self, name: &str, xml: &str) -> Result<&mut Library, Error> {
+        let index = self.add_text(name, xml)?;
+        self.enter(index, Origin::Named);
+        Ok(self)
+    }
+
+    /// Adds the game's stock of sub-trees. None becomes the main tree, and a file's own IDs come first.
+    ///
+    /// # Errors
+    /// As [`Library::add_xml`].
+    pub fn add_subtrees(&mut self, name: &str, xml: &str) -> Result<&mut Library, Error> {
+        self.add_text(name, xml).map(|_| self)
+    }
+
+    fn add_text(&mut self, name: &str, xml: &str) -> Result<u32, Error> {
+        xml::check_size(name, xml.len())?;
+        let document = xml::read(name.to_owned(), None, xml.to_owned())?;
+        let mut report = Report::default();
+        for include in &document.includes {
+            let error =
+                document.error(include.path.value_at, "a tree that was given as text cannot include files");
+            report.push(error.with_help("load it with `Library::load` or `Library::load_with`"));
+        }
+        report.finish()?;
+        self.add_document(document)
+    }
+
+    /// Adds a tree that was built in Rust, under `id`.
+    ///
+    /// # Errors
+    /// As [`Library::add_xml`], for the XML that it stands for.
+    pub fn add_node(&mut self, id: &str, node: &Node) -> Result<&mut Library, Error> {
+        self.add_xml("<nodes>", &xml::write_trees([(id, node)], None, &Palette::default()))
+    }
+
+    /// Says which nodes the game has. Any other is then an error, also where leaves are mocked.
+    pub fn add_palette(&mut self, palette: &Palette) -> &mut Library {
+        let context = Arc::make_mut(&mut self.context);
+        let earlier = std::mem::replace(&mut context.palette, palette.clone());
+        context.palette.absorb(&earlier);
+        context.palette_is_complete = true;
+        self
+    }
+
+    /// Gives expressions, and attributes that take a number or a time, a named value.
+    pub fn add_constant<T: Storable>(&mut self, name: &str, value: T) -> &mut Library {
+        let value = Value::of(value);
+        let value = value.as_text().map(|text| Value::Text(text.into())).unwrap_or(value);
+        Arc::make_mut(&mut self.context).constants.insert(name.to_owned(), value);
+        self
+    }
+
+    /// Says that the game writes this key. Every tree then has it, and may read it without a warning.
+    pub fn declare_key(&mut self, name: &str) -> &mut Library {
+        Arc::make_mut(&mut self.context).declared_keys.insert(name.to_owned());
+        self
+    }
+
+    /// The IDs of its trees, in the order read. A tree without one has the empty ID.
+    pub fn ids(&self) -> impl Iterator<Item = &str> {
+        self.trees().map(|tree| self.id_of(tree))
+    }
+
+    /// The palettes that were given or found in the files, as one.
+    pub fn palette(&self) -> &Palette {
+        &self.context.palette
+    }
+
+    fn enter(&mut self, document: u32, origin: Origin) {
+        let known = &mut self.origins[document as usize];
+        if *known == Origin::Included {
+            self.entries.push(document);
+        }
+        if *known < origin {
+            *known = origin;
+        }
+    }
+
+    fn add_document(&mut self, document: Document) -> Result<u32, Error> {
+        let mut first_lines = HashMap::new();
+        let mut report = Report::default();
+        for definition in document.definitions.iter().filter(|_| document.definitions.len() > 1) {
+            let id = document.text(definition.id);
+            let message = match first_lines.insert(id, definition.at.start) {
+                _ if report.is_full() => break,
+                _ if id.is_empty() => "a file with several trees must give each an `ID`".to_owned(),
+                Some(first) => {
+                    format!("there is already a tree {}, on line {}", quote(id), document.source.line(first))
+                }
+                None => continue,
+            };
+            report.push(document.error(definition.at, message));
+        }
+        report.finish()?;
+        let index = self.documents.len() as u32;
+        for (position, definition) in document.definitions.iter().enumerate() {
+            let tree = TreeId { document: index, definition: position as u32 };
+            self.ids.entry(document.text(definition.id).to_owned()).or_default().push(tree);
+        }
+        if document.palette != Palette::default() {
+            Arc::make_mut(&mut self.context).palette.absorb(&document.palette);
+        }
+        self.documents.push(Arc::new(document));
+        self.included.push(Vec::new());
+        self.origins.push(Origin::Included);
+        Ok(index)
+    }
+}
+
+impl std::fmt::Debug for Library {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Library").field("trees", &self.ids().collect::<Vec<_>>()).finish_non_exhaustive()
+    }
+}

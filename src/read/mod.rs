@@ -1,0 +1,10 @@
+//! Reading text: from files to outlines, which are trees as they were written.
+
+// A module imports only from those above it.
+pub(crate) mod tokens;
+
+pub(crate) mod outline;
+
+pub(crate) mod xml;
+
+pub(crate) mod library;

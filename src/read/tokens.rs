@@ -1,0 +1,114 @@
+//! The words and symbols of a script.
+
+use std::ops::Range;
+
+use crate::base::error::quote;
+use crate::base::value::Value;
+
+/// Longer spellings first, so that `<=` is not read as `<`.
+const SYMBOLS: [&str; 28] = [
+    ":=", "+=", "-=", "*=", "/=", "==", "!=", "<=", ">=", "&&", "||", "..", "=", "<", ">", "?", ":", "|",
+    "^", "&", "+", "-", "*", "/", "!", "~", "(", ")",
+];
+
+pub(crate) struct SyntaxError {
+    /// Bytes of the script's text.
+    pub range: Range<usize>,
+    pub message: String,
+    pub help: Option<&'static str>,
+}
+
+impl SyntaxError {
+    pub fn new(range: Range<usize>, message: impl Into<String>) -> Self {
+        SyntaxError { range, message: message.into(), help: None }
+    }
+}
+
+#[derive(Clone)]
+pub(crate) enum Token<'a> {
+    Value(Value),
+    Name(&'a str),
+    Symbol(&'static str),
+    End,
+}
+
+/// The token at or after `from`, and where it stands.
+pub(crate) fn next_token(text: &str, from: usize) -> Result<(Token<'_>, Range<usize>), SyntaxError> {
+    let rest = text[from..].trim_start();
+    let start = text.len() - rest.len();
+    let error = |length: usize, message: String| SyntaxError::new(start..start + length, message);
+    let (token, length) = match rest.chars().next() {
+        None => (Token::End, 0),
+        Some(';') => (Token::Symbol(";"), 1),
+        Some(mark @ ('\'' | '"')) => {
+            let length = rest[1..]
+                .find(mark)
+                .ok_or_else(|| error(rest.len(), format!("this text has no closing {mark}")))?;
+            (Token::Value(Value::Text(rest[1..=length].into())), length + 2)
+        }
+        Some('0'..='9') => {
+            let word = &rest[..number_length(rest)];
+            let hexadecimal = word.strip_prefix("0x").or(word.strip_prefix("0X"));
+            let value = match hexadecimal {
+                Some(digits) => u64::from_str_radix(digits, 16).ok().map(Value::of),
+                None => Value::parse_number(word),
+            };
+            (
+                Token::Value(
+                    value.ok_or_else(|| error(word.len(), format!("{} is not a number", quote(word))))?,
+                ),
+                word.len(),
+            )
+        }
+        Some(first) if first.is_alphabetic() || matches!(first, '_' | '@' | '$') => {
+            let tail = &rest[first.len_utf8()..];
+            let word = &rest[..rest.len() - tail.trim_start_matches(is_word_character).len()];
+            let token = match word {
+                "true" | "True" | "TRUE" => Token::Value(Value::Bool(true)),
+                "false" | "False" | "FALSE" => Token::Value(Value::Bool(false)),
+                "@" | "$" => return Err(error(1, format!("`{word}` must be followed by a key's name"))),
+                _ => Token::Name(word),
+            };
+            (token, word.len())
+        }
+        Some(other) => match SYMBOLS.iter().find(|symbol| rest.starts_with(**symbol)) {
+            Some(symbol) => (Token::Symbol(symbol), symbol.len()),
+            None => {
+                let mut error = error(
+                    other.len_utf8(),
+                    format!("{} means nothing in an expression", quote(&other.to_string())),
+                );
+                error.help = help_for(other);
+                return Err(error);
+            }
+        },
+    };
+    Ok((token, start..start + length))
+}
+
+fn is_word_character(character: char) -> bool {
+    character.is_alphanumeric() || character == '_'
+}
+
+/// Takes in trailing letters too, so that `12px` is one bad number.
+fn number_length(text: &str) -> usize {
+    let bytes = text.as_bytes();
+    let is_decimal = !text.starts_with("0x") && !text.starts_with("0X");
+    let continues = |at: usize| match bytes[at] {
+        b'.' => bytes.get(at + 1) != Some(&b'.'),
+        b'+' | b'-' => is_decimal && matches!(bytes[at - 1], b'e' | b'E'),
+        other => other.is_ascii_alphanumeric() || other == b'_',
+    };
+    (1..bytes.len()).find(|&at| !continues(at)).unwrap_or(bytes.len())
+}
+
+fn help_for(character: char) -> Option<&'static str> {
+    match character {
+        '{' | '}' => Some("in an expression a key is written without braces"),
+        ',' => Some("write a fraction as `1.5`, and separate statements with `;`"),
+        '.' => Some("write a fraction with its leading digit, as in `0.5`"),
+        '%' => Some("there is no remainder operator"),
+        '‘' | '’' | '“' | '”' => Some("write text between plain single quotes: 'text'"),
+        _ => None,
+    }
+}

@@ -1,0 +1,176 @@
+//! Reading and writing the two dialects.
+
+mod behavior;
+mod elements;
+mod models;
+mod tags;
+mod write;
+mod write_behavior;
+
+use std::io::Read;
+use std::path::PathBuf;
+
+pub(crate) use write::write_trees;
+pub(crate) use write_behavior::write_behavior;
+
+use crate::base::error::{Diagnostic, Error, Report, Source, Span, did_you_mean, quote};
+use crate::base::limits;
+use crate::read::outline::Attribute;
+use crate::read::outline::{Definition, Dialect, Document, Include, Item, Palette};
+use tags::{Open, Tags};
+
+/// A fault after which the rest of a file cannot be trusted. Lesser ones go to the [`Report`].
+type Parsed<T = ()> = Result<T, Diagnostic>;
+
+/// Turns a file's bytes into text.
+pub(crate) fn decode(name: &str, bytes: &[u8]) -> Result<String, Diagnostic> {
+    check_size(name, bytes.len())?;
+    let mut text = String::with_capacity(bytes.len());
+    match quick_xml::encoding::DecodingReader::new(bytes).read_to_string(&mut text) {
+        Ok(_) => Ok(text),
+        Err(_) => Err(Diagnostic::about(name, "the file is not text in UTF-8 or UTF-16")
+            .with_help("save the file as UTF-8")),
+    }
+}
+
+pub(crate) fn check_size(name: &str, bytes: usize) -> Parsed {
+    match bytes > limits::FILE_BYTES {
+        true => {
+            Err(Diagnostic::about(name, format!("the file is larger than {} MiB", limits::FILE_BYTES >> 20)))
+        }
+        false => Ok(()),
+    }
+}
+
+pub(crate) fn read(name: String, path: Option<PathBuf>, text: String) -> Result<Document, Error> {
+    let text = text.strip_prefix('\u{feff}').map(str::to_owned).unwrap_or(text);
+    let source = Source::new(name, text);
+    let mut reader = Reader {
+        tags: Tags::new(&source),
+        report: Report::default(),
+        dialect: Dialect::Version4,
+        items: Vec::with_capacity(source.text.len() / 32),
+        definitions: Vec::new(),
+        includes: Vec::new(),
+        main: None,
+        palette: Palette::default(),
+    };
+    if let Err(fatal) = reader.file() {
+        reader.report.push(fatal);
+    }
+    let Reader { tags, mut report, dialect, items, definitions, includes, main, palette } = reader;
+    let Tags { rewritten, attributes, stray_text, .. } = tags;
+    if let Some(at) = stray_text {
+        report.warn(|| {
+            source.error(at, "this text is outside any tag, and is ignored").with_help("is a `<` missing?")
+        });
+    }
+    let warnings = report.finish()?;
+    Ok(Document {
+        source,
+        path,
+        dialect,
+        rewritten,
+        items,
+        attributes,
+        definitions,
+        includes,
+        main,
+        palette,
+        warnings,
+    })
+}
+
+/// A [`Document`] in the making.
+struct Reader<'a> {
+    tags: Tags<'a>,
+    report: Report,
+    dialect: Dialect,
+    items: Vec<Item>,
+    definitions: Vec<Definition>,
+    includes: Vec<Include>,
+    main: Option<Attribute>,
+    palette: Palette,
+}
+
+impl Reader<'_> {
+    fn file(&mut self) -> Parsed {
+        let Some(root) = self.tags.next_child(None)? else {
+            let error = self.tags.error(Span::default(), "the file holds no XML element");
+            return Err(error.with_help("a tree is written `<BehaviorTree> … </BehaviorTree>`"));
+        };
+        match root.name {
+            "root" => self.root(&root)?,
+            "BehaviorTree" => self.behavior_tree(&root)?,
+            "TreeNodesModel" => self.models(&root)?,
+            "Behavior" | "behavior" | "Node" => self.behavior(&root)?,
+            other => {
+                let help = did_you_mean(other, ["root", "BehaviorTree", "Behavior"]);
+                return Err(self
+                    .tags
+                    .error(
+                        root.at,
+                        format!("{} cannot be the outermost element of a tree file", quote(other)),
+                    )
+                    .with_help(
+                        help.unwrap_or("put the tree inside `<BehaviorTree> … </BehaviorTree>`".into()),
+                    ));
+            }
+        }
+        while let Some(extra) = self.tags.next_child(None)? {
+            if root.name == "BehaviorTree" && extra.name == "BehaviorTree" {
+                self.behavior_tree(&extra)?;
+                continue;
+            }
+            let message =
+                format!("{} comes after the end of {}, and is ignored", quote(extra.name), quote(root.name));
+            self.report.warn(|| self.tags.error(extra.at, message));
+            self.tags.skip(&extra)?;
+        }
+        Ok(())
+    }
+
+    fn complain(&mut self, error: Diagnostic) -> Parsed {
+        self.report.push(error.clone());
+        if self.report.is_full() { Err(error) } else { Ok(()) }
+    }
+
+    /// Adds a node, then its children through `read_children`, which counts them.
+    fn add_item(
+        &mut self,
+        item: Item,
+        depth: usize,
+        read_children: impl FnOnce(&mut Self) -> Parsed<u32>,
+    ) -> Parsed {
+        if depth > limits::DEPTH {
+            return Err(self
+                .tags
+                .error(item.at, format!("the tree is more than {} levels deep", limits::DEPTH)));
+        }
+        let index = self.items.len();
+        if index as u64 >= limits::NODES {
+            return Err(self.tags.error(item.at, "the file has more than 1,000,000 nodes"));
+        }
+        self.items.push(item);
+        self.items[index].children = read_children(self)?;
+        self.items[index].end = self.items.len() as u32;
+        Ok(())
+    }
+
+    /// Records a tree whose `roots` top-level nodes were added from index `first` on.
+    fn define(&mut self, open: &Open<'_>, id: Span, at: Span, first: usize, roots: u32) -> Parsed {
+        match roots {
+            0 => self.complain(self.tags.error(open.at, "this tree is empty").with_help("give it one node")),
+            1 => {
+                self.definitions.push(Definition { id, at, root: first as u32 });
+                Ok(())
+            }
+            _ => {
+                let second = self.items[self.items[first].end as usize].at;
+                let error =
+                    self.tags.error(second, format!("a tree has one top node, and this one has {roots}"));
+                self.complain(error.with_help("put them inside a `Sequence` or a `Selector`"))
+            }
+        }
+    }
+}

@@ -1,0 +1,172 @@
+//! Writing trees and palettes in the element-per-node dialect, with version 4's meaning.
+
+use super::elements::{CUSTOM_MARK, is_editors, is_name};
+use super::models::{BUILT_IN, EXACT, builtin_model, demand_attributes, port_tag};
+use crate::base::kind::{Kind, Spelling};
+use crate::base::limits;
+use crate::read::outline::{Model, Node, Palette, Role};
+
+/// Indented XML.
+pub(super) struct Writer {
+    text: String,
+    depth: usize,
+}
+
+impl Writer {
+    pub fn new() -> Writer {
+        Writer { text: "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n".to_owned(), depth: 0 }
+    }
+
+    pub fn finish(self) -> String {
+        self.text
+    }
+
+    pub fn element<'a, T>(
+        &mut self,
+        name: &str,
+        attributes: impl IntoIterator<Item = (&'a str, &'a str)>,
+        contents: impl FnOnce(&mut Self) -> T,
+    ) -> T {
+        self.indent();
+        self.text.extend(["<", name]);
+        for (name, value) in attributes {
+            // A name from `Node::with` must not end the attribute early. This one is refused on reading.
+            let name = name.replace(|c: char| c.is_whitespace() || "=\"'<>/&".contains(c), "\u{fffd}");
+            self.text.extend([" ", &name, "=\""]);
+            self.escape(value);
+            self.text.push('"');
+        }
+        self.text.push_str(">\n");
+        let length = self.text.len();
+        self.depth += 1;
+        let result = contents(self);
+        self.depth -= 1;
+        if self.text.len() == length {
+            self.text.insert(length - 2, '/');
+        } else {
+            self.indent();
+            self.text.extend(["</", name, ">\n"]);
+        }
+        result
+    }
+
+    fn indent(&mut self) {
+        self.text.extend(std::iter::repeat_n("  ", self.depth));
+    }
+
+    /// Line breaks and outer spaces are escaped too, or a reader would normalise them away.
+    fn escape(&mut self, value: &str) {
+        let inner = value.len() - value.trim_start().len()..value.trim_end().len();
+        for (at, character) in value.char_indices() {
+            match character {
+                '&' => self.text.push_str("&amp;"),
+                '<' => self.text.push_str("&lt;"),
+                '>' => self.text.push_str("&gt;"),
+                '"' => self.text.push_str("&quot;"),
+                _ if matches!(character, '\n' | '\r' | '\t') || !inner.contains(&at) => {
+                    self.text.push_str(&format!("&#{};", u32::from(character)));
+                }
+                _ => self.text.push(character),
+            }
+        }
+    }
+
+    fn node(&mut self, node: &Node) {
+        let is_plain_name = has_element_name(node);
+        let element = match node.kind() {
+            Kind::SubTree => "SubTree",
+            _ if is_plain_name => node.tag(),
+            Kind::Custom => "Control",
+            _ => "Action",
+        };
+        let id = (node.kind() == Kind::SubTree || !is_plain_name).then_some(("ID", node.tag()));
+        let hides_builtin = !node.kind().is_builtin() && Kind::from_tag(node.tag()).is_some();
+        let attributes = (id.into_iter().chain(node.name().map(|name| ("name", name))))
+            .chain(hides_builtin.then_some((CUSTOM_MARK, "true")))
+            .chain(node.attributes());
+        // What lies deeper is refused on reading, so there is no need to risk the stack for it.
+        let children = if self.depth > limits::DEPTH + 2 { &[] } else { node.children() };
+        self.element(element, attributes, |writer| children.iter().for_each(|child| writer.node(child)));
+    }
+
+    fn model(&mut self, id: &str, model: &Model, is_builtin: bool) {
+        let attributes = [("ID", id)]
+            .into_iter()
+            .chain(is_builtin.then_some((BUILT_IN, "true")))
+            .chain(model.is_exact.then_some(EXACT));
+        self.element(model.role.tag(), attributes, |writer| {
+            for port in &model.ports {
+                let optional = [("type", &port.type_name), ("default", &port.default)];
+                let given = optional.into_iter().filter_map(|(name, value)| Some((name, value.as_deref()?)));
+                let demands = demand_attributes(&port.demands);
+                let given = given.chain(demands.iter().map(|(name, value)| (*name, value.as_str())));
+                writer.element(
+                    port_tag(port.access),
+                    [("name", &*port.name)].into_iter().chain(given),
+                    |_| {},
+                );
+            }
+        });
+    }
+
+    fn models(&mut self, palette: &Palette) {
+        palette.nodes.iter().chain(&palette.subtrees).for_each(|(id, model)| self.model(id, model, false));
+    }
+}
+
+/// Whether a node's tag stands as its element's name. One that strict readers refuse goes into `ID`, if that is free.
+fn has_element_name(node: &Node) -> bool {
+    let tag = node.tag();
+    let is_strict = tag.is_ascii() && tag.starts_with(char::is_alphabetic) && !tag.contains(':');
+    is_name(tag)
+        && Role::from_tag(tag).is_none()
+        && !is_editors(tag)
+        && (is_strict || node.attributes().any(|(name, _)| name == "ID"))
+}
+
+/// One file with these trees, by ID, and the palette if it has anything.
+pub(crate) fn write_trees<'a>(
+    trees: impl IntoIterator<Item = (&'a str, &'a Node)>,
+    main: Option<&str>,
+    palette: &Palette,
+) -> String {
+    let mut writer = Writer::new();
+    let main = main.filter(|main| !main.is_empty()).map(|main| ("main_tree_to_execute", main));
+    writer.element("root", [("BTCPP_format", "4")].into_iter().chain(main), |writer| {
+        for (id, node) in trees {
+            writer
+                .element("BehaviorTree", (!id.is_empty()).then_some(("ID", id)), |writer| writer.node(node));
+        }
+        if *palette != Palette::default() {
+            writer.element("TreeNodesModel", [], |writer| writer.models(palette));
+        }
+    });
+    writer.finish()
+}
+
+impl Node {
+    /// A file that holds this tree under `id`, as BehaviorTree.CPP 4 and Groot2 write it.
+    pub fn to_xml(&self, id: &str) -> String {
+        write_trees([(id, self)], Some(id), &Palette::default())
+    }
+}
+
+impl Palette {
+    /// A file for Groot2's "Import Models": the game's nodes, and the built-ins that Groot2 lacks.
+    pub fn to_xml(&self) -> String {
+        let ours = Kind::all_tags().filter(|tag| !self.nodes.contains_key(*tag)).filter_map(|tag| {
+            match Kind::from_tag(tag) {
+                Some((kind, Spelling::Ours)) => Some((tag, builtin_model(kind))),
+                _ => None,
+            }
+        });
+        let mut writer = Writer::new();
+        writer.element("root", [("BTCPP_format", "4")], |writer| {
+            writer.element("TreeNodesModel", [], |writer| {
+                writer.models(self);
+                ours.for_each(|(tag, model)| writer.model(tag, &model, true));
+            });
+        });
+        writer.finish()
+    }
+}

@@ -1,0 +1,135 @@
+//! Controls that decide whether their one child runs, or act on how it ended.
+
+use super::{Engine, Probe, Ticked, keys};
+use crate::base::status::Outcome::{self, Failure, Skipped, Success};
+use crate::base::value::Cause;
+use crate::run::leaf::Leaf;
+use crate::run::program::{Conditions, Control, Frame, Source};
+use crate::run::script::{Script, are_equal};
+
+impl<L: Leaf<W>, W: ?Sized, P: Probe> Engine<'_, L, W, P> {
+    /// A node's pre- and post-conditions.
+    pub(super) fn guard(&mut self, control: &Control, is_first: bool, conditions: &Conditions) -> Ticked {
+        let verdict = self.precondition_verdict(is_first, conditions);
+        if !is_first && verdict != Ok(None) {
+            self.halt_children(control);
+            self.run_script(&conditions.on_halted)?;
+        }
+        let outcome = match verdict? {
+            None => self.child(control, 0),
+            Some((attribute, outcome)) => {
+                self.probe.bypassed(control.node, attribute, outcome);
+                outcome
+            }
+        };
+        if outcome.is_result() {
+            self.run_script(if outcome == Success {
+                &conditions.on_success
+            } else {
+                &conditions.on_failure
+            })?;
+            self.run_script(&conditions.post)?;
+        }
+        Ok(outcome)
+    }
+
+    /// The attribute that answers in the node's place, and its answer.
+    fn precondition_verdict(
+        &mut self,
+        is_first: bool,
+        conditions: &Conditions,
+    ) -> Result<Option<(&'static str, Outcome)>, Cause> {
+        let checks = [
+            ("_failureIf", &conditions.failure_if, true, Failure),
+            ("_successIf", &conditions.success_if, true, Success),
+            ("_skipIf", &conditions.skip_if, true, Skipped),
+            ("_while", &conditions.only_while, false, Skipped),
+        ];
+        for (attribute, script, trigger, outcome) in checks.into_iter().skip(if is_first { 0 } else { 3 }) {
+            if let Some(script) = script
+                && script.holds(self.memory.slots_mut(), &mut self.budget)? == trigger
+            {
+                return Ok(Some((attribute, outcome)));
+            }
+        }
+        Ok(None)
+    }
+
+    pub(super) fn run_script(&mut self, script: &Option<Script>) -> Result<(), Cause> {
+        script
+            .as_ref()
+            .map_or(Ok(()), |script| script.run(self.memory.slots_mut(), &mut self.budget).map(drop))
+    }
+
+    pub(super) fn precondition(
+        &mut self,
+        control: &Control,
+        condition: &Script,
+        otherwise: Outcome,
+    ) -> Ticked {
+        let may_run =
+            self.is_running(control, 0) || condition.holds(self.memory.slots_mut(), &mut self.budget)?;
+        Ok(if may_run { self.child(control, 0) } else { otherwise })
+    }
+
+    pub(super) fn check(
+        &mut self,
+        control: &Control,
+        sources: [&Source; 2],
+        as_text: bool,
+        otherwise: Outcome,
+    ) -> Ticked {
+        keys::check_comparable(self.memory.slots(), sources)?;
+        let holds = match sources.map(|source| keys::value(self.memory.slots(), source)) {
+            [Ok(left), Ok(right)] if as_text => {
+                left.to_text().is_some_and(|left| Some(left) == right.to_text())
+            }
+            [Ok(left), Ok(right)] => are_equal(left, right),
+            _ => false,
+        };
+        if holds {
+            return Ok(self.child(control, 0));
+        }
+        self.halt_children(control);
+        Ok(otherwise)
+    }
+
+    /// The control's own frame holds the count of writes that it last saw.
+    pub(super) fn updated(&mut self, control: &Control, slot: u32, otherwise: Outcome) -> Outcome {
+        if control.regions.is_empty() || !self.is_running(control, 0) {
+            let slot = &self.memory.slots()[slot as usize];
+            let seen = &mut self.frames[control.own as usize].count;
+            if !slot.value.is_set() || std::mem::replace(seen, slot.writes) == slot.writes {
+                return otherwise;
+            }
+        }
+        control.regions.first().map_or(Success, |child| self.region(child))
+    }
+
+    /// The control's own frame counts 1 after a success and 2 after a failure.
+    pub(super) fn run_once(&mut self, control: &Control, then_skip: bool) -> Outcome {
+        match self.frames[control.own as usize].count {
+            0 => {
+                let outcome = self.child(control, 0);
+                self.frames[control.own as usize].count =
+                    if outcome.is_result() { 1 + u32::from(outcome == Failure) } else { 0 };
+                outcome
+            }
+            _ if then_skip => Skipped,
+            result => Outcome::from(result == 1),
+        }
+    }
+
+    pub(super) fn learn(&mut self, control: &Control, on: Outcome, target: u32) -> Outcome {
+        let outcome = self.child(control, 0);
+        if outcome == on && self.memory.is_learning() {
+            let mut run = Frame::starting(self.program.shape.nodes[target as usize].pc, self.memory.clock);
+            if let Some(leaf) = self.program.leaf_at(run.pc) {
+                self.leaves().lend(&mut run, false, |world, tick| leaf.learn(world, tick));
+                self.memory.release(run.count);
+                self.probe.learned(target, self.memory);
+            }
+        }
+        outcome
+    }
+}

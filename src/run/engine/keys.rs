@@ -1,0 +1,122 @@
+//! How built-ins read and write the blackboard.
+
+use std::collections::VecDeque;
+use std::time::Duration;
+
+use crate::base::status::Outcome;
+use crate::base::value::{Cause, Opaque, Slot, Value, read, read_duration};
+use crate::run::program::{Count, Source, Time};
+
+pub(super) fn value<'a>(slots: &'a [Slot], source: &'a Source) -> Result<&'a Value, Cause> {
+    match source {
+        Source::Fixed(value) => Ok(value),
+        Source::Key(slot) => read(slots, *slot),
+    }
+}
+
+/// A value of one of the game's own types would equal nothing, and so pick a branch in silence.
+pub(super) fn check_comparable<'a>(
+    slots: &[Slot],
+    sources: impl IntoIterator<Item = &'a Source>,
+) -> Result<(), Cause> {
+    sources.into_iter().try_for_each(|source| match (source, value(slots, source)) {
+        (Source::Key(slot), Ok(held)) => held.check_comparable(*slot),
+        _ => Ok(()),
+    })
+}
+
+#[inline]
+pub(super) fn count(slots: &[Slot], count: Count) -> Result<i64, Cause> {
+    match count {
+        Count::Fixed(count) => Ok(count),
+        Count::Key(slot) => read(slots, slot)?.to_integer().ok_or(Cause::WrongType(slot, "a whole number")),
+    }
+}
+
+#[inline]
+pub(super) fn nanoseconds(slots: &[Slot], time: Time) -> Result<u64, Cause> {
+    match time {
+        Time::Nanoseconds(nanoseconds) => Ok(nanoseconds),
+        Time::Key { slot, unit } => time_in(read(slots, slot)?, slot, unit),
+    }
+}
+
+fn time_in(value: &Value, slot: u32, unit: u32) -> Result<u64, Cause> {
+    match value.to_f64() {
+        Some(units) if units >= 0.0 => Ok((units * f64::from(unit)).round() as u64),
+        Some(_) => Err(Cause::Other("a time is negative, or not a number")),
+        None => {
+            let duration =
+                value.get::<Duration>().map(|held| *held).or_else(|| read_duration(value.as_text()?).ok());
+            Ok(duration.ok_or(Cause::WrongType(slot, "a time"))?.as_nanos().try_into().unwrap_or(u64::MAX))
+        }
+    }
+}
+
+/// Text takes the type of the value that it replaces, where it can.
+pub(super) fn set(slots: &mut [Slot], slot: u32, source: &Source) -> Result<(), Cause> {
+    let new = value(slots, source)?;
+    let converted = match (&slots[slot as usize].value, new.as_text()) {
+        (Value::Bool(_), Some(_)) => new.to_bool().map(Value::Bool),
+        (Value::Int(_) | Value::Huge(_) | Value::Real(_), Some(text)) => Value::parse_number(text),
+        _ => None,
+    };
+    *slots[slot as usize].write() = converted.unwrap_or_else(|| new.clone());
+    Ok(())
+}
+
+pub(super) fn unset(slots: &mut [Slot], slot: Option<u32>) -> Outcome {
+    if let Some(slot) = slot {
+        *slots[slot as usize].write() = Value::Unset;
+    }
+    Outcome::Success
+}
+
+/// The next item of a `LoopInt` and its like. A `VecDeque` is drained in place; any other list is
+/// copied when the run starts, and `position` counts its items, or its bytes if it is text.
+pub(super) fn next_item(
+    slots: &mut [Slot],
+    queue: &Source,
+    copy: u32,
+    is_first: bool,
+    position: &mut u32,
+    parse: fn(&str) -> Option<Value>,
+) -> Result<Option<Value>, Cause> {
+    if let Source::Key(slot) = *queue
+        && let Value::Opaque(shared) = &mut slots[slot as usize].value
+        && let Some(item) = pop_front(shared)
+    {
+        return Ok(item);
+    }
+    if is_first {
+        slots[copy as usize].value = value(slots, queue).cloned().unwrap_or_default();
+    }
+    let not_a_list = Cause::Other("`queue` does not hold a list of this loop's type");
+    let list = &slots[copy as usize].value;
+    if let Some(text) = list.to_text() {
+        let Some(item) = text.get(*position as usize..).and_then(|rest| rest.split_terminator(';').next())
+        else {
+            return Ok(None);
+        };
+        *position += item.len() as u32 + 1;
+        return parse(item.trim()).map(Some).ok_or(not_a_list);
+    }
+    let Value::Opaque(list) = list else { return Ok(None) };
+    let index = std::mem::replace(position, position.saturating_add(1));
+    item_at(list, index as usize).ok_or(not_a_list)
+}
+
+/// Functions over the lists whose items scripts can use. They give `None` for any other type.
+macro_rules! lists {
+    ($($item:ty),*) => {
+        fn pop_front(list: &mut Opaque) -> Option<Option<Value>> {
+            None$(.or_else(|| Some(list.get_mut::<VecDeque<$item>>()?.pop_front().map(Value::of))))*
+        }
+
+        fn item_at(list: &Opaque, index: usize) -> Option<Option<Value>> {
+            None$(.or_else(|| Some(list.get::<Vec<$item>>()?.get(index).cloned().map(Value::of))))*
+        }
+    };
+}
+
+lists!(i8, i16, i32, i64, isize, u8, u16, u32, u64, usize, f32, f64, bool, String);

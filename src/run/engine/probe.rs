@@ -1,0 +1,62 @@
+use crate::base::status::Outcome;
+use crate::base::value::Cause;
+use crate::run::leaf::Memory;
+
+/// What the engine tells an observer. It speaks of instructions; the observer derives the nodes.
+///
+/// `()` hears nothing, and so costs nothing.
+pub(crate) trait Probe {
+    #[inline(always)]
+    fn outcome(&mut self, _pc: u32, _outcome: Outcome, _memory: &Memory) {}
+
+    /// A running instruction was halted, and so were the derived nodes above it from `first_halted` on.
+    #[inline(always)]
+    fn halted(&mut self, _pc: u32, _first_halted: u32, _memory: &Memory) {}
+
+    /// A pre-condition answered for a node, which was not ticked.
+    #[inline(always)]
+    fn bypassed(&mut self, _node: u32, _attribute: &'static str, _outcome: Outcome) {}
+
+    #[inline(always)]
+    fn learned(&mut self, _node: u32, _memory: &Memory) {}
+
+    /// `pc` is any of the node's instructions.
+    #[inline(always)]
+    fn fault(&mut self, _pc: u32, _cause: Cause) {}
+
+    /// The last call: with the root's outcome after a tick, and `None` after a halt by the game.
+    #[inline(always)]
+    fn finish(&mut self, _outcome: Option<Outcome>) {}
+}
+
+impl Probe for () {}
+
+macro_rules! forward {
+    ($($method:ident($($argument:ident: $type:ty),*))*) => {
+        impl<A: Probe, B: Probe> Probe for (A, B) {$(
+            #[inline]
+            fn $method(&mut self, $($argument: $type),*) {
+                self.0.$method($($argument),*);
+                self.1.$method($($argument),*);
+            }
+        )*}
+
+        impl<P: Probe> Probe for Option<P> {$(
+            #[inline]
+            fn $method(&mut self, $($argument: $type),*) {
+                if let Some(probe) = self {
+                    probe.$method($($argument),*);
+                }
+            }
+        )*}
+    };
+}
+
+forward! {
+    outcome(pc: u32, outcome: Outcome, memory: &Memory)
+    halted(pc: u32, first_halted: u32, memory: &Memory)
+    bypassed(node: u32, attribute: &'static str, outcome: Outcome)
+    learned(node: u32, memory: &Memory)
+    fault(pc: u32, cause: Cause)
+    finish(outcome: Option<Outcome>)
+}

@@ -1,0 +1,299 @@
+//! Ports: the fields of a leaf that designers wire to the blackboard.
+//!
+//! A port asks its deserializer for a struct that is named after its value's type and has one marked
+//! field. The loader answers with a slot, then with a literal if there is one.
+
+use std::any::type_name;
+use std::borrow::Cow;
+use std::fmt;
+use std::marker::PhantomData;
+
+use serde::de::{Deserialize, DeserializeOwned, Deserializer, Error, SeqAccess, Visitor};
+
+use crate::base::value::{Access, Slot, Storable, Value, is_number_type, parse_literal, read};
+
+const IN_MARK: &[&str] = &["$in"];
+const IN_KEY_MARK: &[&str] = &["$inkey"];
+const OUT_MARK: &[&str] = &["$out"];
+const IN_OUT_MARK: &[&str] = &["$inout"];
+
+/// The slot of a port that was given a literal.
+pub(crate) const LITERAL: u32 = u32::MAX;
+
+/// Recognises a port by the fields that it asks for.
+#[inline]
+pub(crate) fn port_access(fields: &[&str]) -> Option<Access> {
+    match fields {
+        _ if fields == IN_MARK || fields == IN_KEY_MARK => Some(Access::Read),
+        _ if fields == OUT_MARK => Some(Access::Write),
+        _ if fields == IN_OUT_MARK => Some(Access::ReadWrite),
+        _ => None,
+    }
+}
+
+/// Whether the port that asks for these fields may be given a literal.
+pub(crate) fn takes_literal(fields: &[&str]) -> bool {
+    fields == IN_MARK
+}
+
+/// [`In`], [`InKey`], [`Out`] or [`InOut`]: what [`Tick::get`](crate::Tick::get) reads. Sealed.
+///
+/// ```
+/// use tickwood::{Port, Tick};
+///
+/// fn is_near(tick: &Tick, distance: &impl Port<Value = f32>) -> bool {
+///     tick.get(distance).is_some_and(|distance| distance < 2.0)
+/// }
+/// ```
+#[expect(private_bounds, reason = "seals the trait")]
+pub trait Port: Reads<<Self as Port>::Value> {
+    /// The type of the port's value.
+    type Value: Storable;
+}
+
+/// [`Out`] or [`InOut`]: what [`Tick::set`](crate::Tick::set) writes. Sealed.
+///
+/// ```
+/// use tickwood::{PortMut, Tick};
+///
+/// fn count(tick: &mut Tick, total: &impl PortMut<Value = u32>) {
+///     tick.set(total, tick.get(total).unwrap_or(0) + 1);
+/// }
+/// ```
+#[expect(private_bounds, reason = "seals the trait")]
+pub trait PortMut: Port + Writes {}
+
+pub(crate) trait Reads<T: Clone> {
+    fn read<'a>(&'a self, slots: &'a [Slot]) -> Reading<'a, T>;
+}
+
+/// `None` for an unset key, and the slot as the error if its value does not fit.
+type Reading<'a, T> = Result<Option<Cow<'a, T>>, u32>;
+
+#[inline(always)]
+fn read_key<T: Storable>(slots: &[Slot], slot: u32, parse: fn(&Value) -> Option<T>) -> Reading<'_, T> {
+    match slots.get(slot as usize).and_then(|slot| slot.value.get_as_stored()) {
+        Some(stored) => Ok(Some(stored)),
+        None => convert_key(slots, slot, parse).map(|value| value.map(Cow::Owned)),
+    }
+}
+
+#[cold]
+#[inline(never)]
+fn convert_key<T: Storable>(
+    slots: &[Slot],
+    slot: u32,
+    parse: fn(&Value) -> Option<T>,
+) -> Result<Option<T>, u32> {
+    let Ok(value) = read(slots, slot) else { return Ok(None) };
+    value.convert().or_else(|| parse(value)).map(Some).ok_or(slot)
+}
+
+pub(crate) trait Writes {
+    fn slot(&self) -> usize;
+}
+
+/// An input: a literal such as `12` or `1;2;3`, or a `{key}`.
+///
+/// `T` must be `Deserialize`, for the literal. Read any other type through an [`InKey`].
+///
+/// ```
+/// use tickwood::In;
+///
+/// #[derive(serde::Deserialize)]
+/// enum Npc {
+///     Walk {
+///         to: In<(f32, f32)>,
+///         #[serde(default = "walking_pace")]
+///         speed: In<f32>,
+///     },
+/// }
+/// fn walking_pace() -> In<f32> { 1.5.into() }
+///
+/// tickwood::Tree::<Npc>::from_xml(r#"<BehaviorTree><Walk to="3;4"/></BehaviorTree>"#)?;
+/// # Ok::<(), tickwood::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct In<T>(Input<T>);
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+enum Input<T> {
+    Key(u32),
+    Literal(T),
+}
+
+impl<T> From<T> for In<T> {
+    fn from(literal: T) -> Self {
+        In(Input::Literal(literal))
+    }
+}
+
+impl<T: Default> Default for In<T> {
+    fn default() -> Self {
+        T::default().into()
+    }
+}
+
+impl<T: Storable + DeserializeOwned> Port for In<T> {
+    type Value = T;
+}
+
+impl<T: Storable + DeserializeOwned> Reads<T> for In<T> {
+    #[inline(always)]
+    fn read<'a>(&'a self, slots: &'a [Slot]) -> Reading<'a, T> {
+        match &self.0 {
+            Input::Literal(value) => Ok(Some(Cow::Borrowed(value))),
+            Input::Key(slot) => read_key(slots, *slot, parse_text),
+        }
+    }
+}
+
+/// Scripts, `SetBlackboard` and sub-tree literals write text, whatever type is wanted of it.
+#[cold]
+fn parse_text<T: DeserializeOwned>(value: &Value) -> Option<T> {
+    // A number that did not convert would be rounded on its way through text.
+    let text = if is_number_type(type_name::<T>()) { value.as_text()?.into() } else { value.to_text()? };
+    parse_literal(&text).ok()
+}
+
+impl<'de, T: Storable + Deserialize<'de>> Deserialize<'de> for In<T> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_struct(type_name::<T>(), IN_MARK, InputVisitor(PhantomData)).map(In)
+    }
+}
+
+const EXPECTING: &str = "a field of a node that tickwood is loading";
+
+struct InputVisitor<T>(PhantomData<T>);
+
+impl<'de, T: Deserialize<'de>> Visitor<'de> for InputVisitor<T> {
+    type Value = Input<T>;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(EXPECTING)
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, mut parts: A) -> Result<Input<T>, A::Error> {
+        // A key comes with its first value, if a sub-tree gave it one, so that this is checked too.
+        match (parts.next_element()?, parts.next_element()?) {
+            (Some(LITERAL), Some(value)) => Ok(Input::Literal(value)),
+            (Some(slot), _) => Ok(Input::Key(slot)),
+            (None, _) => Err(A::Error::invalid_length(0, &self)),
+        }
+    }
+}
+
+/// Takes the loader's first answer: a slot, or a number of children.
+pub(super) struct NumberVisitor;
+
+impl<'de> Visitor<'de> for NumberVisitor {
+    type Value = u32;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(EXPECTING)
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, mut parts: A) -> Result<u32, A::Error> {
+        parts.next_element()?.ok_or_else(|| A::Error::invalid_length(0, &self))
+    }
+}
+
+macro_rules! key_port {
+    ($(#[$doc:meta])* $port:ident, $mark:ident) => {
+        $(#[$doc])*
+        pub struct $port<T>(u32, PhantomData<fn() -> T>);
+
+        impl<T> Clone for $port<T> {
+            fn clone(&self) -> Self {
+                *self
+            }
+        }
+
+        impl<T> Copy for $port<T> {}
+
+        impl<T> fmt::Debug for $port<T> {
+            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                write!(f, "{}<{}>", stringify!($port), type_name::<T>())
+            }
+        }
+
+        impl<T: Storable> Port for $port<T> {
+            type Value = T;
+        }
+
+        impl<T> PartialEq for $port<T> {
+            fn eq(&self, other: &Self) -> bool {
+                self.0 == other.0
+            }
+        }
+
+        impl<T> Eq for $port<T> {}
+
+        impl<T: Storable> Reads<T> for $port<T> {
+            #[inline(always)]
+            fn read<'a>(&'a self, slots: &'a [Slot]) -> Reading<'a, T> {
+                read_key(slots, self.0, |_| None)
+            }
+        }
+
+        impl<'de, T: Storable> Deserialize<'de> for $port<T> {
+            fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+                Ok($port(deserializer.deserialize_struct(type_name::<T>(), $mark, NumberVisitor)?, PhantomData))
+            }
+        }
+    };
+}
+
+key_port! {
+    /// An input that must be a `{key}`, for a type that has no literal. `T` need not be `Deserialize`.
+    ///
+    /// ```
+    /// #[derive(Clone)]
+    /// struct Entity(u64);
+    ///
+    /// #[derive(serde::Deserialize)]
+    /// enum Npc { Chase { target: tickwood::InKey<Entity> } }
+    ///
+    /// assert!(tickwood::Tree::<Npc>::from_xml(r#"<BehaviorTree><Chase target="{enemy}"/></BehaviorTree>"#).is_ok());
+    /// assert!(tickwood::Tree::<Npc>::from_xml(r#"<BehaviorTree><Chase target="7"/></BehaviorTree>"#).is_err());
+    /// ```
+    InKey, IN_KEY_MARK
+}
+
+key_port! {
+    /// An output: a `{key}` that the leaf writes, and may read back. `T` need not be `Deserialize`.
+    ///
+    /// ```
+    /// #[derive(Clone)]
+    /// struct Entity(u64);
+    ///
+    /// #[derive(serde::Deserialize)]
+    /// enum Npc { Look { found: tickwood::Out<Entity> } }
+    ///
+    /// tickwood::Tree::<Npc>::from_xml(r#"<BehaviorTree><Look found="{enemy}"/></BehaviorTree>"#)?;
+    /// # Ok::<(), tickwood::Error>(())
+    /// ```
+    Out, OUT_MARK
+}
+
+key_port! {
+    /// A `{key}` that the leaf reads and may change. `T` need not be `Deserialize`.
+    ///
+    /// [`Tick`](crate::Tick) has an example.
+    InOut, IN_OUT_MARK
+}
+
+macro_rules! writable {
+    ($($port:ident)*) => {$(
+        impl<T: Storable> PortMut for $port<T> {}
+
+        impl<T> Writes for $port<T> {
+            #[inline]
+            fn slot(&self) -> usize {
+                self.0 as usize
+            }
+        }
+    )*};
+}
+
+writable!(Out InOut);

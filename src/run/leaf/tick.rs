@@ -1,0 +1,204 @@
+use std::any::type_name;
+use std::borrow::Cow;
+use std::cell::Cell;
+use std::mem;
+use std::time::Duration;
+
+use super::{Memory, Port, PortMut};
+use crate::base::status::Status;
+use crate::base::value::{Cause, Opaque, Storable};
+
+/// A leaf's view of its agent for one call: time, the blackboard, its own state and random numbers.
+///
+/// ```
+/// use tickwood::{In, InOut, Leaf, Status, Tick};
+///
+/// #[derive(serde::Deserialize)]
+/// enum Walker { Follow { path: InOut<Vec<u32>>, stride: In<usize> } }
+///
+/// impl Leaf<()> for Walker {
+///     fn tick(&self, _: &mut (), tick: &mut Tick) -> Status {
+///         let Walker::Follow { path, stride } = self;
+///         tick.attempt(|tick| {
+///             let stride = tick.get(stride)?; // an unset key fails the leaf
+///             tick.with_mut(path, |path, tick| {
+///                 *tick.state::<usize>() += stride;
+///                 path.truncate(path.len().saturating_sub(stride));
+///                 if path.is_empty() { Status::Success } else { Status::Running }
+///             })
+///         })
+///     }
+/// }
+/// ```
+pub struct Tick<'a> {
+    pub(crate) memory: &'a mut Memory,
+    pub(crate) dt: Duration,
+    /// The clock at the first tick of this run.
+    pub(crate) started: u64,
+    /// A handle into `memory`, or 0.
+    pub(crate) state: u32,
+    /// The instruction, under which [`Tick::memory`] is filed.
+    pub(crate) owner: u32,
+    pub(crate) is_first: bool,
+    /// The latest fault of this call.
+    pub(crate) fault: Cell<Option<Cause>>,
+}
+
+impl Tick<'_> {
+    /// The time that the game passed to this tick. Zero when the game itself halts the agent.
+    #[inline]
+    pub fn dt(&self) -> Duration {
+        self.dt
+    }
+
+    /// The agent's clock: the sum of every `dt` so far, this tick's included.
+    #[inline]
+    pub fn clock(&self) -> Duration {
+        Duration::from_nanos(self.memory.clock)
+    }
+
+    /// The time since the first tick of this run, so zero on that tick.
+    #[inline]
+    pub fn elapsed(&self) -> Duration {
+        Duration::from_nanos(self.memory.clock.saturating_sub(self.started))
+    }
+
+    /// Whether this call starts a run, as opposed to continuing one that returned `Running`.
+    #[inline]
+    pub fn is_first(&self) -> bool {
+        self.is_first
+    }
+
+    /// A copy of a port's value. `None` if its key is unset.
+    ///
+    /// It is also `None` if the key holds what the port cannot read, such as 1.5 for an `In<u32>`. That
+    /// is a mistake in the tree, so the agent keeps a [`Fault`](crate::Fault). The leaf's result stands.
+    #[inline(always)]
+    pub fn get<P: Port>(&self, port: &P) -> Option<P::Value> {
+        self.get_ref(port).map(Cow::into_owned)
+    }
+
+    /// As [`Tick::get`], without copying a large value.
+    #[inline(always)]
+    pub fn get_ref<'p, P: Port>(&'p self, port: &'p P) -> Option<Cow<'p, P::Value>> {
+        port.read(self.memory.slots()).unwrap_or_else(|slot| {
+            self.note_misread::<P::Value>(slot);
+            None
+        })
+    }
+
+    #[inline(always)]
+    fn note_misread<T>(&self, slot: u32) {
+        self.fault.set(Some(Cause::Misread(slot, type_name::<T>())));
+    }
+
+    /// Writes a port's key.
+    #[inline(always)]
+    pub fn set<P: PortMut>(&mut self, port: &P, value: P::Value) {
+        if let Some(slot) = self.memory.slots_mut().get_mut(port.slot()) {
+            slot.write().set(value);
+        }
+    }
+
+    /// Clears a port's key.
+    pub fn unset<P: PortMut>(&mut self, port: &P) {
+        if let Some(slot) = self.memory.slots_mut().get_mut(port.slot()) {
+            mem::take(slot.write());
+        }
+    }
+
+    /// Changes a port's value in place. `None`, without calling `change`, if there is no value.
+    ///
+    /// Inside `change` the rest of the tick is at hand, and this one key reads as unset.
+    #[must_use = "`None` means that nothing was changed"]
+    pub fn with_mut<P: PortMut, R>(
+        &mut self,
+        port: &P,
+        change: impl FnOnce(&mut P::Value, &mut Tick) -> R,
+    ) -> Option<R> {
+        let mut value = mem::take(&mut self.memory.slots_mut().get_mut(port.slot())?.value);
+        let result = match value.opaque_mut() {
+            Some(inner) => Some(change(inner, self)),
+            None => value.get::<P::Value>().map(Cow::into_owned).map(|mut copy| {
+                let result = change(&mut copy, self);
+                value.set(copy);
+                result
+            }),
+        };
+        if result.is_none() && value.is_set() {
+            self.note_misread::<P::Value>(port.slot() as u32);
+        }
+        let slot = &mut self.memory.slots_mut()[port.slot()];
+        *(if result.is_some() { slot.write() } else { &mut slot.value }) = value;
+        result
+    }
+
+    /// Runs a closure that may use `?` on ports. `None` becomes [`Status::Failure`].
+    #[inline]
+    #[must_use]
+    pub fn attempt(&mut self, work: impl FnOnce(&mut Tick) -> Option<Status>) -> Status {
+        work(self).into()
+    }
+
+    /// Keeps a [`Fault`](crate::Fault) on the agent, where profiles and traces show it with this node's line.
+    ///
+    /// Returns [`Status::Failure`], for the leaf to return.
+    pub fn fault(&mut self, reason: &'static str) -> Status {
+        self.fault.set(Some(Cause::Other(reason)));
+        Status::Failure
+    }
+
+    /// This leaf's state for the length of its run: `T::default()` at first, and dropped when it ends.
+    ///
+    /// A run has one state, which `halt` sees too. Asking for another type starts afresh, and is a fault.
+    pub fn state<T: Storable + Default>(&mut self) -> &mut T {
+        let state = &mut self.memory.state::<T>(&mut self.state).value;
+        as_type(state.get_or_insert_with(|| Opaque::new(T::default())), &self.fault)
+    }
+
+    /// As [`Tick::state`], with the rest of the tick at hand.
+    pub fn with_state<T: Storable + Default, R>(&mut self, change: impl FnOnce(&mut T, &mut Tick) -> R) -> R {
+        let taken = self.memory.state::<T>(&mut self.state).value.take();
+        let mut value = taken.unwrap_or_else(|| Opaque::new(T::default()));
+        let result = change(as_type(&mut value, &self.fault), self);
+        self.memory.state::<T>(&mut self.state).value = Some(value);
+        result
+    }
+
+    /// This node's state for the agent's whole life, such as whose turn is next. `T::default()` at first.
+    ///
+    /// A node has one memory. Asking for another type starts afresh, and is a fault.
+    pub fn memory<T: Storable + Default>(&mut self) -> &mut T {
+        as_type(self.memory.kept::<T>(self.owner), &self.fault)
+    }
+
+    /// A number in `0.0..1.0`, from the agent's seeded stream.
+    #[inline]
+    pub fn random(&mut self) -> f64 {
+        self.memory.random.unit()
+    }
+
+    /// A number in `0..bound`, or 0 if that range is empty.
+    #[inline]
+    pub fn random_below(&mut self, bound: usize) -> usize {
+        ((u128::from(self.memory.random.bits()) * bound as u128) >> 64) as usize
+    }
+}
+
+/// `*tick.state() = 5` and `tick.state::<u32>()` are two types, and the 5 must not vanish in silence.
+fn as_type<'v, T: Storable + Default>(value: &'v mut Opaque, fault: &Cell<Option<Cause>>) -> &'v mut T {
+    if value.get::<T>().is_none() {
+        fault.set(Some(Cause::Retyped(type_name::<T>())));
+    }
+    value.coerce()
+}
+
+impl std::fmt::Debug for Tick<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Tick")
+            .field("clock", &self.clock())
+            .field("dt", &self.dt)
+            .field("is_first", &self.is_first)
+            .finish_non_exhaustive()
+    }
+}

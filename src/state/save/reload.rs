@@ -1,0 +1,111 @@
+//! Moving a live agent to an edited tree.
+
+use std::collections::HashSet;
+use std::convert::Infallible;
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::fit::Fit;
+use super::snapshot;
+use crate::base::value::Value;
+use crate::compile::tree::Tree;
+use crate::run::agent::{Agent, squad_keys};
+use crate::run::engine::Engine;
+use crate::run::leaf::{Leaf, Memory};
+use crate::run::program::{Frame, Program, Shape};
+
+fn copy(value: &Value, _: &dyn Fn() -> String) -> Result<Value, Infallible> {
+    Ok(value.clone())
+}
+
+impl<L> Agent<L> {
+    /// Moves the agent to an edited tree.
+    ///
+    /// It keeps its clock, its random stream, the keys that the new tree has, its cooldowns and every
+    /// running branch that still exists. What is left is halted once, as the old tree has it. A node is
+    /// known by its kind, its name and its parent, so one whose other attributes changed goes on running.
+    ///
+    /// It costs nothing if the agent is on this tree already. The default agent becomes one with seed 0.
+    ///
+    /// ```
+    /// # use tickwood::{Leaf, Status, Tick, Tree};
+    /// # #[derive(serde::Deserialize)] enum Npc { Walk, Hum, Whistle }
+    /// # impl Leaf<u32> for Npc {
+    /// #     fn tick(&self, _: &mut u32, _: &mut Tick) -> Status { Status::Running }
+    /// #     fn halt(&self, halts: &mut u32, _: &mut Tick) { *halts += 1 }
+    /// # }
+    /// let xml = "<BehaviorTree><Parallel><Walk/><Hum/></Parallel></BehaviorTree>";
+    /// let (mut agent, mut halts) = (Tree::<Npc>::from_xml(xml)?.spawn(0), 0);
+    /// agent.tick(&mut halts, Default::default());
+    ///
+    /// agent.reload(&Tree::from_xml(&xml.replace("Hum", "Whistle"))?, &mut halts);
+    /// assert_eq!((halts, agent.running_nodes()[1].tag()), (1, "Walk"));
+    /// # Ok::<(), tickwood::Error>(())
+    /// ```
+    pub fn reload<W: ?Sized>(&mut self, tree: &Tree<L>, world: &mut W)
+    where
+        L: Leaf<W>,
+    {
+        if self.program.as_ref().is_some_and(|old| Arc::ptr_eq(old, &tree.program)) {
+            return;
+        }
+        let Some(old) = self.program.clone() else { return *self = tree.spawn(0) };
+        // Halting writes to the blackboard and may tick, so it is followed by a second look.
+        let (frames, mut memory) = loop {
+            let Ok((snapshot, nodes)) = snapshot::take(&old, &self.frames, &self.memory, &copy);
+            let fit = Fit::new(&tree.program, &snapshot);
+            let continued = fit.continued.iter().map(|&mark| nodes[mark as usize]).collect();
+            let mut ended = Vec::new();
+            find_ended(&old, &self.frames, 0, &continued, &mut ended);
+            if ended.is_empty() {
+                let Ok(fitted) = fit.finish(&copy);
+                break fitted;
+            }
+            let probe = &mut ();
+            let mut engine =
+                Engine::new(&old, &mut self.frames, &mut self.memory, world, probe, Duration::ZERO);
+            ended.into_iter().for_each(|frame| engine.halt_frame(frame));
+        };
+        hand_over(&old.shape, &mut self.memory, tree.shape(), &mut memory);
+        *self = Agent { program: Some(Arc::clone(&tree.program)), frames: frames[..].into(), memory };
+    }
+}
+
+/// Lists the topmost frames whose node does not go on, from left to right.
+fn find_ended<L>(
+    program: &Program<L>,
+    frames: &[Frame],
+    frame: u32,
+    continued: &HashSet<u32>,
+    ended: &mut Vec<u32>,
+) {
+    let run = frames[frame as usize];
+    if !run.is_running() {
+        return;
+    }
+    if !continued.contains(&program.shape.owner(run.pc).index) {
+        return ended.push(frame);
+    }
+    for below in program.control_at(run.pc).into_iter().flat_map(|control| control.frames.clone()) {
+        find_ended(program, frames, below, continued, ended);
+    }
+}
+
+/// Carries over what no snapshot holds: the fault if nothing was edited, and values that may be a squad's.
+fn hand_over(old: &Shape, from: &mut Memory, new: &Shape, to: &mut Memory) {
+    if let Some(fault) = from.rare().and_then(|rare| rare.fault)
+        && old.is_same_tree(new)
+        && old.keys.iter().map(|key| key.hash).eq(new.keys.iter().map(|key| key.hash))
+    {
+        to.rare_mut().fault = Some(fault);
+    }
+    let mut strays = from.take_strays();
+    for (slot, name, _) in squad_keys(old) {
+        if squad_keys(new).all(|(_, other, _)| other != name) {
+            strays.entry(name.into()).or_insert_with(|| std::mem::take(&mut from.slots_mut()[slot]));
+        }
+    }
+    if !strays.is_empty() {
+        to.rare_mut().strays = strays;
+    }
+}

@@ -1,0 +1,83 @@
+//! Checking a whole library, with no game.
+
+use std::collections::HashSet;
+
+use crate::base::error::{Diagnostic, Report, quote};
+use crate::base::limits;
+use crate::compile::bind::Element;
+use crate::compile::lint;
+use crate::compile::passes::{Leaves, Measurer};
+use crate::compile::tree::Tree;
+use crate::read::library::{Library, TreeId};
+use crate::read::outline::Role;
+use crate::tools::mock::{Mock, stand_in};
+
+impl Library {
+    /// Compiles every tree with mocked leaves, and returns all errors, then all warnings.
+    ///
+    /// ```
+    /// let mut library = tickwood::Library::new();
+    /// library.add_xml("npc.xml", "<BehaviorTree><Sequence><Loop><Idle/></Loop><Sleep msec='5'/></Sequence></BehaviorTree>")?;
+    /// assert_eq!(library.check()[0].message(), "`Sleep` can never be reached");
+    /// # Ok::<(), tickwood::Error>(())
+    /// ```
+    #[must_use]
+    pub fn check(&self) -> Vec<Diagnostic> {
+        let mut report = Report::default();
+        report.extend(self.documents.iter().flat_map(|document| &document.warnings).cloned());
+        report.extend((0..self.documents.len() as u32).filter_map(|index| self.declared_main(index)?.err()));
+        let trees = match self.trees_to_check() {
+            Ok(trees) => trees,
+            Err(error) => {
+                report.push(error);
+                return report.into_all();
+            }
+        };
+        // Nothing runs here, so a composite that the palette describes needs no stand-in, nor its warning.
+        let bind = |element: &mut Element<'_>| {
+            match self.palette().nodes.get(element.tag()).map(|model| model.role) {
+                Some(Role::Control | Role::Decorator) => _ = element.take_children(),
+                _ => _ = stand_in(element),
+            }
+            Ok(())
+        };
+        for tree in trees {
+            match Tree::compile(self, tree, Leaves { catalog: None, is_open: true }, bind) {
+                Ok(tree) => lint::lint(tree.shape(), &mut report),
+                Err(error) => report.extend(error.diagnostics().iter().cloned()),
+            }
+            if report.is_full() {
+                break;
+            }
+        }
+        for tree in self.unused_trees() {
+            let (document, definition) = self.definition(tree);
+            report.warn(|| {
+                document.error(definition.at, format!("the tree {} is not used", quote(self.id_of(tree))))
+            });
+        }
+        report.into_all()
+    }
+
+    /// Sub-trees are checked where they are used, because their keys mean nothing elsewhere.
+    fn trees_to_check(&self) -> Result<Vec<TreeId>, Diagnostic> {
+        // One tree past a limit drags many others along, so the first such error stands for all.
+        let mut measurer = Measurer::new(self, size_of::<Mock>());
+        self.trees().try_for_each(|tree| measurer.measure(tree).map(drop))?;
+        let mains = (0..self.documents.len() as u32).filter_map(|index| self.declared_main(index)?.ok());
+        let mut seen = HashSet::new();
+        let trees: Vec<_> = mains.chain(self.top_trees()).filter(|&tree| seen.insert(tree)).collect();
+        let mut bytes = 0;
+        for &tree in &trees {
+            bytes += measurer.bytes(tree)?;
+            if bytes > limits::CHECKED_BYTES {
+                let (document, definition) = self.definition(tree);
+                let most = limits::CHECKED_BYTES >> 20;
+                let message =
+                    format!("with their sub-trees expanded, the trees up to here take more than {most} MiB");
+                return Err(document.error(definition.at, message).with_help("check fewer trees at a time"));
+            }
+        }
+        Ok(trees)
+    }
+}

@@ -1,0 +1,288 @@
+//! Leaves that follow a script or a chance, so that a tree can be tested with no game.
+
+use std::collections::BTreeMap;
+use std::str::FromStr;
+use std::sync::Arc;
+
+use serde::de::DeserializeOwned;
+
+use crate::base::error::{Error, did_you_mean, quote};
+use crate::base::kind::Kind;
+use crate::base::status::Status;
+use crate::base::value::ValueError;
+use crate::compile::bind::{Catalog, Element};
+use crate::compile::passes::Leaves;
+use crate::compile::tree::Tree;
+use crate::read::library::{Library, TreeId};
+use crate::run::leaf::{Leaf, Step, Tick, Turn};
+
+#[derive(Clone, Debug, PartialEq)]
+enum Answers {
+    Letters(Arc<[Status]>),
+    /// From 0 to 1.
+    Chance(f64),
+}
+
+impl FromStr for Answers {
+    type Err = ValueError;
+
+    fn from_str(text: &str) -> Result<Self, ValueError> {
+        let letter = |letter: char| match letter.to_ascii_uppercase() {
+            'S' => Some(Status::Success),
+            'F' => Some(Status::Failure),
+            'R' => Some(Status::Running),
+            _ => None,
+        };
+        let answers = match text.trim().strip_suffix('%') {
+            Some(percent) => percent
+                .trim()
+                .parse()
+                .ok()
+                .filter(|percent| (0.0..=100.0).contains(percent))
+                .map(|percent: f64| Answers::Chance(percent / 100.0)),
+            None => {
+                let letters: Option<Arc<[_]>> =
+                    text.chars().filter(|&c| c != ',' && c != ' ').map(letter).collect();
+                letters.filter(|letters| !letters.is_empty()).map(Answers::Letters)
+            }
+        };
+        answers.ok_or_else(|| {
+            ValueError::new(format!("{} is not a script", quote(text)))
+                .with_help("write letters from `SFR`, such as `RRS`, or a chance from `0%` to `100%`")
+        })
+    }
+}
+
+/// Which leaves to replace, and by what. A leaf is picked by its `name`, or else by its kind.
+///
+/// All leaves of one entry share its script: each call, by any of them, takes the agent's next letter.
+///
+/// ```
+/// use tickwood::{Library, Mocks, Profile};
+///
+/// let mut library = Library::new();
+/// library.add_xml("guard.xml", r#"
+///     <BehaviorTree ID="Guard">
+///       <ReactiveSelector><When><SeesEnemy/><Shoot/></When><Patrol/></ReactiveSelector>
+///     </BehaviorTree>"#)?;
+/// let tree = Mocks::new().leaf("SeesEnemy", "30%")?.leaf("Patrol", "R")?.tree(&library, "Guard")?;
+/// let (mut agent, mut profile) = (tree.spawn(1), Profile::new(&tree));
+/// for _ in 0..1000 {
+///     agent.tick_with(&mut (), Default::default(), &mut profile);
+/// }
+/// profile.assert_usage("Shoot", 25.0..=35.0);
+/// # Ok::<(), tickwood::Error>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+#[must_use]
+pub struct Mocks {
+    scripts: BTreeMap<String, Answers>,
+}
+
+impl Mocks {
+    /// No scripts yet.
+    pub fn new() -> Mocks {
+        Mocks::default()
+    }
+
+    /// Gives the leaves with this name or kind a script: a chance of success such as `30%`, or letters
+    /// from `SFR`, one for each call and repeated.
+    ///
+    /// # Errors
+    /// If the script is neither.
+    pub fn leaf(mut self, name: &str, script: &str) -> Result<Mocks, Error> {
+        self.scripts.insert(name.to_owned(), script.parse()?);
+        Ok(self)
+    }
+
+    /// Compiles the tree `id` with every leaf mocked. Those without a script succeed.
+    ///
+    /// An unknown node with children runs as a sequence, with a warning.
+    ///
+    /// # Errors
+    /// Those of a load, or if a script matches no leaf.
+    pub fn tree(&self, library: &Library, id: &str) -> Result<Tree<Mock>, Error> {
+        self.compile(library, library.find(id)?)
+    }
+
+    /// Compiles the tree `id` over the game's own leaves, mocking only those that have a script.
+    ///
+    /// # Errors
+    /// As [`Mocks::tree`].
+    ///
+    /// # Examples
+    /// ```
+    /// # use tickwood::{Leaf, Library, Mocks, Status, Tick};
+    /// # #[derive(serde::Deserialize)] enum Npc { SeesEnemy, Shoot }
+    /// # impl Leaf<u32> for Npc { fn tick(&self, shots: &mut u32, _: &mut Tick) -> Status { *shots += 1; Status::Success } }
+    /// let mut library = Library::new();
+    /// library.add_xml("npc.xml", r#"<BehaviorTree ID="Npc"><When><SeesEnemy/><Shoot/></When></BehaviorTree>"#)?;
+    /// let tree = Mocks::new().leaf("SeesEnemy", "SF")?.tree_over::<Npc>(&library, "Npc")?;
+    /// let (mut agent, mut shots) = (tree.spawn(0), 0);
+    /// for _ in 0..10 {
+    ///     agent.tick(&mut shots, Default::default());
+    /// }
+    /// assert_eq!(shots, 5);
+    /// # Ok::<(), tickwood::Error>(())
+    /// ```
+    pub fn tree_over<L: DeserializeOwned>(
+        &self,
+        library: &Library,
+        id: &str,
+    ) -> Result<Tree<Mocked<L>>, Error> {
+        let catalog = Catalog::of::<L>()?;
+        let mut cast = Cast::new(self);
+        let bind = |element: &mut Element<'_>| match cast.scripted(element) {
+            Some(mock) => Ok(Mocked(Err(mock))),
+            None => catalog.bind(element).map(|leaf| Mocked(Ok(leaf))),
+        };
+        let tree = Tree::compile(
+            library,
+            library.find(id)?,
+            Leaves { catalog: Some(&catalog), is_open: false },
+            bind,
+        )?;
+        cast.finish(tree)
+    }
+
+    pub(crate) fn compile(&self, library: &Library, tree: TreeId) -> Result<Tree<Mock>, Error> {
+        let mut cast = Cast::new(self);
+        let bind =
+            |element: &mut Element<'_>| Ok(cast.scripted(element).unwrap_or_else(|| stand_in(element)));
+        let tree = Tree::compile(library, tree, Leaves { catalog: None, is_open: true }, bind)?;
+        cast.finish(tree)
+    }
+}
+
+pub(crate) fn stand_in(element: &mut Element<'_>) -> Mock {
+    let children = element.take_children();
+    if children > 0 {
+        let (document, item, tag) = (element.document, element.item, element.tag());
+        element.wiring.warn(&|| {
+            let (reason, help) = match Kind::from_tag(tag) {
+                Some(_) => ("is the game's own node", None),
+                None => ("is not built in", did_you_mean(tag, Kind::all_tags())),
+            };
+            let message = format!("{} {reason}, so without the game it runs as a `Sequence`", quote(tag));
+            document.error(item.at, message).maybe_help(help)
+        });
+    }
+    Mock(Role::StandIn { children })
+}
+
+/// Hands out the scripts during one compilation.
+struct Cast<'a> {
+    mocks: &'a Mocks,
+    /// For each script in use, its first node. That node's memory counts the calls of all.
+    counters: BTreeMap<&'a str, u32>,
+}
+
+impl<'a> Cast<'a> {
+    fn new(mocks: &'a Mocks) -> Self {
+        Cast { mocks, counters: BTreeMap::new() }
+    }
+
+    fn scripted(&mut self, element: &Element<'_>) -> Option<Mock> {
+        let scripts = &self.mocks.scripts;
+        let loosely = || {
+            scripts.iter().find(|(name, _)| element.is_loose() && name.eq_ignore_ascii_case(element.tag()))
+        };
+        let exactly =
+            element.name().into_iter().chain([element.tag()]).find_map(|name| scripts.get_key_value(name));
+        let (name, script) = exactly.or_else(loosely).filter(|_| element.item.children == 0)?;
+        Some(Mock(Role::Scripted {
+            answers: script.clone(),
+            counter: *self.counters.entry(name).or_insert(element.node),
+        }))
+    }
+
+    fn finish<L>(self, tree: Tree<L>) -> Result<Tree<L>, Error> {
+        let labels = || {
+            tree.nodes().filter(|node| node.kind() == Kind::Leaf).flat_map(|node| [node.tag(), node.label()])
+        };
+        let is_idle = |name: &&String| {
+            !self.counters.contains_key(name.as_str()) && labels().all(|label| label != *name)
+        };
+        match self.mocks.scripts.keys().find(is_idle) {
+            Some(name) => Err(tree
+                .shape()
+                .error(format!("the tree has no leaf {} to mock", quote(name)))
+                .maybe_help(did_you_mean(name, labels()))
+                .into()),
+            None => Ok(tree),
+        }
+    }
+}
+
+/// The leaf of a tree from [`Mocks::tree`]; [`Mocks`] has an example. It takes any world, and ignores it.
+#[derive(Clone, Debug)]
+pub struct Mock(Role);
+
+#[derive(Clone, Debug)]
+enum Role {
+    Scripted { answers: Answers, counter: u32 },
+    StandIn { children: usize },
+}
+
+impl<W: ?Sized> Leaf<W> for Mock {
+    fn tick(&self, _: &mut W, tick: &mut Tick) -> Status {
+        match &self.0 {
+            Role::StandIn { .. } => Status::Success,
+            Role::Scripted { answers: Answers::Chance(chance), .. } => (tick.random() < *chance).into(),
+            Role::Scripted { answers: Answers::Letters(letters), counter } => {
+                let next = tick.memory.kept::<usize>(*counter).coerce::<usize>();
+                let index = *next % letters.len();
+                *next = index + 1;
+                letters[index]
+            }
+        }
+    }
+
+    fn step(&self, _: &mut W, tick: &mut Tick, turn: Turn) -> Step {
+        let current = tick.state::<usize>();
+        match (turn, &self.0) {
+            (Turn::Ticked { child, status: Status::Success }, Role::StandIn { children })
+                if child + 1 < *children =>
+            {
+                *current = child + 1;
+                Step::Tick(*current)
+            }
+            (Turn::Ticked { status, .. }, _) => Step::Return(status),
+            _ => Step::Tick(*current),
+        }
+    }
+}
+
+/// The leaf of a tree from [`Mocks::tree_over`], which has an example: one of the game's, or a mock.
+#[derive(Clone, Debug)]
+pub struct Mocked<L>(Result<L, Mock>);
+
+impl<W: ?Sized, L: Leaf<W>> Leaf<W> for Mocked<L> {
+    fn tick(&self, world: &mut W, tick: &mut Tick) -> Status {
+        self.inner().tick(world, tick)
+    }
+
+    fn halt(&self, world: &mut W, tick: &mut Tick) {
+        self.inner().halt(world, tick);
+    }
+
+    fn learn(&self, world: &mut W, tick: &mut Tick) {
+        self.inner().learn(world, tick);
+    }
+
+    fn step(&self, world: &mut W, tick: &mut Tick, turn: Turn) -> Step {
+        self.inner().step(world, tick, turn)
+    }
+}
+
+impl<L> Mocked<L> {
+    fn inner<W: ?Sized>(&self) -> &dyn Leaf<W>
+    where
+        L: Leaf<W>,
+    {
+        match &self.0 {
+            Ok(leaf) => leaf,
+            Err(mock) => mock,
+        }
+    }
+}

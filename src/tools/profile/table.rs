@@ -1,0 +1,75 @@
+//! The printed profile.
+
+use std::fmt;
+
+use super::{NodeUsage, Profile, SavedProfile};
+use crate::run::program::NodeRef;
+
+const BAR_CELLS: usize = 10;
+
+pub(super) struct Table<'a> {
+    pub profile: &'a SavedProfile,
+    /// In the order of the tree.
+    pub marked: &'a [NodeRef<'a>],
+}
+
+/// Never rounds to "0.0%" or "100.0%", which are claims.
+pub(crate) fn percentage(percent: f64) -> String {
+    match percent {
+        _ if percent > 0.0 && percent < 0.05 => "<0.1%".to_owned(),
+        _ if (99.95..100.0).contains(&percent) => ">99.9%".to_owned(),
+        _ => format!("{percent:.1}%"),
+    }
+}
+
+fn bar(counts: &NodeUsage<'_>) -> String {
+    if counts.visits == 0 {
+        return "unused".to_owned();
+    }
+    let eighths = ((counts.usage() / 100.0 * (8 * BAR_CELLS) as f64).round() as usize).max(1);
+    "█".repeat(eighths / 8) + ["", "▏", "▎", "▍", "▌", "▋", "▊", "▉"][eighths % 8]
+}
+
+impl fmt::Display for Table<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (profile, shape) = (self.profile, &*self.profile.shape);
+        writeln!(f, "{}: {} ticks", shape.title(), profile.ticks())?;
+        let width = profile.ticks().to_string().len().max("halts".len());
+        write!(f, "  {:>6}  {:BAR_CELLS$}  {:>7}  {:>width$}  node", "usage", "", "success", "halts")?;
+        for (counts, line) in profile.nodes().iter().zip(shape.lines()) {
+            let is_marked =
+                self.marked.binary_search_by_key(&counts.node.index(), |node| node.index()).is_ok();
+            let (mark, arrow) = if is_marked { ('>', "  <──") } else { (' ', "") };
+            let success = counts.success_rate().map(percentage).unwrap_or_default();
+            let halts = if counts.halts == 0 { String::new() } else { counts.halts.to_string() };
+            write!(
+                f,
+                "\n{mark} {:>6}  {:BAR_CELLS$}  {success:>7}  {halts:>width$}  {line}{arrow}",
+                percentage(counts.usage()),
+                bar(counts)
+            )?;
+        }
+        for NodeUsage { node, faults, .. } in profile.nodes() {
+            if let Some(message) = profile.latest_fault(node) {
+                write!(f, "\nfault ×{faults}: {}:{}: {node}: {message}", node.file(), node.line())?;
+            }
+        }
+        Ok(())
+    }
+}
+
+impl fmt::Display for Profile {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.snapshot().fmt(f)?;
+        if self.ledger.saw_other_tree {
+            write!(f, "\nticks of another tree's agent were left out")?;
+        }
+        Ok(())
+    }
+}
+
+impl fmt::Debug for Profile {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}

@@ -1,0 +1,218 @@
+//! One page with everything, which needs no network.
+
+use std::collections::HashMap;
+use std::fmt;
+use std::path::Path;
+
+use serde_json::{Value, json};
+
+use super::escape;
+use crate::base::error::Error;
+use crate::run::program::NodeRef;
+use crate::state::stored;
+use crate::tools::profile::{Change, Comparison, NodeUsage, SavedProfile, Verdict, percentage};
+use crate::tools::trace::{Happening, Record, Replay, Trace};
+
+const COLUMNS: [&str; 8] = ["Node", "Usage", "± points", "Of parent", "Success", "Visits", "Halts", "Faults"];
+
+/// A single HTML file: heat map, sortable table, difference from a baseline, and a trace's timeline.
+///
+/// `Display` gives the page.
+///
+/// ```
+/// # use tickwood::{HtmlReport, Library, Mocks, Profile, Trace};
+/// # let mut library = Library::new();
+/// # library.add_xml("guard.xml", r#"<BehaviorTree ID="Guard"><Patrol/></BehaviorTree>"#)?;
+/// # let tree = Mocks::new().tree(&library, "Guard")?;
+/// let (mut profile, mut trace) = (Profile::new(&tree), Trace::new(&tree, 100));
+/// tree.spawn(0).tick_with(&mut (), Default::default(), &mut (&mut profile, &mut trace));
+/// let page = HtmlReport::new(&profile.to_saved()?).trace(&trace)?.to_string();
+/// assert!(page.contains("Timeline"));
+/// # Ok::<(), tickwood::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct HtmlReport<'a> {
+    profile: &'a SavedProfile,
+    comparison: Option<Comparison<'a>>,
+    trace: Option<&'a Trace>,
+}
+
+impl<'a> HtmlReport<'a> {
+    /// The heat map and the table.
+    pub fn new(profile: &'a SavedProfile) -> Self {
+        HtmlReport { profile, comparison: None, trace: None }
+    }
+
+    /// Adds the difference from a baseline, as [`SavedProfile::compare`] finds it.
+    pub fn baseline(self, baseline: &'a SavedProfile, tolerance: f64) -> Self {
+        HtmlReport { comparison: Some(self.profile.compare(baseline, tolerance)), ..self }
+    }
+
+    /// Adds a timeline.
+    ///
+    /// # Errors
+    /// If the trace is of another tree than the profile.
+    pub fn trace(self, trace: &'a Trace) -> Result<Self, Error> {
+        trace.check_sound()?;
+        if let Some(node) = stored::first_difference(&trace.shape, &self.profile.shape) {
+            let error = trace.shape.error("the trace and the profile are of different trees");
+            return Err(error.with_help(format!("they first differ at {node:?}")).into());
+        }
+        Ok(HtmlReport { trace: Some(trace), ..self })
+    }
+
+    /// Writes the page, and makes the folders on the way.
+    ///
+    /// # Errors
+    /// If the file cannot be written.
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<(), Error> {
+        stored::write(path.as_ref(), &self.to_string())
+    }
+
+    fn table(&self) -> String {
+        let against = self.comparison.iter().flat_map(|_| ["Baseline", "Change"]);
+        let header = |name| format!("<th><button>{name}</button></th>");
+        let headers: String = COLUMNS.into_iter().chain(against).map(header).collect();
+        let change = |node: NodeRef<'_>| Some(&self.comparison.as_ref()?.changes()[node.index()]);
+        let rows: String =
+            self.profile.nodes().iter().map(|counts| row(counts, change(counts.node))).collect();
+        format!("<table><thead><tr>{headers}<th>Where</th></tr></thead><tbody>\n{rows}</tbody></table>")
+    }
+}
+
+fn cell(value: f64, text: &str) -> String {
+    format!("<td data-value=\"{value}\">{}</td>", escape(text))
+}
+
+fn share_cell(share: Option<f64>) -> String {
+    cell(share.unwrap_or(-1.0), &share.map(percentage).unwrap_or_default())
+}
+
+fn change_cells(change: &Change<'_>) -> String {
+    let verdict = match change.verdict {
+        Verdict::Moved => "moved ",
+        Verdict::Chance => "chance? ",
+        Verdict::Appeared => "new ",
+        Verdict::Steady | Verdict::Vanished => "",
+    };
+    share_cell(change.before.map(|before| before.usage()))
+        + &cell(change.points().abs(), &format!("{verdict}{:+.1}", change.points()))
+}
+
+fn row(counts: &NodeUsage<'_>, change: Option<&Change<'_>>) -> String {
+    let (node, error) = (counts.node, counts.sampling_error());
+    let fold = match node.children().next() {
+        Some(_) => r#"<button class="fold" aria-label="Fold" aria-expanded="true"></button>"#,
+        None => r#"<span class="fold"></span>"#,
+    };
+    let (is_unused, has_moved) = (counts.visits == 0, change.is_some_and(Change::is_failure));
+    let cells = [
+        if is_unused { cell(0.0, "unused") } else { share_cell(Some(counts.usage())) },
+        cell(error, &format!("{error:.1}")),
+        share_cell(counts.share_of_parent()),
+        share_cell(counts.success_rate()),
+        [counts.visits, counts.halts, counts.faults]
+            .map(|count| cell(count as f64, &count.to_string()))
+            .concat(),
+        change.map(change_cells).unwrap_or_default(),
+    ];
+    format!(
+        "<tr class=\"{}{}\" style=\"--depth:{};--usage:{:.1}%\" data-end=\"{}\" data-parent=\"{}\">\
+         <td data-value=\"{}\">{fold}<span class=\"label\" tabindex=\"0\">{}</span> <small>{}</small></td>\
+         {}<td>{}:{}</td></tr>\n",
+        if is_unused { "unused" } else { "" },
+        if has_moved { " moved" } else { "" },
+        node.ancestors().count() - 1,
+        counts.usage(),
+        node.info().end,
+        node.parent().map_or(-1, |parent| i64::from(parent.index)),
+        node.index(),
+        escape(&node.to_string()),
+        escape(&node.attribute_summary()),
+        cells.concat(),
+        escape(node.file()),
+        node.line(),
+    )
+}
+
+/// The timeline's sentences. Ticks repeat each other, so each is kept once and named by its number.
+#[derive(Default)]
+struct Texts(HashMap<String, usize>);
+
+impl Texts {
+    fn number(&mut self, text: String) -> usize {
+        let next = self.0.len();
+        *self.0.entry(text).or_insert(next)
+    }
+}
+
+/// A `Step` of `report.js`. A node that is not among its `nodes` shares the reason of an ancestor.
+fn step<'a>(trace: &'a Trace, record: &Record, replay: &Replay<'a>, texts: &mut Texts) -> Value {
+    let mut nodes = serde_json::Map::new();
+    let is_reached = |&node: &NodeRef<'_>| node.parent().is_none_or(|parent| replay.result(parent).is_some());
+    for node in trace.shape.all_nodes().filter(|node| is_reached(node) || replay.was_halted(*node)) {
+        let state = match replay.result(node) {
+            _ if replay.was_halted(node) => "halted",
+            Some(Happening::Success) => "success",
+            Some(Happening::Failure) => "failure",
+            Some(Happening::Running) => "running",
+            Some(_) => "skipped",
+            None => "idle",
+        };
+        let why = replay.explain(node);
+        let text = format!("{}: {}.", if why.ran() { "ran" } else { "did not run" }, why.reason);
+        nodes.insert(node.index().to_string(), json!([state, texts.number(text)]));
+    }
+    let lines: Vec<_> = record.lines(&trace.shape).map(|line| texts.number(line)).collect();
+    json!({ "heading": record.heading(), "nodes": nodes, "lines": lines })
+}
+
+fn timeline(trace: &Trace) -> String {
+    let (mut replay, mut texts, mut steps) = (Replay::new(&trace.shape), Texts::default(), Vec::new());
+    for record in &trace.records {
+        replay.play(record);
+        steps.push(step(trace, record, &replay, &mut texts).to_string());
+    }
+    let mut texts: Vec<_> = texts.0.into_iter().collect();
+    texts.sort_unstable_by_key(|&(_, number)| number);
+    let texts: Value = texts.into_iter().map(|(text, _)| text).collect();
+    // No text may close the script element.
+    let data = format!("{{\"texts\":{texts},\"steps\":[{}]}}", steps.join(",")).replace('<', "\\u003c");
+    format!(
+        r#"<aside><h2>Timeline</h2><input id="tick" type="range" min="0" max="{}" value="0" aria-label="Tick">
+<p><small>← → step, with Shift by ten. Home and End jump. Pick a node to see why it did not run. Esc shows usage again.</small></p>
+<h3 id="heading" aria-live="polite"></h3><p id="why"></p><ol id="events"></ol></aside>
+<script id="trace" type="application/json">{data}</script>"#,
+        steps.len() - 1
+    )
+}
+
+impl fmt::Display for HtmlReport<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let difference = self.comparison.as_ref().map_or(String::new(), |comparison| {
+            let lines: Vec<_> = comparison.to_string().lines().map(escape).collect();
+            format!("<h2>Difference from the baseline</h2><pre>{}</pre>", lines.join("\n"))
+        });
+        write!(
+            f,
+            r#"<!DOCTYPE html>
+<html lang="en"><head><meta charset="utf-8"><meta name="viewport" content="width=device-width">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'">
+<title>{title}: usage</title><style>{}</style></head>
+<body><main><h1>{title}</h1>{difference}
+<h2>Heat map</h2><div id="map">{}</div>
+<h2>Nodes</h2><p><small>A heading sorts by its column. Node returns to the tree's order.</small></p>{}</main>
+{}
+<script type="module">{}</script>
+</body></html>
+"#,
+            include_str!("report.css"),
+            self.profile.to_svg(),
+            self.table(),
+            self.trace.filter(|trace| !trace.records.is_empty()).map(timeline).unwrap_or_default(),
+            include_str!("report.js"),
+            title = escape(&self.profile.shape.title()),
+        )
+    }
+}

@@ -1,0 +1,220 @@
+//! Why a node did not run.
+
+use std::fmt;
+
+use super::{Happening, Record};
+use crate::base::error::quote;
+use crate::base::kind::Kind;
+use crate::run::program::{NodeRef, Shape};
+
+/// The answer of [`Trace::why`](crate::Trace::why); [`Trace`](crate::Trace) has an example. `Display` says it in words.
+#[derive(Clone, Debug)]
+pub struct Explanation<'a> {
+    node: NodeRef<'a>,
+    tick: u64,
+    ran: bool,
+    decider: NodeRef<'a>,
+    pub(crate) reason: String,
+}
+
+impl<'a> Explanation<'a> {
+    /// Whether the node was ticked after all.
+    pub fn ran(&self) -> bool {
+        self.ran
+    }
+
+    /// The node that kept it from running, such as the condition that failed. If it ran, the node itself.
+    pub fn decider(&self) -> NodeRef<'a> {
+        self.decider
+    }
+}
+
+impl fmt::Display for Explanation<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let verb = if self.ran { "ran" } else { "did not run" };
+        write!(f, "{} {verb} on tick {}: {}.", cite(self.node), self.tick, self.reason)
+    }
+}
+
+fn cite(node: NodeRef<'_>) -> String {
+    format!("{} ({}:{})", quote(node.label()), node.file(), node.line())
+}
+
+/// What is known of a node. Events are numbered from 1 across records, and 0 is never.
+#[derive(Clone, Copy, Default)]
+struct History<'a> {
+    /// Its latest result, and the number of that event.
+    result: Option<(&'a Happening, usize)>,
+    /// Its latest bypass or fault.
+    obstacle: Option<(&'a Happening, usize)>,
+    halted: usize,
+    ended: usize,
+    /// The end of the run before the one that gave `result`.
+    ended_before: usize,
+}
+
+/// Plays a trace forwards, and explains the tick that it has reached.
+pub(crate) struct Replay<'a> {
+    nodes: Vec<History<'a>>,
+    tick: u64,
+    events: usize,
+    events_before_tick: usize,
+}
+
+impl<'a> Replay<'a> {
+    pub fn new(shape: &Shape) -> Self {
+        Replay {
+            nodes: vec![History::default(); shape.nodes.len()],
+            tick: 0,
+            events: 0,
+            events_before_tick: 0,
+        }
+    }
+
+    pub fn play(&mut self, record: &'a Record) {
+        (self.tick, self.events_before_tick) = (record.tick, self.events);
+        for (node, happening) in &record.events {
+            self.events += 1;
+            let (history, now) = (&mut self.nodes[*node as usize], self.events);
+            match happening {
+                Happening::Success | Happening::Failure | Happening::Skipped | Happening::Running => {
+                    (history.result, history.ended_before) = (Some((happening, now)), history.ended);
+                    history.ended = if *happening == Happening::Running { history.ended } else { now };
+                }
+                Happening::Halted => (history.halted, history.ended) = (now, now),
+                Happening::Bypassed(_) | Happening::Faulted(_) => history.obstacle = Some((happening, now)),
+                Happening::Learned | Happening::Wrote(..) => {}
+            }
+        }
+    }
+
+    fn in_this_tick(&self, event: Option<(&'a Happening, usize)>) -> Option<&'a Happening> {
+        event.filter(|&(_, number)| number > self.events_before_tick).map(|(happening, _)| happening)
+    }
+
+    pub fn result(&self, node: NodeRef<'_>) -> Option<&'a Happening> {
+        self.in_this_tick(self.nodes[node.index()].result)
+    }
+
+    fn obstacle(&self, node: NodeRef<'_>) -> Option<&'a Happening> {
+        self.in_this_tick(self.nodes[node.index()].obstacle)
+    }
+
+    pub fn was_halted(&self, node: NodeRef<'_>) -> bool {
+        self.nodes[node.index()].halted > self.events_before_tick
+    }
+
+    pub fn explain(&self, node: NodeRef<'a>) -> Explanation<'a> {
+        let branch = node.ancestors().take_while(|&above| self.result(above).is_none()).last();
+        let (decider, mut reason) = match branch {
+            Some(branch) => self.blame(branch),
+            None => (node, format!("it {}", self.deed(node))),
+        };
+        if self.was_halted(node) {
+            reason += "; it was halted in this tick";
+        }
+        Explanation { node, tick: self.tick, ran: branch.is_none(), decider, reason }
+    }
+
+    fn deed(&self, node: NodeRef<'_>) -> String {
+        match (self.obstacle(node), self.result(node)) {
+            (Some(Happening::Bypassed(attribute)), None) => {
+                let condition = node.attribute(attribute).unwrap_or_default();
+                format!("was passed over by its {}", quote(&format!("{attribute}=\"{condition}\"")))
+            }
+            (Some(fault @ Happening::Faulted(_)), _) => fault.to_string(),
+            (_, result) => result.map_or("was not ticked".to_owned(), Happening::to_string),
+        }
+    }
+
+    /// The child that answered last in this tick, among those that `is_wanted` accepts.
+    fn last_child(
+        &self,
+        parent: NodeRef<'a>,
+        is_wanted: impl Fn(NodeRef<'a>) -> bool,
+    ) -> Option<NodeRef<'a>> {
+        let latest = |child: &NodeRef<'_>| {
+            let History { result, obstacle, .. } = self.nodes[child.index()];
+            result.into_iter().chain(obstacle).map(|(_, number)| number).max().unwrap_or(0)
+        };
+        parent
+            .children()
+            .filter(|child| latest(child) > self.events_before_tick && is_wanted(*child))
+            .max_by_key(latest)
+    }
+
+    /// Follows a result down to the node that it came from.
+    fn source(&self, node: NodeRef<'a>) -> NodeRef<'a> {
+        let Some(result) = self.result(node).filter(|_| self.obstacle(node).is_none()) else { return node };
+        let passed_on = |child| match node.kind() {
+            Kind::Non => true,
+            Kind::ForceSuccess | Kind::ForceFailure | Kind::Loop if *result != Happening::Running => false,
+            _ => self.result(child).is_none_or(|own| own == result),
+        };
+        self.last_child(node, passed_on).map_or(node, |child| self.source(child))
+    }
+
+    /// Why a node was not ticked although its parent was.
+    fn blame(&self, branch: NodeRef<'a>) -> (NodeRef<'a>, String) {
+        let own_deed = |node| (node, format!("{} {}", cite(node), self.deed(node)));
+        let Some(parent) = branch.parent().filter(|_| self.obstacle(branch).is_none()) else {
+            return own_deed(branch);
+        };
+        if self.obstacle(parent).is_some() {
+            return own_deed(parent);
+        }
+        let Some(sibling) = self.last_child(parent, |_| true) else {
+            return (parent, format!("{} {}", cite(parent), refusal(parent)));
+        };
+        if self.is_done(parent, branch, sibling) {
+            let (parent_name, branch) = (cite(parent), quote(branch.label()));
+            return (
+                parent,
+                format!("{parent_name} was past {branch}, and does not go back until it starts again"),
+            );
+        }
+        let condition = parent.children().next().filter(|&first| self.result(first).is_some());
+        let sibling = match (parent.kind(), condition) {
+            (Kind::IfThenElse | Kind::WhileDoElse, Some(condition)) => condition,
+            (Kind::IfThenElse | Kind::Switch | Kind::Custom | Kind::Utility | Kind::TryCatch, _) => {
+                return (parent, format!("{} chose {} instead", cite(parent), cite(sibling)));
+            }
+            _ => sibling,
+        };
+        let (decider, mut reason) = own_deed(self.source(sibling));
+        if decider != sibling {
+            reason += &format!(", so {} {}", quote(sibling.label()), self.deed(sibling));
+        }
+        (decider, format!("{reason}, so {} did not get to {}", cite(parent), quote(branch.label())))
+    }
+
+    /// Whether `branch` had its turn earlier in the parent's present run, which is now at `sibling`.
+    fn is_done(&self, parent: NodeRef<'_>, branch: NodeRef<'_>, sibling: NodeRef<'_>) -> bool {
+        let has_ended = self.nodes[branch.index()].ended > self.nodes[parent.index()].ended_before;
+        let is_behind = branch.index() < sibling.index();
+        match parent.kind() {
+            Kind::RandomSequence | Kind::RandomSelector | Kind::Utility => has_ended,
+            Kind::Parallel | Kind::ParallelAll => has_ended || is_behind,
+            Kind::IfThenElse => parent.children().next() == Some(branch),
+            Kind::WhileDoElse | Kind::Switch | Kind::Custom | Kind::TryCatch => false,
+            _ => is_behind,
+        }
+    }
+}
+
+/// Why a node ticked none of its children.
+fn refusal(node: NodeRef<'_>) -> String {
+    let reason = match node.kind() {
+        Kind::Cooldown => "was still cooling down",
+        Kind::Delay => "was still waiting",
+        Kind::Timeout => "ran out of time",
+        Kind::RunOnce => "had already run once",
+        Kind::Precondition | Kind::BlackboardCheck => "found that its condition did not hold",
+        Kind::SkipUnlessUpdated | Kind::WaitValueUpdate => "saw no new value in its key",
+        _ => "ticked none of its children",
+    };
+    match &*node.attribute_summary() {
+        "" => reason.to_owned(),
+        attributes => format!("{reason} ({attributes})"),
+    }
+}
