@@ -1,6 +1,6 @@
 //! The engine and the profile against the reference interpreter.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::mem::take;
 
 use proptest::prelude::*;
@@ -9,7 +9,7 @@ use tickwood::{Agent, Event, Kind, NodeRef, Profile, Status, Tree};
 
 use crate::actor::{Actor, Stage};
 use crate::generate::{Case, KEYS, Move, cases, cases_of, check, trees, trees_of_many_kinds};
-use crate::reference::{Happening, Outcome, Reference};
+use crate::reference::{Happening, Outcome, Reference, Write};
 
 type Events = Vec<(usize, Happening)>;
 
@@ -31,9 +31,14 @@ fn observe(
     agent: &mut Agent<Actor>,
     stage: &mut Stage,
     profile: &mut Profile,
-) -> (Option<Status>, Events) {
-    let mut events = Events::new();
-    let mut listener = |event: Event| events.extend(happening(event));
+) -> (Option<Status>, Events, Vec<Write>) {
+    let (mut events, mut writes) = (Events::new(), Vec::new());
+    let mut listener = |event: Event| match event {
+        Event::Wrote { node, key, value, .. } => {
+            writes.push(Write { node: node.index(), key: key.to_owned(), value: value.to_string() });
+        }
+        _ => events.extend(happening(event)),
+    };
     let mut observers = (profile, &mut listener);
     let status = match step {
         Move::Tick(dt) => Some(agent.tick_with(stage, dt, &mut observers)),
@@ -43,7 +48,7 @@ fn observe(
         }
         _ => step.play(agent, stage),
     };
-    (status, events)
+    (status, events, writes)
 }
 
 /// Overlapping views of the events. They leave open only whether a `When`, and the sub-trees around it,
@@ -60,6 +65,27 @@ fn streams(tree: &Tree<Actor>, events: &Events) -> [Events; 3] {
     views
 }
 
+/// Each writer in turn, with the values that it left. If a node writes a key twice in a row, as its
+/// `_onSuccess` and `_post` may, observers need only hear of the second write.
+fn turns_of_writers(writes: &[Write]) -> Vec<(usize, BTreeMap<&str, &str>)> {
+    let turns = writes.chunk_by(|earlier, later| earlier.node == later.node);
+    turns
+        .map(|turn| (turn[0].node, turn.iter().map(|write| (&*write.key, &*write.value)).collect()))
+        .collect()
+}
+
+fn writes_agree(tree: &Tree<Actor>, heard: &[Write], expected: &[Write], number: usize) -> TestCaseResult {
+    let is_loop = |node: usize| tree.nodes().nth(node).is_some_and(|node| node.kind() == Kind::LoopOver);
+    if expected.iter().any(|write| is_loop(write.node)) {
+        // The engine reports a loop's item late, and as the write of the first node that reads it.
+        let keys = |writes: &[Write]| writes.iter().map(|write| write.key.clone()).collect::<BTreeSet<_>>();
+        prop_assert_eq!(keys(heard), keys(expected), "keys written in move {}", number);
+    } else {
+        prop_assert_eq!(turns_of_writers(heard), turns_of_writers(expected), "writes of move {}", number);
+    }
+    Ok(())
+}
+
 /// Plays a case on the reference, on an observed agent and on a plain one.
 fn agree(case: Case) -> TestCaseResult {
     let tree = case.tree();
@@ -68,10 +94,11 @@ fn agree(case: Case) -> TestCaseResult {
     let (mut plain, mut plain_stage) = (tree.spawn(case.seed), Stage::default());
     let (mut history, mut ticks) = (Events::new(), Vec::new());
     for (number, &step) in case.moves.iter().enumerate() {
-        let (status, events) = observe(step, &mut agent, &mut stage, &mut profile);
+        let (status, events, writes) = observe(step, &mut agent, &mut stage, &mut profile);
         let expected = reference.play(step);
         let expected_events = streams(&tree, &take(&mut reference.events));
         prop_assert_eq!(streams(&tree, &events), expected_events, "events of move {}", number);
+        writes_agree(&tree, &writes, &take(&mut reference.writes), number)?;
         prop_assert_eq!((status, step.play(&mut plain, &mut plain_stage)), (expected, expected));
         let calls = take(&mut reference.stage.calls);
         prop_assert_eq!(&take(&mut stage.calls), &calls, "calls of move {}", number);

@@ -1,6 +1,9 @@
 //! Random trees over every kind of node, and random games to play with them.
 
+use std::cell::RefCell;
+use std::collections::BTreeSet;
 use std::fmt;
+use std::hash::{BuildHasher, RandomState};
 use std::time::Duration;
 
 use proptest::collection::vec;
@@ -15,22 +18,26 @@ pub const KEYS: [&str; 3] = ["a", "b", "c"];
 
 /// Checks a property on `count` cases, the same on every run.
 ///
-/// `PROPTEST_CASES` and `PROPTEST_RNG_SEED` ask for more, or for others.
+/// `TICKWOOD_LONG_RUN=100` asks for 100 times as many, from a fresh seed. `PROPTEST_RNG_SEED` picks the seed.
 pub fn check<S: Strategy>(count: u32, strategy: S, property: impl Fn(S::Value) -> TestCaseResult) {
-    let mut config = Config {
+    let factor: Option<u32> = std::env::var("TICKWOOD_LONG_RUN").ok().map(|factor| {
+        factor.parse().expect("TICKWOOD_LONG_RUN multiplies the cases, so it is a whole number")
+    });
+    let seed = match Config::default().rng_seed {
+        RngSeed::Fixed(seed) => seed,
+        RngSeed::Random if factor.is_some() => RandomState::new().hash_one(()),
+        RngSeed::Random => 1,
+    };
+    let config = Config {
+        cases: count.saturating_mul(factor.unwrap_or(1).max(1)),
+        rng_seed: RngSeed::Fixed(seed),
         failure_persistence: None,
         max_shrink_iters: 20_000,
         max_shrink_time: 10_000,
         ..Config::default()
     };
-    if std::env::var_os("PROPTEST_CASES").is_none() {
-        config.cases = count;
-    }
-    if config.rng_seed == RngSeed::Random {
-        config.rng_seed = RngSeed::Fixed(1);
-    }
     if let Err(error) = TestRunner::new(config).run(&strategy, property) {
-        panic!("{error}");
+        panic!("{error}\nTo run these cases again, also set PROPTEST_RNG_SEED={seed}");
     }
 }
 
@@ -433,12 +440,18 @@ fn finish(mut root: Node) -> Node {
     root
 }
 
+/// The name of every variant of `Kind`, which a program outside the crate cannot list.
+fn all_kinds() -> BTreeSet<String> {
+    let listing = include_str!("../api/public-api.txt");
+    listing.lines().filter_map(|line| line.strip_prefix("pub tickwood::Kind::")).map(str::to_owned).collect()
+}
+
 #[test]
 fn generated_trees_load_and_run_and_cover_every_kind() {
-    let kinds = std::cell::RefCell::new(std::collections::HashSet::new());
+    let kinds = RefCell::new(BTreeSet::new());
     check(200, cases(), |case| {
         let (tree, mut stage) = (case.tree(), Stage::default());
-        kinds.borrow_mut().extend(tree.nodes().map(|node| node.kind()));
+        kinds.borrow_mut().extend(tree.nodes().map(|node| format!("{:?}", node.kind())));
         let mut agent = tree.spawn(case.seed);
         for step in &case.moves {
             if let Some(status) = step.play(&mut agent, &mut stage) {
@@ -447,5 +460,8 @@ fn generated_trees_load_and_run_and_cover_every_kind() {
         }
         Ok(())
     });
-    assert_eq!(kinds.into_inner().len(), 49);
+    let (all, generated) = (all_kinds(), kinds.into_inner());
+    assert!(all.contains("Sequence"), "the list of kinds was not read");
+    let missing: Vec<&String> = all.difference(&generated).collect();
+    assert!(missing.is_empty(), "no generated tree has {missing:?}: add it to `Dice` and to the reference");
 }

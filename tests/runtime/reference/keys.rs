@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use tickwood::Kind;
 
 use super::Outcome::Success;
-use super::{Fault, Place, Reference, Ticked};
+use super::{Fault, Place, Reference, Ticked, Write};
 
 /// The `SubTree` that owns a key, or `None` for the main tree, and the key's name there.
 type Address<'a> = (Option<usize>, &'a str);
@@ -56,7 +56,15 @@ impl<'a> Reference<'a> {
         self.entry(node, key).value
     }
 
+    /// A write by a node, of which observers hear.
     pub(super) fn write(&mut self, node: usize, key: &'a str, value: Option<i64>) {
+        self.store(node, key, value);
+        let (_, name) = self.resolve(node, key);
+        let value = value.map_or("<unset>".to_owned(), |value| value.to_string());
+        self.writes.push(Write { node, key: name.to_owned(), value });
+    }
+
+    pub(super) fn store(&mut self, node: usize, key: &'a str, value: Option<i64>) {
         let entry = self.board.entry(self.resolve(node, key)).or_default();
         *entry = Entry { value, writes: entry.writes + 1 };
     }

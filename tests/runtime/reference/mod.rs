@@ -62,6 +62,15 @@ pub enum Happening {
     Faulted,
 }
 
+/// An `Event::Wrote`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Write {
+    pub node: usize,
+    /// The key's name in the tree that owns it.
+    pub key: String,
+    pub value: String,
+}
+
 struct Fault;
 
 type Ticked = Result<Outcome, Fault>;
@@ -109,6 +118,7 @@ pub struct Reference<'a> {
     is_learning: bool,
     pub stage: Stage,
     pub events: Vec<(usize, Happening)>,
+    pub writes: Vec<Write>,
 }
 
 impl<'a> Reference<'a> {
@@ -133,6 +143,7 @@ impl<'a> Reference<'a> {
             is_learning: true,
             stage: Stage::default(),
             events: Vec::new(),
+            writes: Vec::new(),
         }
     }
 
@@ -143,7 +154,7 @@ impl<'a> Reference<'a> {
                 return Some(self.tick(0).status());
             }
             Move::Halt => self.halt(0),
-            Move::Write(key, value) => self.write(0, key, value),
+            Move::Write(key, value) => self.store(0, key, value),
             Move::Learning(is_on) => self.is_learning = is_on,
         }
         None
