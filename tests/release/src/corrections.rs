@@ -1,0 +1,33 @@
+//! The wrong results of version 0.1 that have been corrected since. Every other difference fails the guard.
+//!
+//! To add one:
+//!
+//! 1. Write a test of the right result, and a line in CHANGELOG.md. The guard checks that both exist.
+//! 2. Run `tests/release/run quick`. It prints a tree, and the first line in which the two versions differ.
+//! 3. Add an entry whose excuse matches that difference, and as little else as it can:
+//!
+//! ```text
+//! Correction {
+//!     test: "a_sleep_of_no_time_succeeds_at_once",
+//!     changelog: "A `Sleep` of no time succeeds at once",
+//!     excuse: Excuse::Divergence(|difference| {
+//!         difference.xml.contains("<Sleep msec=\"0\"") && difference.today.text.contains("Sleep: Success")
+//!     }),
+//! },
+//! ```
+//!
+//! | Excuse | For a correction that | Effect |
+//! |---|---|---|
+//! | `Divergence(\|difference\| ..)` | changes how a run goes on | The rest of that run is not compared |
+//! | `Lines(\|line\| line.topic == Topic::Why && ..)` | changes only what is reported | Such lines are left out on both sides |
+//! | `Nothing` | the guard never meets | None |
+
+#[allow(unused_imports, reason = "for the entries")]
+use crate::{
+    compare::{Correction, Excuse},
+    transcript::Topic,
+};
+
+pub const CORRECTIONS: &[Correction] = &[
+    // One entry for each corrected result.
+];
