@@ -3,6 +3,8 @@
 // A module imports only from those above it.
 pub(crate) mod limits;
 
+pub(crate) mod index;
+
 pub(crate) mod status;
 
 pub(crate) mod kind;

@@ -4,14 +4,14 @@ use std::ops::Range;
 
 use crate::base::error::quote;
 use crate::base::limits::EXPRESSION_HEIGHT;
-use crate::base::value::{Access, Value};
+use crate::base::value::{Access, SlotId, Value};
 use crate::read::tokens::{SyntaxError, Token, next_token};
 use crate::run::script::{Assignment, Binary, Comparison, Expr, Script, Unary};
 
 /// What the names in a script stand for.
 pub(crate) trait Names<'a> {
     fn constant(&self, name: &str) -> Option<Value>;
-    fn slot(&mut self, name: &'a str, access: Access) -> u32;
+    fn slot(&mut self, name: &'a str, access: Access) -> SlotId;
 }
 
 impl Script {

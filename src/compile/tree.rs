@@ -10,11 +10,12 @@ use crate::base::error::{Diagnostic, Error, Report};
 use crate::base::value::Storable;
 use crate::compile::bind::{Catalog, Element};
 use crate::compile::lint;
-use crate::compile::passes::{Leaves, compile};
+use crate::compile::passes::{KnownLeaves, Origin, compile};
 use crate::read::library::{Library, TreeId};
 use crate::read::outline::Node;
 use crate::run::agent::{Agent, Key};
-use crate::run::program::{NodeRef, Program, Shape};
+use crate::run::nodes::NodeRef;
+use crate::run::program::{Program, Shape};
 
 /// A tree that has been checked and compiled. It never changes, and all its agents share it, so a clone is cheap.
 ///
@@ -33,6 +34,7 @@ use crate::run::program::{NodeRef, Program, Shape};
 /// ```
 pub struct Tree<L> {
     pub(crate) program: Arc<Program<L>>,
+    pub(crate) origin: Arc<Origin>,
 }
 
 impl<L: DeserializeOwned> Tree<L> {
@@ -65,10 +67,11 @@ impl<L> Tree<L> {
     pub(crate) fn compile(
         library: &Library,
         tree: TreeId,
-        known: Leaves<'_>,
+        known: KnownLeaves<'_>,
         bind: impl FnMut(&mut Element<'_>) -> Result<L, Error>,
     ) -> Result<Self, Error> {
-        Ok(Tree { program: Arc::new(compile(library, tree, known, bind)?) })
+        let (program, origin) = compile(library, tree, known, bind)?;
+        Ok(Tree { program: Arc::new(program), origin: Arc::new(origin) })
     }
 
     pub(crate) fn shape(&self) -> &Arc<Shape> {
@@ -84,22 +87,22 @@ impl<L> Tree<L> {
 
     /// Its `ID`, which is empty if the file gives none.
     pub fn id(&self) -> &str {
-        &self.shape().id
+        &self.shape().nodes.id
     }
 
     /// Its top node.
     pub fn root(&self) -> NodeRef<'_> {
-        self.shape().node(0)
+        self.shape().nodes.root()
     }
 
     /// All its nodes with sub-trees expanded, parents first.
     pub fn nodes(&self) -> impl ExactSizeIterator<Item = NodeRef<'_>> {
-        self.shape().all_nodes()
+        self.shape().nodes.iter()
     }
 
     /// The game's own nodes, each with the value that was made of it.
     pub fn leaves(&self) -> impl Iterator<Item = (NodeRef<'_>, &L)> {
-        self.nodes().filter_map(|node| Some((node, self.program.leaf_at(node.info().pc)?)))
+        self.nodes().filter_map(|node| Some((node, self.program.leaf_at(self.shape().own_pcs[node.id])?)))
     }
 
     /// The one node at an address: a name, a kind or a sub-tree's ID, or a path such as `fight/Move[2]`.
@@ -107,7 +110,7 @@ impl<L> Tree<L> {
     /// # Errors
     /// If it finds no node, or several. The error lists the candidates.
     pub fn find(&self, address: &str) -> Result<NodeRef<'_>, Error> {
-        Ok(self.shape().find(address)?)
+        Ok(self.shape().nodes.find(address)?)
     }
 
     /// The names of the keys that the game can read and write. A sub-tree's own keys are not among them.
@@ -129,15 +132,21 @@ impl<L> Tree<L> {
     #[must_use]
     pub fn warnings(&self) -> Vec<Diagnostic> {
         let mut report = Report::default();
-        report.extend(self.shape().documents.iter().flat_map(|document| &document.warnings).cloned());
-        lint::lint(self.shape(), &mut report);
+        report.extend(self.origin.documents.iter().flat_map(|document| &document.warnings).cloned());
+        lint::lint(self.shape(), &self.origin, &mut report);
         report.into_all()
+    }
+
+    /// The compiled program as text. Its form may change in any release.
+    #[doc(hidden)] // For those who work on the engine.
+    pub fn listing(&self) -> String {
+        format!("{:?}", self.program)
     }
 }
 
 impl<L> Clone for Tree<L> {
     fn clone(&self) -> Self {
-        Tree { program: Arc::clone(&self.program) }
+        Tree { program: Arc::clone(&self.program), origin: Arc::clone(&self.origin) }
     }
 }
 
@@ -176,12 +185,12 @@ impl Library {
         id: &str,
         make_leaf: impl FnMut(&mut Element<'_>) -> Result<L, Error>,
     ) -> Result<Tree<L>, Error> {
-        Tree::compile(self, self.find(id)?, Leaves { catalog: None, is_open: true }, make_leaf)
+        Tree::compile(self, self.find(id)?, KnownLeaves { catalog: None, is_open: true }, make_leaf)
     }
 
     fn typed<L: DeserializeOwned>(&self, tree: TreeId) -> Result<Tree<L>, Error> {
         let catalog = Catalog::of::<L>()?;
-        Tree::compile(self, tree, Leaves { catalog: Some(&catalog), is_open: false }, |element| {
+        Tree::compile(self, tree, KnownLeaves { catalog: Some(&catalog), is_open: false }, |element| {
             catalog.bind(element)
         })
     }
@@ -191,6 +200,7 @@ impl Library {
 impl<L> fmt::Display for Tree<L> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.shape()
+            .nodes
             .lines()
             .enumerate()
             .try_for_each(|(index, line)| write!(f, "{}{line}", if index == 0 { "" } else { "\n" }))

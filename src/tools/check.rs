@@ -6,7 +6,7 @@ use crate::base::error::{Diagnostic, Report, quote};
 use crate::base::limits;
 use crate::compile::bind::Element;
 use crate::compile::lint;
-use crate::compile::passes::{Leaves, Measurer};
+use crate::compile::passes::{KnownLeaves, Measurer};
 use crate::compile::tree::Tree;
 use crate::read::library::{Library, TreeId};
 use crate::read::outline::Role;
@@ -42,8 +42,8 @@ impl Library {
             Ok(())
         };
         for tree in trees {
-            match Tree::compile(self, tree, Leaves { catalog: None, is_open: true }, bind) {
-                Ok(tree) => lint::lint(tree.shape(), &mut report),
+            match Tree::compile(self, tree, KnownLeaves { catalog: None, is_open: true }, bind) {
+                Ok(tree) => lint::lint(tree.shape(), &tree.origin, &mut report),
                 Err(error) => report.extend(error.diagnostics().iter().cloned()),
             }
             if report.is_full() {

@@ -11,10 +11,11 @@ use crate::base::kind::Kind;
 use crate::base::status::Status;
 use crate::base::value::ValueError;
 use crate::compile::bind::{Catalog, Element};
-use crate::compile::passes::Leaves;
+use crate::compile::passes::KnownLeaves;
 use crate::compile::tree::Tree;
 use crate::read::library::{Library, TreeId};
 use crate::run::leaf::{Leaf, Step, Tick, Turn};
+use crate::run::program::Pc;
 
 #[derive(Clone, Debug, PartialEq)]
 enum Answers {
@@ -139,7 +140,7 @@ impl Mocks {
         let tree = Tree::compile(
             library,
             library.find(id)?,
-            Leaves { catalog: Some(&catalog), is_open: false },
+            KnownLeaves { catalog: Some(&catalog), is_open: false },
             bind,
         )?;
         cast.finish(tree)
@@ -149,7 +150,7 @@ impl Mocks {
         let mut cast = Cast::new(self);
         let bind =
             |element: &mut Element<'_>| Ok(cast.scripted(element).unwrap_or_else(|| stand_in(element)));
-        let tree = Tree::compile(library, tree, Leaves { catalog: None, is_open: true }, bind)?;
+        let tree = Tree::compile(library, tree, KnownLeaves { catalog: None, is_open: true }, bind)?;
         cast.finish(tree)
     }
 }
@@ -174,7 +175,7 @@ pub(crate) fn stand_in(element: &mut Element<'_>) -> Mock {
 struct Cast<'a> {
     mocks: &'a Mocks,
     /// For each script in use, its first node. That node's memory counts the calls of all.
-    counters: BTreeMap<&'a str, u32>,
+    counters: BTreeMap<&'a str, Pc>,
 }
 
 impl<'a> Cast<'a> {
@@ -192,7 +193,7 @@ impl<'a> Cast<'a> {
         let (name, script) = exactly.or_else(loosely).filter(|_| element.item.children == 0)?;
         Some(Mock(Role::Scripted {
             answers: script.clone(),
-            counter: *self.counters.entry(name).or_insert(element.node),
+            counter: *self.counters.entry(name).or_insert(Pc::of(element.node)),
         }))
     }
 
@@ -206,6 +207,7 @@ impl<'a> Cast<'a> {
         match self.mocks.scripts.keys().find(is_idle) {
             Some(name) => Err(tree
                 .shape()
+                .nodes
                 .error(format!("the tree has no leaf {} to mock", quote(name)))
                 .maybe_help(did_you_mean(name, labels()))
                 .into()),
@@ -220,7 +222,7 @@ pub struct Mock(Role);
 
 #[derive(Clone, Debug)]
 enum Role {
-    Scripted { answers: Answers, counter: u32 },
+    Scripted { answers: Answers, counter: Pc },
     StandIn { children: usize },
 }
 

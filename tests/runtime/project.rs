@@ -70,6 +70,57 @@ fn a_module_imports_only_from_those_before_it() {
 }
 
 #[test]
+fn running_needs_nothing_that_reads_text() {
+    for file in files_of("run") {
+        assert!(!paths_after("crate::", 1, &file).contains(&"read".to_owned()), "{file:?}");
+    }
+}
+
+#[test]
+fn no_two_files_of_a_module_import_each_other() {
+    let name = |file: &Path| file.file_stem().unwrap().to_str().unwrap().to_owned();
+    for module in modules_in_order() {
+        let files = files_of(&module);
+        let imports: Vec<_> = files.iter().map(|file| paths_after("super::", 1, file)).collect();
+        for (one, its_imports) in files.iter().zip(&imports) {
+            for (other, others_imports) in files.iter().zip(&imports) {
+                let is_mutual = its_imports.contains(&name(other)) && others_imports.contains(&name(one));
+                assert!(!is_mutual || one.parent() != other.parent(), "{one:?} and {other:?}");
+            }
+        }
+    }
+}
+
+/// The lines of the arms that catch everything in a `match` over kinds, flows or rules.
+fn wildcards_over_kinds(code: &str) -> Vec<usize> {
+    let lines: Vec<&str> = code.lines().collect();
+    let indent = |line: &str| line.len() - line.trim_start().len();
+    let names_a_kind = |arm: &&&str| {
+        let pattern = arm.split("=>").next().unwrap().split(" if ").next().unwrap();
+        let mut words = pattern.split(|c: char| !c.is_alphanumeric() && c != ':');
+        words.any(|word| ["Kind::", "Flow::", "Rule::"].iter().any(|name| word.starts_with(name)))
+    };
+    let is_wildcard = |&number: &usize| {
+        let line = lines[number];
+        let pattern = line.trim_start().split_once(" =>").map_or("?", |(pattern, _)| pattern);
+        let body = lines[..number].iter().rev().take_while(|above| indent(above) >= indent(line));
+        pattern.chars().all(|c| c.is_ascii_lowercase() || c == '_')
+            && body.filter(|arm| indent(arm) == indent(line)).any(|arm| names_a_kind(&arm))
+    };
+    (0..lines.len()).filter(is_wildcard).map(|number| number + 1).collect()
+}
+
+#[test]
+fn no_match_over_kinds_or_rules_has_a_wildcard() {
+    assert_eq!(wildcards_over_kinds("match kind {\n    Kind::Leaf => 1,\n    _ => 2,\n}"), [3]);
+    for file in files_below(&Path::new(ROOT).join("src")) {
+        if file.extension().is_some_and(|extension| extension == "rs") {
+            assert_eq!(wildcards_over_kinds(&read(&file)), [0; 0], "lines of {file:?}");
+        }
+    }
+}
+
+#[test]
 fn the_readme_shows_the_tree_that_its_code_loads() {
     assert!(read("README.md").contains(&format!("```xml\n{}```", read("docs/guard.xml"))));
 }

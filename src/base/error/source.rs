@@ -36,43 +36,34 @@ impl Span {
 pub(crate) struct Source {
     pub name: String,
     pub text: String,
-    /// `None` for a file whose text was not kept.
-    line_starts: Option<OnceLock<Vec<u32>>>,
+    line_starts: OnceLock<Vec<u32>>,
 }
 
 impl Source {
     pub fn new(name: String, text: String) -> Source {
-        Source { name, text, line_starts: Some(OnceLock::new()) }
+        Source { name, text, line_starts: OnceLock::new() }
     }
 
-    /// A file of which only the name is known. An offset in it counts lines, from 0.
-    pub fn without_text(name: String) -> Source {
-        Source { name, text: String::new(), line_starts: None }
-    }
-
-    fn line_starts(&self) -> Option<&[u32]> {
-        Some(self.line_starts.as_ref()?.get_or_init(|| {
+    fn line_starts(&self) -> &[u32] {
+        self.line_starts.get_or_init(|| {
             let bytes = self.text.as_bytes();
             let ends_line =
                 |&at: &usize| bytes[at] == b'\n' || (bytes[at] == b'\r' && bytes.get(at + 1) != Some(&b'\n'));
             let later = (0..bytes.len()).filter(ends_line).map(|at| at as u32 + 1);
             std::iter::once(0).chain(later).collect()
-        }))
+        })
     }
 
     /// The line of an offset, from 1.
     pub fn line(&self, offset: u32) -> usize {
-        match self.line_starts() {
-            Some(starts) => starts.partition_point(|&start| start <= offset),
-            None => offset as usize + 1,
-        }
+        self.line_starts().partition_point(|&start| start <= offset)
     }
 
     pub fn error(&self, span: Span, message: impl Into<String>) -> Diagnostic {
         let start = self.text.len().min(span.start as usize);
         let start = (0..=start).rev().find(|&at| self.text.is_char_boundary(at)).unwrap_or(0);
         let line = self.line(span.start);
-        let before = &self.text[self.line_starts().map_or(0, |starts| starts[line - 1] as usize)..start];
+        let before = &self.text[self.line_starts()[line - 1] as usize..start];
         let column = before.chars().count() + 1;
         let shown_from = before.char_indices().rev().nth(EXCERPT_REACH).map_or(0, |(at, _)| at);
         let mut excerpt = before[shown_from..].to_owned();

@@ -1,12 +1,14 @@
+use super::SlotId;
+
 /// What went wrong in a node while it ran. Cheap, so a tick never allocates for it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Cause {
     /// The key in this slot was read before anything wrote it.
-    Unset(u32),
+    Unset(SlotId),
     /// The key in this slot holds something other than what is named.
-    WrongType(u32, &'static str),
+    WrongType(SlotId, &'static str),
     /// A leaf's port could not read the key in this slot as the type of this name.
-    Misread(u32, &'static str),
+    Misread(SlotId, &'static str),
     /// A leaf asked for its state or memory as the type of this name, and had stored another.
     Retyped(&'static str),
     Other(&'static str),

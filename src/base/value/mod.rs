@@ -14,7 +14,7 @@ pub use duration::parse_duration;
 pub(crate) use duration::{read_duration, write_duration};
 pub(crate) use fault::Cause;
 pub(crate) use literal::{Literal, ValueError, is_duration, parse_bool, parse_literal};
-pub(crate) use slot::{Access, Slot, read};
+pub(crate) use slot::{Access, Slot, SlotId, read};
 
 /// Any type that can sit on a blackboard or be a leaf's state. Implemented for all that qualify.
 ///
@@ -240,7 +240,7 @@ impl Value {
     }
 
     /// Built-ins and expressions cannot look inside one of the game's own types.
-    pub fn check_comparable(&self, slot: u32) -> Result<(), Cause> {
+    pub fn check_comparable(&self, slot: SlotId) -> Result<(), Cause> {
         match self {
             Value::Opaque(_) if self.as_text().is_none() => {
                 Err(Cause::WrongType(slot, "text, a number or a boolean"))
@@ -327,6 +327,15 @@ impl fmt::Display for Value {
                 None => write!(f, "<{}>", crate::base::error::short_type_name(opaque.type_name())),
             },
             (None, _) => f.write_str("<unset>"),
+        }
+    }
+}
+
+impl fmt::Debug for Value {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.as_text() {
+            Some(text) => fmt::Debug::fmt(text, f),
+            None => fmt::Display::fmt(self, f),
         }
     }
 }

@@ -1,4 +1,12 @@
 use super::{Cause, Value};
+use crate::base::index::{Id, id, indexes};
+
+id! {
+    /// A key's place on the blackboard of every agent of one tree.
+    pub(crate) struct SlotId;
+}
+
+indexes!(SlotId => Slot);
 
 /// One key of one agent's blackboard.
 #[derive(Clone, Default)]
@@ -19,8 +27,8 @@ impl Slot {
 
 /// The value in a slot, which must have been set.
 #[inline]
-pub(crate) fn read(slots: &[Slot], slot: u32) -> Result<&Value, Cause> {
-    slots.get(slot as usize).map(|slot| &slot.value).filter(|value| value.is_set()).ok_or(Cause::Unset(slot))
+pub(crate) fn read(slots: &[Slot], slot: SlotId) -> Result<&Value, Cause> {
+    slots.get(slot.index()).map(|slot| &slot.value).filter(|value| value.is_set()).ok_or(Cause::Unset(slot))
 }
 
 /// How a node uses a key.

@@ -6,7 +6,7 @@ use serde::de::{self, DeserializeSeed, IntoDeserializer, SeqAccess, Visitor};
 use super::Element;
 use crate::base::value::{Access, Literal, Value, ValueError, is_duration};
 use crate::read::outline::{Attribute, key_reference};
-use crate::run::leaf::{CHILDREN_MARK, LITERAL, ONE_CHILD_MARK, port_access, takes_literal};
+use crate::run::leaf::{CHILDREN_MARK, ONE_CHILD_MARK, Wire, port_access, takes_literal};
 
 #[derive(Clone, Copy)]
 pub(super) enum Given {
@@ -59,26 +59,26 @@ impl<'a> Field<'_, 'a> {
         visitor: V,
     ) -> Result<V::Value, ValueError> {
         let Given::Text(attribute) = self.given else {
-            return visitor.visit_seq(PortParts { slot: Some(LITERAL), value: Some(self.literal()?) });
+            return visitor.visit_seq(PortParts { wire: Some(Wire::Literal), value: Some(self.literal()?) });
         };
         let (text, key) = self.text(&attribute);
         if key.is_none() {
             if !takes_literal {
                 return Err(ValueError::literal_for_key(text));
             }
-            let parts = PortParts { slot: Some(LITERAL), value: Some(self) };
+            let parts = PortParts { wire: Some(Wire::Literal), value: Some(self) };
             return visitor.visit_seq(parts).map_err(|error| error.or_meant_key(text));
         }
         let (slot, initial) = self.element.wiring.port(&attribute, access, type_name)?;
         let value = initial.as_ref().and_then(Value::as_text).map(Literal::new);
         visitor
-            .visit_seq(PortParts { slot: Some(slot), value })
+            .visit_seq(PortParts { wire: Some(Wire::Key(slot)), value })
             .map_err(|error| self.element.wiring.passed_in(slot, error))
     }
 }
 
 pub(super) struct PortParts<D> {
-    pub slot: Option<u32>,
+    pub wire: Option<Wire>,
     pub value: Option<D>,
 }
 
@@ -86,8 +86,8 @@ impl<'de, D: de::Deserializer<'de>> SeqAccess<'de> for PortParts<D> {
     type Error = D::Error;
 
     fn next_element_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<Option<S::Value>, D::Error> {
-        match self.slot.take() {
-            Some(slot) => seed.deserialize(slot.into_deserializer()).map(Some),
+        match self.wire.take() {
+            Some(wire) => seed.deserialize(wire.to_number().into_deserializer()).map(Some),
             None => self.value.take().map(|value| seed.deserialize(value)).transpose(),
         }
     }

@@ -3,8 +3,9 @@ use serde::de::DeserializeOwned;
 use super::attribute::{Field, Given};
 use crate::base::error::{Diagnostic, Error, did_you_mean, list, quote};
 use crate::base::kind::Kind;
-use crate::base::value::{Access, Value, ValueError};
+use crate::base::value::{Access, SlotId, Value, ValueError};
 use crate::read::outline::{Attribute, Dialect, Document, Item};
+use crate::run::nodes::NodeId;
 
 /// The compiler's side of binding a leaf.
 pub(crate) trait Wiring {
@@ -14,9 +15,9 @@ pub(crate) trait Wiring {
         attribute: &Attribute,
         access: Access,
         type_name: &'static str,
-    ) -> Result<(u32, Option<Value>), ValueError>;
+    ) -> Result<(SlotId, Option<Value>), ValueError>;
     /// Adds to the error of such a literal which `SubTree` gave it.
-    fn passed_in(&self, slot: u32, error: ValueError) -> ValueError;
+    fn passed_in(&self, slot: SlotId, error: ValueError) -> ValueError;
     fn constant(&self, name: &str) -> Option<&Value>;
     fn warn(&mut self, warning: &dyn Fn() -> Diagnostic);
 }
@@ -42,7 +43,7 @@ pub struct Element<'a> {
     pub(crate) document: &'a Document,
     pub(crate) item: &'a Item,
     /// Its index in the tree that is being compiled.
-    pub(crate) node: u32,
+    pub(crate) node: NodeId,
     pub(crate) wiring: &'a mut dyn Wiring,
     /// Whether the leaf has taken charge of the node's children.
     pub(crate) takes_children: bool,

@@ -6,9 +6,10 @@ use super::catalog::{Catalog, Entry};
 use super::probe::Found;
 use super::{Element, Wiring};
 use crate::base::error::{Diagnostic, Error, did_you_mean, quote, short_type_name};
-use crate::base::value::{Access, Value, ValueError};
+use crate::base::value::{Access, SlotId, Value, ValueError};
 use crate::read::outline::{Attribute, Demands, Model, Palette, PortModel, Role};
 use crate::read::xml;
+use crate::run::nodes::NodeId;
 
 impl Palette {
     /// The palette of the game's leaf type. Every leaf is an action until [`Palette::with_conditions`] says otherwise.
@@ -19,7 +20,8 @@ impl Palette {
         let catalog = Catalog::of::<L>()?;
         let document = &xml::read(String::new(), None, "<BehaviorTree><Bare/></BehaviorTree>".to_owned())?;
         let item = &document.items[0];
-        let mut bare = Element { document, item, node: 0, wiring: &mut Unwired, takes_children: false };
+        let mut bare =
+            Element { document, item, node: NodeId::ROOT, wiring: &mut Unwired, takes_children: false };
         let node = |entry: &Entry| {
             (entry.name.to_owned(), model(&catalog, entry, &catalog.missed_fields::<L>(entry, &mut bare)))
         };
@@ -99,11 +101,11 @@ impl Wiring for Unwired {
         _: &Attribute,
         _: Access,
         _: &'static str,
-    ) -> Result<(u32, Option<Value>), ValueError> {
+    ) -> Result<(SlotId, Option<Value>), ValueError> {
         Err(ValueError::new("there is no blackboard"))
     }
 
-    fn passed_in(&self, _: u32, error: ValueError) -> ValueError {
+    fn passed_in(&self, _: SlotId, error: ValueError) -> ValueError {
         error
     }
 

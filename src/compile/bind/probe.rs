@@ -7,7 +7,7 @@ use serde::de::{self, DeserializeOwned, DeserializeSeed, EnumAccess, MapAccess, 
 
 use super::attribute::PortParts;
 use crate::base::value::{Access, is_duration};
-use crate::run::leaf::{CHILDREN_MARK, LITERAL, ONE_CHILD_MARK, port_access, takes_literal};
+use crate::run::leaf::{CHILDREN_MARK, ONE_CHILD_MARK, Wire, port_access, takes_literal};
 
 #[derive(Clone, Copy, Debug, thiserror::Error)]
 #[error("{self:?}")]
@@ -101,7 +101,7 @@ impl<'de> de::Deserializer<'de> for Probe<'_> {
     ) -> Result<V::Value, Found> {
         match port_access(fields) {
             Some(_) if self.wants_literal && takes_literal(fields) => {
-                visitor.visit_seq(PortParts { slot: Some(LITERAL), value: Some(self) })
+                visitor.visit_seq(PortParts { wire: Some(Wire::Literal), value: Some(self) })
             }
             Some(access) => Err(Found::Port(access, name)),
             None if fields == CHILDREN_MARK || fields == ONE_CHILD_MARK => {

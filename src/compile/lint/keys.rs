@@ -4,65 +4,69 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 
 use super::model;
 use crate::base::error::{Diagnostic, Report, did_you_mean, quote};
+use crate::base::index::Table;
 use crate::base::kind::Kind;
 use crate::base::limits;
-use crate::base::value::{Access, Value, read_duration};
+use crate::base::value::{Access, SlotId, Value, read_duration};
 use crate::compile::bind::is_editors_attribute;
+use crate::compile::passes::Origin;
 use crate::read::outline::Dialect;
-use crate::run::program::{KeyInfo, NodeRef, ROOT_SCOPE, Shape};
+use crate::run::nodes::{NodeId, NodeRef};
+use crate::run::program::{KeyInfo, Shape};
 
-pub(super) fn never_written(shape: &Shape, report: &mut Report) {
+pub(super) fn never_written(shape: &Shape, origin: &Origin, report: &mut Report) {
     let is_games = |key: &KeyInfo| {
-        key.scope == ROOT_SCOPE
-            && (key.name.starts_with('$') || shape.context.declared_keys.contains(&*key.name))
+        key.owner.is_none()
+            && (key.name.starts_with('$') || origin.context.declared_keys.contains(&*key.name))
     };
-    let mut is_settled: Vec<bool> =
+    let mut is_settled: Table<SlotId, bool> =
         shape.keys.iter().map(|key| key.has_initial_value || is_games(key)).collect();
     for used in shape.uses.iter().filter(|used| used.access != Access::Read) {
-        is_settled[used.slot as usize] = true;
+        is_settled[used.slot] = true;
     }
-    let written: BTreeSet<(u32, &str)> = shape
+    let written: BTreeSet<(Option<NodeId>, &str)> = shape
         .keys
         .iter()
-        .zip(&is_settled)
+        .zip(is_settled.iter())
         .filter(|(_, is)| **is)
-        .map(|(key, _)| (key.scope, &*key.name))
+        .map(|(key, _)| (key.owner, &*key.name))
         .collect();
     let mut places = HashSet::new();
     for used in &shape.uses {
-        let (key, node) = (&shape.keys[used.slot as usize], shape.node(used.node));
-        if std::mem::replace(&mut is_settled[used.slot as usize], true)
-            || !places.insert((node.info().document, used.at, key.hash))
+        let (key, node) = (&shape.keys[used.slot], shape.nodes.node(used.node));
+        if std::mem::replace(&mut is_settled[used.slot], true)
+            || !places.insert((origin.items[node.id].document, used.at, key.hash))
         {
             continue;
         }
         report.warn(|| {
-            let nearby = written.range((key.scope, "")..).take_while(|(scope, _)| *scope == key.scope);
+            let nearby = written.range((key.owner, "")..).take_while(|(scope, _)| *scope == key.owner);
             let names = nearby.map(|&(_, name)| name).take(limits::SUGGESTED_FROM);
-            let help = did_you_mean(&key.name, names).unwrap_or_else(|| likely_writer(key, node));
-            node.document()
+            let help = did_you_mean(&key.name, names).unwrap_or_else(|| likely_writer(key, node, origin));
+            origin
+                .document(node)
                 .error(used.at, format!("the key {} is read, but nothing writes it", quote(&key.name)))
                 .with_help(help)
         });
     }
 }
 
-fn likely_writer(key: &KeyInfo, reader: NodeRef<'_>) -> String {
+fn likely_writer(key: &KeyInfo, reader: NodeRef<'_>, origin: &Origin) -> String {
     let is_value = Value::parse_number(&key.name).is_some() || read_duration(&key.name).is_ok();
-    let is_version_3 = reader.ancestors().any(|node| node.document().dialect == Dialect::Version3);
-    match key.scope {
+    let is_version_3 = reader.ancestors().any(|node| origin.document(node).dialect == Dialect::Version3);
+    match key.owner {
         _ if is_value && is_version_3 => {
             "in format 3, a value on a `SubTree` names a key; add `BTCPP_format=\"4\"` to `root`".to_owned()
         }
-        ROOT_SCOPE if is_version_3 && reader.ancestors().any(|node| node.kind() == Kind::SubTree) => {
+        None if is_version_3 && reader.ancestors().any(|node| node.kind() == Kind::SubTree) => {
             "if the game writes it, say so with `--key` or `Library::declare_key`; if a `SubTree` gives it as a value, add `BTCPP_format=\"4\"` to `root`".to_owned()
         }
-        ROOT_SCOPE if !key.name.contains(char::is_lowercase) => {
+        None if !key.name.contains(char::is_lowercase) => {
             "if it is the game's constant, say so with `--const` or `Library::add_constant`".to_owned()
         }
-        ROOT_SCOPE => "if the game writes it, say so with `--key` or `Library::declare_key`".to_owned(),
-        call => {
-            let (call, port) = (reader.shape.node(call), quote(&format!("{0}=\"{{{0}}}\"", key.name)));
+        None => "if the game writes it, say so with `--key` or `Library::declare_key`".to_owned(),
+        Some(call) => {
+            let (call, port) = (reader.table.node(call), quote(&format!("{0}=\"{{{0}}}\"", key.name)));
             format!(
                 "each use of a sub-tree has its own keys; pass it in with {port} at {}:{}",
                 call.file(),
@@ -73,9 +77,9 @@ fn likely_writer(key: &KeyInfo, reader: NodeRef<'_>) -> String {
 }
 
 /// `"{guest"` is no key, so a port that takes text would take it as it stands.
-pub(super) fn half_braced(node: NodeRef<'_>) -> Option<Diagnostic> {
-    let document = node.document();
-    document.attributes(node.item()).iter().find_map(|given| {
+pub(super) fn half_braced(node: NodeRef<'_>, origin: &Origin) -> Option<Diagnostic> {
+    let document = origin.document(node);
+    document.attributes(origin.item(node)).iter().find_map(|given| {
         let text = document.text(given.value);
         let name = text.strip_prefix('{').xor(text.strip_suffix('}'))?;
         let is_key = !name.is_empty() && name.chars().all(|c| c.is_alphanumeric() || "_@$".contains(c));
@@ -100,14 +104,19 @@ fn is_cpp_number(name: &str) -> bool {
 }
 
 /// Keys that the palette's ports give several types. Real files do this, so it is no error.
-pub(super) fn conflicting_types(shape: &Shape, report: &mut Report) {
-    let mut first_types: HashMap<u32, (&str, NodeRef<'_>)> = HashMap::new();
+pub(super) fn conflicting_types(shape: &Shape, origin: &Origin, report: &mut Report) {
+    let mut first_types: HashMap<SlotId, (&str, NodeRef<'_>)> = HashMap::new();
     let mut places = HashSet::new();
     for used in &shape.uses {
-        let node = shape.node(used.node);
-        let given = node.document().attributes(node.item()).iter().find(|given| given.value_at == used.at);
-        let port =
-            given.zip(model(node)).and_then(|(given, model)| model.port(node.document().text(given.name)));
+        let node = shape.nodes.node(used.node);
+        let given = origin
+            .document(node)
+            .attributes(origin.item(node))
+            .iter()
+            .find(|given| given.value_at == used.at);
+        let port = given
+            .zip(model(node, origin))
+            .and_then(|(given, model)| model.port(origin.document(node).text(given.name)));
         let Some(here) =
             port.and_then(|port| port.type_name.as_deref()).filter(|name| !name.starts_with("BT::Any"))
         else {
@@ -116,11 +125,11 @@ pub(super) fn conflicting_types(shape: &Shape, report: &mut Report) {
         let (there, first) = *first_types.entry(used.slot).or_insert((here, node));
         if here != there
             && !(is_cpp_number(here) && is_cpp_number(there))
-            && places.insert((node.info().document, used.at))
+            && places.insert((origin.items[node.id].document, used.at))
         {
             report.warn(|| {
-                let key = quote(&shape.keys[used.slot as usize].name);
-                node.document().error(
+                let key = quote(&shape.keys[used.slot].name);
+                origin.document(node).error(
                     used.at,
                     format!(
                         "the key {key} is {} here, but {} at {}:{}",

@@ -3,12 +3,12 @@
 use super::site::Site;
 use crate::base::error::{Span, closest, quote};
 use crate::base::status::Outcome;
-use crate::base::value::{Access, Value, ValueError, parse_literal, read_duration};
+use crate::base::value::{Access, SlotId, Value, ValueError, parse_literal, read_duration};
 use crate::compile::bind::Wiring;
 use crate::compile::script::Names;
 use crate::read::outline::{Attribute, key_reference};
 use crate::read::tokens::SyntaxError;
-use crate::run::program::{Count, Source, Time};
+use crate::run::program::{Count, Operand, Time};
 use crate::run::script::Script;
 
 impl<'a> Site<'_, 'a> {
@@ -30,13 +30,13 @@ impl<'a> Site<'_, 'a> {
     }
 
     /// The slot of an attribute that is written `{key}`.
-    pub fn key(&mut self, attribute: &Attribute, access: Access) -> Option<u32> {
+    pub fn key(&mut self, attribute: &Attribute, access: Access) -> Option<SlotId> {
         let key = key_reference(self.document.text(attribute.name), self.text(attribute))?;
         Some(self.slot(key, access, attribute.value_at))
     }
 
     /// The slot of an attribute that names a key, with or without braces.
-    pub fn named_key(&mut self, attribute: &Attribute, access: Access) -> u32 {
+    pub fn named_key(&mut self, attribute: &Attribute, access: Access) -> SlotId {
         if attribute.value.is_empty() {
             self.warn(|site| {
                 site.document.error(attribute.name_at, "this attribute should name a key, but is empty")
@@ -47,11 +47,11 @@ impl<'a> Site<'_, 'a> {
     }
 
     /// A key, a constant or a literal.
-    pub fn source(&mut self, attribute: &Attribute) -> Source {
+    pub fn operand(&mut self, attribute: &Attribute) -> Operand {
         let text = self.text(attribute);
         match self.key(attribute, Access::Read) {
-            Some(slot) => Source::Key(slot),
-            None => Source::Fixed(self.constant(text).cloned().unwrap_or_else(|| Value::Text(text.into()))),
+            Some(slot) => Operand::Key(slot),
+            None => Operand::Fixed(self.constant(text).cloned().unwrap_or_else(|| Value::Text(text.into()))),
         }
     }
 
@@ -168,7 +168,7 @@ impl<'a> Names<'a> for ScriptNames<'_, '_, 'a> {
         self.site.constant(name).cloned()
     }
 
-    fn slot(&mut self, name: &'a str, access: Access) -> u32 {
+    fn slot(&mut self, name: &'a str, access: Access) -> SlotId {
         self.site.slot(name, access, self.at)
     }
 }

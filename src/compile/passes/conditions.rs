@@ -2,7 +2,7 @@
 
 use super::site::Site;
 use crate::base::error::{closest, quote};
-use crate::base::kind::{CHILD_ATTRIBUTES, GUARD_ATTRIBUTES, Kind};
+use crate::base::kind::{CHILD_ATTRIBUTES, GUARD_ATTRIBUTES, Kind, Sorting};
 use crate::base::value::ValueError;
 use crate::run::program::Conditions;
 use crate::run::script::Script;
@@ -10,11 +10,13 @@ use crate::run::script::Script;
 impl Site<'_, '_> {
     #[inline]
     pub fn engine_attributes(&mut self, parent: Option<Kind>) -> (Option<Box<Conditions>>, Option<Script>) {
-        if parent != Some(Kind::Utility) && !self.attributes().any(|(name, _)| name.starts_with('_')) {
+        let sorting =
+            parent.and_then(|parent| parent.flow().list()).map_or(Sorting::Written, |list| list.sorting);
+        if sorting != Sorting::Scored && !self.attributes().any(|(name, _)| name.starts_with('_')) {
             return (None, None);
         }
         self.refuse_misspellings();
-        (self.conditions(), self.rank(parent))
+        (self.conditions(), self.rank(sorting))
     }
 
     /// Other attributes that start with `_` are editors' own, so a slip would go unnoticed.
@@ -56,11 +58,11 @@ impl Site<'_, '_> {
         })
     }
 
-    fn rank(&mut self, parent: Option<Kind>) -> Option<Script> {
-        let wanted = match parent {
-            Some(Kind::RandomSequence | Kind::RandomSelector) => "_weight",
-            Some(Kind::Utility) => "_score",
-            _ => "",
+    fn rank(&mut self, siblings: Sorting) -> Option<Script> {
+        let wanted = match siblings {
+            Sorting::Random => "_weight",
+            Sorting::Scored => "_score",
+            Sorting::Written => "",
         };
         for (name, reader) in
             CHILD_ATTRIBUTES.into_iter().zip(["`RandomSelector` or `RandomSequence`", "`Utility`"])

@@ -2,234 +2,258 @@
 
 use std::sync::Arc;
 
+use super::LeafId;
 use super::expand::{Draft, Expanded};
-use super::rules::decisive;
-use crate::base::kind::Kind;
+use crate::base::index::{Id, Table};
+use crate::base::kind::{Flow, Kind, Rechecks};
 use crate::base::status::Outcome::{self, Failure, Running, Skipped, Success};
-use crate::read::outline::child_indexes;
+use crate::run::nodes::{NodeId, NodeTable};
 use crate::run::program::{
-    Control, Instruction, LENDS, Link, NONE, NodeInfo, Op, Program, Region, Rule, Targets,
+    Control, ControlId, FrameId, Instruction, Link, Op, Pc, Program, Region, Rule, Shape, Takeover, Targets,
 };
 
 /// Where a node starts and which frames it uses, its guard included.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 struct Plan {
-    entry: u32,
-    /// Its frames, not counting that of the region that it stands in.
-    first_frame: u32,
+    entry: Pc,
+    /// Its first frame, not counting that of the region that it stands in.
+    first_frame: FrameId,
     frames: u32,
 }
 
-struct Emitter {
-    nodes: Vec<NodeInfo>,
-    drafts: Vec<Draft>,
-    controls: Vec<Control>,
-    plans: Vec<Plan>,
-    code: Vec<Instruction<u32>>,
-    links: Vec<Link>,
+/// The frames that a control has between that of its guard and those of its children.
+#[derive(Clone, Copy, Default)]
+struct ControlFrames {
+    regions: usize,
+    scratch: usize,
 }
 
-/// Leaves in the result are the numbers that the binder gave them.
-pub(super) fn emit(expanded: Expanded) -> Program<u32> {
-    let Expanded { mut shape, drafts, mut controls, customs, slots } = expanded;
-    let mut first_frame = 1;
-    for control in controls.iter_mut().filter(|control| control.rule.outlives_runs()) {
+struct Emitter<'a> {
+    nodes: &'a NodeTable,
+    drafts: Table<NodeId, Draft>,
+    controls: Table<ControlId, Control>,
+    plans: Table<NodeId, Plan>,
+    own_pcs: Table<NodeId, Pc>,
+    code: Table<Pc, Instruction<LeafId>>,
+    links: Table<Pc, Link>,
+}
+
+pub(super) fn emit(expanded: Expanded) -> Program<LeafId> {
+    let Expanded { nodes, drafts, mut controls, customs, keys, uses, slots } = expanded;
+    let mut first_frame = FrameId::ROOT.plus(1);
+    for control in controls.iter_mut().filter(|control| control.rule.needs().lasting.is_some()) {
         control.own = first_frame;
-        first_frame += 1;
+        first_frame = first_frame.plus(1);
     }
-    let count = drafts.len() as u32;
     let mut emitter = Emitter {
-        nodes: std::mem::take(&mut shape.nodes),
-        plans: (0..count).map(|entry| Plan { entry, first_frame, frames: 0 }).collect(),
+        nodes: &nodes,
+        plans: drafts.ids().map(|node| Plan { entry: Pc::of(node), first_frame, frames: 0 }).collect(),
+        own_pcs: drafts.ids().map(Pc::of).collect(),
         code: drafts.iter().map(|draft| instruction(draft.op)).collect(),
-        links: (0..count).map(link).collect(),
+        links: drafts.ids().map(link).collect(),
         drafts,
         controls,
     };
-    let is_plain_leaf = |draft: &Draft| matches!(draft.op, Op::Leaf(_)) && draft.guard == NONE;
-    let others: Vec<u32> =
-        (0..count).filter(|&node| !is_plain_leaf(&emitter.drafts[node as usize])).collect();
+    let is_plain_leaf = |draft: &Draft| matches!(draft.op, Op::Leaf(_)) && draft.guard.is_none();
+    let others: Vec<NodeId> =
+        emitter.drafts.ids().filter(|&node| !is_plain_leaf(&emitter.drafts[node])).collect();
     others.iter().rev().for_each(|&node| emitter.plan(node));
     others.iter().for_each(|&node| emitter.place(node));
 
-    let top = emitter.through_subtrees(0);
-    let reactive_root = match emitter.code[top as usize].op {
-        Op::Control(index) if emitter.plans[0].entry == top => emitter.controls.get(index as usize),
-        _ => None,
-    };
-    let reactive_root = reactive_root
-        .filter(|root| matches!(root.rule, Rule::Reactive { can_skip: false, .. }))
-        .map(|root| root.regions[0]);
-    let Emitter { nodes, controls, plans, code, links, .. } = emitter;
-    (shape.nodes, shape.links) = (nodes, links);
-    let (entry, frames) = (plans[0].entry, (first_frame + plans[0].frames) as usize);
-    Program {
-        code: code.into(),
-        entry,
-        reactive_root,
-        controls: controls.into(),
-        customs: customs.into(),
-        frames,
-        slots,
-        shape: Arc::new(shape),
+    let reactive_root = emitter.reactive_root();
+    let repeats = |&node: &NodeId| emitter.rule(node).is_some_and(|rule| rule.needs().repeats());
+    let repeaters = others.into_iter().filter(repeats).collect();
+    let Emitter { controls, plans, own_pcs, code, links, .. } = emitter;
+    let root = plans[NodeId::ROOT];
+    let frames = first_frame.index() + root.frames as usize;
+    let shape = Arc::new(Shape { nodes: Arc::new(nodes), own_pcs, repeaters, links, keys, uses });
+    let program = Program { code, entry: root.entry, reactive_root, controls, customs, frames, slots, shape };
+    if cfg!(debug_assertions) {
+        program.assert_invariants();
     }
+    program
 }
 
-fn instruction(op: Op<u32>) -> Instruction<u32> {
-    Instruction { op, targets: Targets::EXITS, gate: NONE, takeover: 0 }
+fn instruction(op: Op<LeafId>) -> Instruction<LeafId> {
+    Instruction { op, targets: Targets::EXITS, gate: Pc::NOWHERE, takeover: Takeover::Later }
 }
 
-fn link(node: u32) -> Link {
-    Link { node, up: NONE, passes: [None; 4] }
+fn link(node: NodeId) -> Link {
+    Link { node, up: None, passes: [None; 4] }
 }
 
 /// What a child's outcomes make of a parent that is derived or reactive. `None`: on to the next child.
-fn passes(parent: Kind, is_first: bool, is_last: bool) -> [Option<Outcome>; 4] {
+fn passes(parent: Flow, is_first: bool, is_last: bool) -> [Option<Outcome>; 4] {
     let onwards = |otherwise| is_last.then_some(otherwise);
-    let [success, failure, skipped] = match parent {
-        Kind::SubTree => [Success, Failure, Skipped].map(Some),
-        Kind::Non => [Failure, Success, Skipped].map(Some),
-        Kind::ForceSuccess => [Success, Success, Skipped].map(Some),
-        Kind::ForceFailure => [Failure, Failure, Skipped].map(Some),
-        Kind::When if is_first => [None, Some(Failure), Some(Failure)],
-        _ if decisive(parent) == Success => [Some(Success), onwards(Failure), onwards(Failure)],
-        _ => [onwards(Success), Some(Failure), onwards(Success)],
+    let [success, failure, skipped] = match parent.list() {
+        Some(list) if list.rechecks == Rechecks::FirstChild && is_first => {
+            [None, Some(Failure), Some(Failure)]
+        }
+        Some(list) if list.decisive == Success => [Some(Success), onwards(Failure), onwards(Failure)],
+        Some(_) => [onwards(Success), Some(Failure), onwards(Success)],
+        None => [Success, Failure, Skipped].map(|outcome| Some(parent.map(outcome))),
     };
     [success, failure, Some(Running), skipped]
 }
 
-fn children(nodes: &[NodeInfo], node: u32) -> impl Iterator<Item = u32> + '_ {
-    child_indexes(node, |index| nodes[index as usize].end)
-}
-
-impl Emitter {
-    fn rule(&self, node: u32) -> Option<&Rule> {
-        match self.drafts[node as usize].op {
-            Op::Control(index) => self.controls.get(index as usize).map(|control| &control.rule),
-            Op::Leaf(_) => None,
-        }
+impl Emitter<'_> {
+    fn kind(&self, node: NodeId) -> Kind {
+        self.nodes.node(node).kind()
     }
 
-    fn is_derived(&self, node: u32) -> bool {
-        matches!(self.drafts[node as usize].op, Op::Control(NONE))
+    fn control(&self, node: NodeId) -> Option<&Control> {
+        let Op::Control(control) = self.drafts[node].op else { return None };
+        Some(&self.controls[control])
+    }
+
+    fn rule(&self, node: NodeId) -> Option<&Rule> {
+        self.control(node).map(|control| &control.rule)
+    }
+
+    fn is_derived(&self, node: NodeId) -> bool {
+        matches!(self.drafts[node].op, Op::Derived)
     }
 
     /// Where a node starts, inside its guard if it has one.
-    fn inner_entry(&self, node: u32) -> u32 {
-        if self.is_derived(node) { self.plans[node as usize + 1].entry } else { self.nodes[node as usize].pc }
+    fn inner_entry(&self, node: NodeId) -> Pc {
+        if self.is_derived(node) { self.plans[node.plus(1)].entry } else { self.own_pcs[node] }
     }
 
-    /// How many of a node's first children may be ticked while a later one is running.
-    fn overlapping(&self, node: u32) -> usize {
-        match self.nodes[node as usize].kind {
-            Kind::When => 2,
-            Kind::ReactiveSequence | Kind::ReactiveSelector => usize::MAX,
-            _ if self.rule(node).is_some_and(Rule::is_concurrent) => usize::MAX,
-            _ => 0,
+    /// How many of a node's first children start a branch, which has frames that no earlier child uses.
+    fn branches(&self, node: NodeId) -> usize {
+        if self.rule(node).is_some_and(|rule| rule.needs().is_concurrent()) {
+            return usize::MAX;
+        }
+        match self.kind(node).flow().list().map_or(Rechecks::Nothing, |list| list.rechecks) {
+            Rechecks::Nothing => 0,
+            // The condition, and the body.
+            Rechecks::FirstChild => 2,
+            Rechecks::Everything => usize::MAX,
         }
     }
 
-    /// The frames of a control's regions, and its scratch frames.
-    fn own_frames(&self, node: u32) -> (u32, u32) {
-        self.rule(node).map_or((0, 0), |rule| {
-            let children = children(&self.nodes, node).count() as u32;
-            (if rule.is_concurrent() { children } else { children.min(1) }, rule.scratch_frames(children))
-        })
+    fn control_frames(&self, node: NodeId) -> ControlFrames {
+        let Some(needs) = self.rule(node).map(Rule::needs) else { return ControlFrames::default() };
+        let children = self.nodes.children(node).count();
+        let regions = if needs.is_concurrent() { children } else { children.min(1) };
+        ControlFrames { regions, scratch: needs.scratch_frames(children) }
     }
 
     /// Bottom up: children's frames are laid out from 0, and moved when their parent is placed.
-    fn plan(&mut self, node: u32) {
-        let (mut offset, mut frames, overlapping) = (0, 0, self.overlapping(node));
-        for (position, child) in children(&self.nodes, node).enumerate() {
-            offset = if position < overlapping { frames } else { offset };
-            self.plans[child as usize].first_frame = offset;
-            frames = frames.max(offset + self.plans[child as usize].frames);
+    fn plan(&mut self, node: NodeId) {
+        let branches = self.branches(node);
+        let (mut offset, mut frames) = (0, 0);
+        for (position, child) in self.nodes.children(node).enumerate() {
+            if position < branches {
+                offset = frames;
+            }
+            self.plans[child].first_frame = FrameId::new(offset);
+            frames = frames.max(offset + self.plans[child].frames as usize);
         }
-        let (regions, scratch) = self.own_frames(node);
-        let is_guarded = self.drafts[node as usize].guard != NONE;
-        let entry = if is_guarded { node } else { self.inner_entry(node) };
-        let plan = &mut self.plans[node as usize];
-        (plan.entry, plan.frames) = (entry, u32::from(is_guarded) + regions + scratch + frames);
+        let ControlFrames { regions, scratch } = self.control_frames(node);
+        let is_guarded = self.drafts[node].guard.is_some();
+        self.plans[node].entry = if is_guarded { Pc::of(node) } else { self.inner_entry(node) };
+        self.plans[node].frames = (usize::from(is_guarded) + regions + scratch + frames) as u32;
     }
 
     /// Top down: the parent has set this node's targets, gate and first frame.
-    fn place(&mut self, node: u32) {
-        let mut frame = self.plans[node as usize].first_frame;
-        let Draft { op, guard, .. } = self.drafts[node as usize];
-        if guard != NONE {
-            self.nodes[node as usize].pc = self.code.len() as u32;
-            self.code[node as usize].op = Op::Control(guard);
-            self.code.push(instruction(op));
-            self.links.push(link(node));
-            let region = Region { entry: self.inner_entry(node), frame, size: self.size(node) };
-            let guard = &mut self.controls[guard as usize];
-            (guard.regions, guard.frames) = ([region].into(), frame..frame + 1);
-            frame += 1;
+    fn place(&mut self, node: NodeId) {
+        let mut frame = self.plans[node].first_frame;
+        if let Some(guard) = self.drafts[node].guard {
+            self.place_guard(node, guard, frame);
+            frame = frame.plus(1);
         }
-        let Op::Control(index) = op else { return };
-        let (regions, scratch) = self.own_frames(node);
-        for child in children(&self.nodes, node) {
-            self.plans[child as usize].first_frame += frame + regions + scratch;
+        let frames = self.control_frames(node);
+        for child in self.nodes.children(node) {
+            let offset = self.plans[child].first_frame.index();
+            self.plans[child].first_frame = frame.plus(frames.regions + frames.scratch + offset);
         }
         let is_reactive = matches!(self.rule(node), Some(Rule::Reactive { .. }));
-        if index == NONE || is_reactive {
+        if is_reactive || self.is_derived(node) {
             self.chain_children(node);
         }
-        if index != NONE {
-            let region = |(position, child): (usize, u32)| Region {
-                entry: self.plans[child as usize].entry,
-                frame: frame + (position as u32).min(regions - 1),
-                size: self.size(child),
-            };
-            let called = children(&self.nodes, node)
-                .take(if is_reactive { 1 } else { usize::MAX })
-                .enumerate()
-                .map(region)
-                .collect();
-            let control = &mut self.controls[index as usize];
-            (control.regions, control.frames) = (called, frame..frame + regions);
-            if scratch > 0 {
-                control.own = frame + regions;
-            }
+        let Op::Control(control) = self.drafts[node].op else { return };
+        let region = |(position, child): (usize, NodeId)| Region {
+            entry: self.plans[child].entry,
+            frame: frame.plus(position.min(frames.regions - 1)),
+            size: self.size(child),
+        };
+        let called = self.nodes.children(node).take(if is_reactive { 1 } else { usize::MAX });
+        self.controls[control].regions = called.enumerate().map(region).collect();
+        self.controls[control].frames = frame..frame.plus(frames.regions);
+        if frames.scratch > 0 {
+            debug_assert!(self.controls[control].own == FrameId::ROOT, "it has lasting and scratch frames");
+            self.controls[control].own = frame.plus(frames.regions);
         }
     }
 
-    fn size(&self, node: u32) -> u32 {
-        self.nodes[node as usize].end - node
+    /// Moves a node's own instruction to the end of the code, and puts its guard in its place.
+    fn place_guard(&mut self, node: NodeId, guard: ControlId, frame: FrameId) {
+        self.own_pcs[node] = self.code.push(instruction(self.drafts[node].op));
+        self.links.push(link(node));
+        self.code[Pc::of(node)].op = Op::Control(guard);
+        let region = Region { entry: self.inner_entry(node), frame, size: self.size(node) };
+        self.controls[guard].regions = [region].into();
+        self.controls[guard].frames = frame..frame.plus(1);
+    }
+
+    fn size(&self, node: NodeId) -> u32 {
+        (self.nodes.node(node).end().index() - node.index()) as u32
     }
 
     /// Makes the children jump to each other, and out of the node.
-    fn chain_children(&mut self, node: u32) {
-        let NodeInfo { kind, pc, end, .. } = self.nodes[node as usize];
-        let Instruction { targets, mut gate, .. } = self.code[pc as usize];
-        let (exits, up) = if self.is_derived(node) { (targets, pc) } else { (Targets::EXITS, NONE) };
-        let branches = self.overlapping(node);
-        for (position, child) in children(&self.nodes, node).enumerate() {
-            let (entry, next) = (self.plans[child as usize].entry, self.nodes[child as usize].end);
-            let passes = passes(kind, position == 0, next == end);
+    fn chain_children(&mut self, node: NodeId) {
+        let (parent, pc) = (self.nodes.node(node), self.own_pcs[node]);
+        let Instruction { targets, mut gate, .. } = self.code[pc];
+        let (exits, up) = if self.is_derived(node) { (targets, Some(pc)) } else { (Targets::EXITS, None) };
+        let branches = self.branches(node);
+        for (position, child) in self.nodes.children(node).enumerate() {
+            let (entry, next) = (self.plans[child].entry, self.nodes.node(child).end());
+            let passes = passes(parent.kind().flow(), position == 0, next == parent.end());
             let target = |outcome: Outcome| match passes[outcome as usize] {
-                Some(passed) => exits.after(passed).unwrap_or(NONE),
-                None => self.plans[next as usize].entry,
+                Some(passed) => exits.after(passed).unwrap_or(Pc::NOWHERE),
+                None => self.plans[next].entry,
             };
             let targets =
                 Targets { success: target(Success), failure: target(Failure), skipped: target(Skipped) };
-            gate = if position < branches { entry } else { gate };
-            (self.code[child as usize].targets, self.code[child as usize].gate) = (targets, gate);
-            self.links[child as usize] = Link { node: child, up, passes };
-            if position == 1 && self.drafts[node as usize].preempts {
-                self.code[entry as usize].takeover = child;
-            } else if kind == Kind::ReactiveSelector && self.is_guarded_when(child) {
-                self.code[entry as usize].takeover = LENDS;
+            if position < branches {
+                gate = entry;
+            }
+            self.code[Pc::of(child)].targets = targets;
+            self.code[Pc::of(child)].gate = gate;
+            self.links[Pc::of(child)] = Link { node: child, up, passes };
+            if position == 1 && self.drafts[node].preempts {
+                self.code[entry].takeover =
+                    self.cooldown_heading(child).map_or(Takeover::Now, Takeover::UnlessCooling);
+            } else if parent.kind() == Kind::ReactiveSelector && self.is_guarded_when(child) {
+                self.code[entry].takeover = Takeover::InsideGuard;
             }
         }
     }
 
-    /// The node itself, or for a sub-tree the first node below it that is not one.
-    fn through_subtrees(&self, node: u32) -> u32 {
-        (node..).find(|&node| self.nodes[node as usize].kind != Kind::SubTree).unwrap_or(node)
+    /// The node itself, or its first child, and so on for as long as those are of one of these kinds.
+    fn first_below(&self, mut node: NodeId, kinds: &[Kind]) -> NodeId {
+        while kinds.contains(&self.kind(node)) {
+            node = node.plus(1);
+        }
+        node
     }
 
-    fn is_guarded_when(&self, branch: u32) -> bool {
-        matches!(self.rule(self.through_subtrees(branch)), Some(Rule::Reactive { borrows: true, .. }))
+    /// The frame of the `Cooldown` that a `When`'s body starts with, if it does.
+    fn cooldown_heading(&self, body: NodeId) -> Option<FrameId> {
+        let head = self.control(self.first_below(body, &[Kind::Sequence, Kind::SubTree]))?;
+        matches!(head.rule, Rule::Cooldown(_)).then_some(head.own)
+    }
+
+    fn is_guarded_when(&self, branch: NodeId) -> bool {
+        let rule = self.rule(self.first_below(branch, &[Kind::SubTree]));
+        matches!(rule, Some(Rule::Reactive { takes_over: true, .. }))
+    }
+
+    fn reactive_root(&self) -> Option<Region> {
+        let top = self.first_below(NodeId::ROOT, &[Kind::SubTree]);
+        let is_unguarded = self.plans[NodeId::ROOT].entry == self.own_pcs[top];
+        let root = self.control(top).filter(|_| is_unguarded)?;
+        matches!(root.rule, Rule::Reactive { can_skip: false, .. }).then(|| root.regions[0])
     }
 }

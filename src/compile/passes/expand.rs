@@ -1,76 +1,109 @@
 //! Walks the outlines with sub-trees in place, binding leaves and choosing a rule for every other node.
 
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::leaves::Bind;
-use super::rules::{Brood, Standing, list_rule};
-use super::scope::Keys;
+use super::origin::{ItemRef, Origin};
+use super::rules::{Behaviour, ChildFacts, Placement};
+use super::scope::{ScopeId, Scopes};
 use super::site::{Site, Unit};
-use super::{Leaves, learn};
+use super::{KnownLeaves, LeafId, learn};
 use crate::base::error::Error;
-use crate::base::kind::Kind;
-use crate::base::value::Slot;
+use crate::base::index::{Id, Table};
+use crate::base::kind::{Kind, Sorting};
+use crate::base::value::{Slot, SlotId};
 use crate::read::library::{Library, TreeId};
-use crate::run::program::{Control, NONE, NodeInfo, Op, Rule, Shape, Source};
+use crate::read::outline::Dialect;
+use crate::run::nodes::{DescriptionId, FileId, NodeId, NodeTable, Place};
+use crate::run::program::{Control, ControlId, CustomId, FrameId, KeyInfo, KeyUse, Op, Operand, Rule};
 use crate::run::script::Script;
 
 /// A tree that has been checked, and only lacks its jumps and frames.
 pub(super) struct Expanded {
-    pub shape: Shape,
-    pub drafts: Vec<Draft>,
-    pub controls: Vec<Control>,
-    pub customs: Vec<u32>,
+    pub nodes: NodeTable,
+    pub drafts: Table<NodeId, Draft>,
+    pub controls: Table<ControlId, Control>,
+    pub customs: Table<CustomId, LeafId>,
+    pub keys: Table<SlotId, KeyInfo>,
+    pub uses: Vec<KeyUse>,
     pub slots: Box<[Slot]>,
 }
 
 #[derive(Clone, Copy)]
 pub(super) struct Draft {
-    /// A leaf is the number that the binder gave it.
-    pub op: Op<u32>,
-    /// The control with its pre- and post-conditions, or [`NONE`].
-    pub guard: u32,
+    pub op: Op<LeafId>,
+    /// The control with its pre- and post-conditions.
+    pub guard: Option<ControlId>,
     /// For a `When`: whether it halts the displaced branch before its body ticks.
     pub preempts: bool,
+}
+
+/// One use of one tree.
+#[derive(Clone, Copy)]
+struct Use {
+    document: u32,
+    root_item: u32,
+    root_description: DescriptionId,
+    scope: ScopeId,
+}
+
+/// What a parent learns of one child.
+#[derive(Default)]
+struct Child {
+    can_skip: bool,
+    /// Its `_weight` or `_score`.
+    rank: Option<Script>,
 }
 
 struct Expander<'a, 'b> {
     unit: Unit<'a>,
     bind: Bind<'b>,
-    drafts: Vec<Draft>,
-    controls: Vec<Control>,
-    customs: Vec<u32>,
+    drafts: Table<NodeId, Draft>,
+    controls: Table<ControlId, Control>,
+    customs: Table<CustomId, LeafId>,
+    files: HashMap<u32, FileId>,
+    /// For each tree that has been used, the description of its top node.
+    described: HashMap<TreeId, DescriptionId>,
 }
 
 pub(super) fn expand(
     library: &Library,
     tree: TreeId,
     nodes: usize,
-    known: Leaves<'_>,
+    known: KnownLeaves<'_>,
     bind: Bind<'_>,
-) -> Result<Expanded, Error> {
-    let mut unit = Unit::new(library, known, nodes);
+) -> Result<(Expanded, Origin), Error> {
+    let mut unit = Unit::new(library, known, tree, nodes);
     for key in &library.context.declared_keys {
-        unit.keys.slot(Keys::ROOT, key);
+        unit.keys.slot(Scopes::ROOT, key);
     }
-    let mut expander =
-        Expander { unit, bind, drafts: Vec::with_capacity(nodes), controls: Vec::new(), customs: Vec::new() };
-    expander.node(tree.document, library.definition(tree).1.root, Keys::ROOT, NONE, Standing::Plain);
+    let mut expander = Expander {
+        unit,
+        bind,
+        drafts: Table::with_capacity(nodes),
+        controls: Table::default(),
+        customs: Table::default(),
+        files: HashMap::new(),
+        described: HashMap::new(),
+    };
+    expander.tree(tree, Scopes::ROOT, None, Placement::Plain);
 
-    let Expander { unit: Unit { keys, nodes, mut report, .. }, drafts, mut controls, customs, .. } = expander;
+    let Expander { unit, drafts, mut controls, customs, .. } = expander;
+    let Unit { keys, nodes, items, mut report, .. } = unit;
+    let (documents, context) = (library.documents.clone(), Arc::clone(&library.context));
+    let mut origin = Origin { documents, context, items, warnings: Vec::new() };
     settle_literals(&keys, &mut controls);
-    let (id, documents, context) =
-        (library.id_of(tree).to_owned(), library.documents.clone(), Arc::clone(&library.context));
-    let mut shape = Shape { id, documents, context, nodes, ..Shape::default() };
-    learn::resolve_targets(&shape, &mut controls, &mut report);
+    learn::resolve_targets(&nodes, &origin, &mut controls, &mut report);
+    origin.warnings = report.finish()?;
     let slots = keys.slots();
-    (shape.keys, shape.uses, shape.warnings) = (keys.infos, keys.uses, report.finish()?);
-    Ok(Expanded { shape, drafts, controls, customs, slots })
+    Ok((Expanded { nodes, drafts, controls, customs, keys: keys.infos, uses: keys.uses, slots }, origin))
 }
 
 /// Gives `SetBlackboard` its literal in the key's type, so that no tick has to parse it.
-fn settle_literals(keys: &Keys<'_>, controls: &mut [Control]) {
+fn settle_literals(keys: &Scopes<'_>, controls: &mut [Control]) {
     for control in controls {
-        if let Rule::Set { slot, value: Source::Fixed(value) } = &mut control.rule
+        if let Rule::Set { slot, value: Operand::Fixed(value) } = &mut control.rule
             && let Some(typed) = value.as_text().and_then(|text| keys.typed(*slot, text))
         {
             *value = typed;
@@ -79,97 +112,120 @@ fn settle_literals(keys: &Keys<'_>, controls: &mut [Control]) {
 }
 
 impl Expander<'_, '_> {
-    /// Expands one item. Returns whether it can be skipped, and its `_weight` or `_score`.
-    fn node(
-        &mut self,
-        document: u32,
-        item: u32,
-        scope: u32,
-        parent: u32,
-        standing: Standing,
-    ) -> (bool, Option<Script>) {
-        let index = self.unit.nodes.len() as u32;
-        let parent_kind = self.unit.nodes.get(parent as usize).map(|parent| parent.kind);
-        self.unit.nodes.push(NodeInfo {
-            kind: Kind::Leaf,
-            document,
-            item,
-            parent,
-            end: index + 1,
-            pc: index,
-        });
-        self.drafts.push(Draft { op: Op::Control(NONE), guard: NONE, preempts: false });
-        if self.unit.report.is_full() {
-            return (false, None);
-        }
-        let mut site = Site::new(&mut self.unit, index, scope);
-        let kind = site.kind();
-        let (conditions, rank) = site.engine_attributes(parent_kind);
-        let standing = if conditions.is_some() && standing == Standing::Branch {
-            Standing::GuardedBranch
-        } else {
-            standing
-        };
-        let mut can_skip = false;
-        if kind == Kind::Leaf {
-            self.drafts[index as usize].op = site.bind(self.bind).map_or(Op::Control(NONE), Op::Leaf);
-        } else {
-            self.unit.nodes[index as usize].kind = kind;
-            self.drafts[index as usize].preempts = kind == Kind::When && standing != Standing::Plain;
-            can_skip = self.branch(index, scope, standing);
-            self.unit.nodes[index as usize].end = self.unit.nodes.len() as u32;
-        }
-        if let Some(guard) = conditions.map(Rule::Guard) {
-            can_skip = guard.can_skip(can_skip, can_skip);
-            self.drafts[index as usize].guard = self.add_control(index, guard);
-        }
-        (can_skip, rank)
+    fn tree(&mut self, tree: TreeId, scope: ScopeId, call: Option<NodeId>, placement: Placement) -> Child {
+        let root_item = self.unit.library.definition(tree).1.root;
+        let within = Use { document: tree.document, root_item, root_description: self.describe(tree), scope };
+        self.node(within, root_item, call, placement)
     }
 
-    /// Expands a node that is not one of the game's leaves. Returns whether it can be skipped.
-    fn branch(&mut self, index: u32, scope: u32, standing: Standing) -> bool {
-        let kind = self.unit.nodes[index as usize].kind;
-        let mut site = Site::new(&mut self.unit, index, scope);
-        let rule = match kind {
-            Kind::SubTree => {
-                let Some((document, root, inner)) = site.enter_subtree() else { return false };
-                let (can_skip, _) = self.node(document, root, inner, index, standing);
-                Site::new(&mut self.unit, index, scope).warn_of_unused_ports(inner);
-                return can_skip;
+    /// Copies a tree's texts into the node table, on its first use.
+    fn describe(&mut self, tree: TreeId) -> DescriptionId {
+        let (document, definition) = self.unit.library.definition(tree);
+        let nodes = &mut self.unit.nodes;
+        *self.described.entry(tree).or_insert_with(|| {
+            let file = *self.files.entry(tree.document).or_insert_with(|| {
+                let source = Arc::clone(&document.source);
+                nodes.add_file(&document.source.name, Some(source), document.dialect == Dialect::Behavior)
+            });
+            let first = nodes.next_description();
+            for item in document.items_of(definition) {
+                let attributes = document.attributes(item).iter();
+                let attributes =
+                    attributes.map(|given| (document.text(given.name), document.text(given.value)));
+                let (tag, name) = (document.text(item.tag), document.text(item.name));
+                nodes.describe((file, Place::Written(item.at)), tag, name, attributes);
             }
-            Kind::Custom => site.bind(self.bind).map(|leaf| {
-                self.customs.push(leaf);
-                Rule::Custom(self.customs.len() as u32 - 1)
-            }),
-            _ => site.rule(kind, standing),
+            first
+        })
+    }
+
+    /// Expands one item, with all below it.
+    fn node(&mut self, within: Use, item: u32, parent: Option<NodeId>, mut placement: Placement) -> Child {
+        let description = within.root_description.plus((item - within.root_item) as usize);
+        let node = self.unit.nodes.add(Kind::Leaf, description, parent);
+        self.unit.items.push(ItemRef { document: within.document, item });
+        self.drafts.push(Draft { op: Op::Derived, guard: None, preempts: false });
+        if self.unit.report.is_full() {
+            return Child::default();
+        }
+        let parent_kind = parent.map(|parent| self.unit.nodes.node(parent).kind());
+        let mut site = Site::new(&mut self.unit, node, within.scope);
+        let kind = site.kind();
+        let (conditions, rank) = site.engine_attributes(parent_kind);
+        if conditions.is_some() && placement == Placement::Branch {
+            placement = Placement::GuardedBranch;
+        }
+        let mut can_skip = false;
+        if kind == Kind::Leaf {
+            self.drafts[node].op = site.bind(self.bind).map_or(Op::Derived, Op::Leaf);
+        } else {
+            self.unit.nodes.set_kind(node, kind);
+            self.drafts[node].preempts = kind == Kind::When && placement != Placement::Plain;
+            can_skip = match kind == Kind::SubTree {
+                true => self.subtree(node, within.scope, placement),
+                false => self.branch(node, within, placement),
+            };
+            self.unit.nodes.close(node);
+        }
+        if let Some(guard) = conditions.map(Rule::Guard) {
+            can_skip = guard.needs().can_skip(can_skip, can_skip);
+            self.drafts[node].guard = Some(self.add_control(node, guard));
+        }
+        Child { can_skip, rank }
+    }
+
+    /// Returns whether it can be skipped.
+    fn subtree(&mut self, node: NodeId, scope: ScopeId, placement: Placement) -> bool {
+        let Some((callee, inner)) = Site::new(&mut self.unit, node, scope).enter_subtree() else {
+            return false;
         };
-        let brood = self.children(index, scope);
-        let Brood { any_can_skip, all_can_skip, .. } = brood;
-        let Some(rule) = rule.or_else(|| list_rule(kind, brood)) else {
-            return any_can_skip && !matches!(kind, Kind::Sequence | Kind::Selector | Kind::When);
+        let root = self.tree(callee, inner, Some(node), placement);
+        Site::new(&mut self.unit, node, scope).warn_of_unused_ports(inner);
+        root.can_skip
+    }
+
+    /// Expands any node but a leaf or a sub-tree. Returns whether it can be skipped.
+    fn branch(&mut self, node: NodeId, within: Use, placement: Placement) -> bool {
+        let kind = self.unit.nodes.node(node).kind();
+        let mut site = Site::new(&mut self.unit, node, within.scope);
+        let behaviour = match kind == Kind::Custom {
+            true => {
+                site.bind(self.bind).map(|leaf| Behaviour::Control(Rule::Custom(self.customs.push(leaf))))
+            }
+            false => site.behaviour(kind, placement),
         };
-        let can_skip = rule.can_skip(any_can_skip, all_can_skip);
-        self.drafts[index as usize].op = Op::Control(self.add_control(index, rule));
+        let children = self.children(node, within);
+        let ChildFacts { any_can_skip, all_can_skip, .. } = children;
+        let Some(Behaviour::Control(rule)) = behaviour.map(|behaviour| behaviour.given(kind, children))
+        else {
+            // A list that could be skipped would not be derived.
+            return any_can_skip && kind.flow().list().is_none();
+        };
+        let can_skip = rule.needs().can_skip(any_can_skip, all_can_skip);
+        self.drafts[node].op = Op::Control(self.add_control(node, rule));
         can_skip
     }
 
-    fn children(&mut self, index: u32, scope: u32) -> Brood {
-        let NodeInfo { kind, document, item, .. } = self.unit.nodes[index as usize];
-        let standing = if kind == Kind::ReactiveSelector { Standing::Branch } else { Standing::Plain };
-        let mut brood = Brood { any_can_skip: false, all_can_skip: true, ranks: Vec::new() };
-        for child in self.unit.library.documents[document as usize].children(item) {
-            let (can_skip, rank) = self.node(document, child, scope, index, standing);
-            brood.any_can_skip |= can_skip;
-            brood.all_can_skip &= can_skip;
-            if matches!(kind, Kind::RandomSequence | Kind::RandomSelector | Kind::Utility) {
-                brood.ranks.push(rank);
+    fn children(&mut self, node: NodeId, within: Use) -> ChildFacts {
+        let kind = self.unit.nodes.node(node).kind();
+        let placement = if kind == Kind::ReactiveSelector { Placement::Branch } else { Placement::Plain };
+        let reads_ranks = kind.flow().list().is_some_and(|list| list.sorting != Sorting::Written);
+        let mut facts = ChildFacts { any_can_skip: false, all_can_skip: true, ranks: Vec::new() };
+        let document = &self.unit.library.documents[within.document as usize];
+        for item in document.children(self.unit.items[node].item) {
+            let child = self.node(within, item, Some(node), placement);
+            facts.any_can_skip |= child.can_skip;
+            facts.all_can_skip &= child.can_skip;
+            if reads_ranks {
+                facts.ranks.push(child.rank);
             }
         }
-        brood
+        facts
     }
 
-    fn add_control(&mut self, node: u32, rule: Rule) -> u32 {
-        self.controls.push(Control { rule, node, regions: Default::default(), frames: 0..0, own: 0 });
-        self.controls.len() as u32 - 1
+    /// Its regions and frames come later, when the tree is emitted.
+    fn add_control(&mut self, node: NodeId, rule: Rule) -> ControlId {
+        let frames = FrameId::ROOT..FrameId::ROOT;
+        self.controls.push(Control { rule, node, regions: Default::default(), frames, own: FrameId::ROOT })
     }
 }

@@ -2,24 +2,31 @@
 
 use std::collections::{HashMap, HashSet};
 
+use super::Origin;
 use crate::base::error::{Diagnostic, Report, did_you_mean, quote};
 use crate::base::kind::Kind;
-use crate::run::program::{Control, NodeRef, Rule, Shape};
+use crate::run::nodes::{NodeId, NodeRef, NodeTable};
+use crate::run::program::{Control, Rule};
 
 /// For each name and each kind of leaf, the nodes that have it, in order.
-type Index<'a> = HashMap<&'a str, Vec<u32>>;
+type Index<'a> = HashMap<&'a str, Vec<NodeId>>;
 
-pub(super) fn resolve_targets(shape: &Shape, controls: &mut [Control], report: &mut Report) {
+pub(super) fn resolve_targets(
+    nodes: &NodeTable,
+    origin: &Origin,
+    controls: &mut [Control],
+    report: &mut Report,
+) {
     let mut index = None;
     let mut refused = HashSet::new();
     for control in controls {
         let Rule::Learn { target, .. } = &mut control.rule else { continue };
-        let node = shape.node(control.node);
-        let identity = (node.info().document, node.info().item);
+        let node = nodes.node(control.node);
+        let identity = origin.items[node.id];
         if report.is_full() || refused.contains(&identity) {
             continue;
         }
-        match find_target(node, index.get_or_insert_with(|| index_leaves(shape))) {
+        match find_target(node, origin, index.get_or_insert_with(|| index_leaves(nodes))) {
             Ok(leaf) => *target = leaf,
             Err(error) => {
                 refused.insert(identity);
@@ -29,26 +36,25 @@ pub(super) fn resolve_targets(shape: &Shape, controls: &mut [Control], report: &
     }
 }
 
-fn index_leaves(shape: &Shape) -> Index<'_> {
+fn index_leaves(nodes: &NodeTable) -> Index<'_> {
     let mut index = Index::new();
-    for leaf in shape.all_nodes().filter(|node| !node.kind().is_builtin()) {
+    for leaf in nodes.iter().filter(|node| !node.kind().is_builtin()) {
         for text in leaf.name().filter(|&name| name != leaf.tag()).into_iter().chain([leaf.tag()]) {
-            index.entry(text).or_default().push(leaf.index);
+            index.entry(text).or_default().push(leaf.id);
         }
     }
     index
 }
 
 /// Looks in the decorator's own tree, and then in each tree further out.
-fn find_target(decorator: NodeRef<'_>, index: &Index<'_>) -> Result<u32, Diagnostic> {
-    let document = decorator.document();
-    let attribute = document.attribute(decorator.item(), "target");
-    let (target, at) =
-        attribute.map_or(("", decorator.item().at), |given| (document.text(given.value), given.value_at));
+fn find_target(decorator: NodeRef<'_>, origin: &Origin, index: &Index<'_>) -> Result<NodeId, Diagnostic> {
+    let (document, item) = (origin.document(decorator), origin.item(decorator));
+    let attribute = document.attribute(item, "target");
+    let (target, at) = attribute.map_or(("", item.at), |given| (document.text(given.value), given.value_at));
     let candidates = index.get(target).map_or(&[][..], Vec::as_slice);
     for tree in decorator.ancestors().filter(|node| node.kind() == Kind::SubTree || node.parent().is_none()) {
-        let below = |bound: u32| candidates.partition_point(|&leaf| leaf < bound);
-        match candidates[below(tree.index)..below(tree.info().end)] {
+        let below = |bound: NodeId| candidates.partition_point(|&leaf| leaf < bound);
+        match candidates[below(tree.id)..below(tree.end())] {
             [] => {}
             [only] => return Ok(only),
             ref several => {

@@ -1,16 +1,17 @@
 //! The game's nodes: telling them from built-ins, and having the game make them.
 
-use super::Leaves;
+use super::origin::ItemRef;
 use super::site::{Site, Unit};
+use super::{KnownLeaves, LeafId};
 use crate::base::error::{Diagnostic, Error, list, quote, wrong_arity};
 use crate::base::kind::Kind;
-use crate::base::value::{Access, Value, ValueError};
+use crate::base::value::{Access, SlotId, Value, ValueError};
 use crate::compile::bind::{Element, Wiring, is_editors_attribute, unknown_node};
 use crate::read::outline::{Attribute, Dialect, Role, key_reference};
-use crate::run::program::{KeyUse, NodeInfo};
+use crate::run::program::KeyUse;
 
 /// Makes a leaf, keeps it, and returns its number.
-pub(super) type Bind<'b> = &'b mut dyn FnMut(&mut Element<'_>) -> Result<u32, Error>;
+pub(super) type Bind<'b> = &'b mut dyn FnMut(&mut Element<'_>) -> Result<LeafId, Error>;
 
 impl Site<'_, '_> {
     /// Decides between a built-in and a node of the game's that has its name.
@@ -18,21 +19,12 @@ impl Site<'_, '_> {
     pub fn kind(&mut self) -> Kind {
         let item = self.item;
         let games = if item.children == 0 { Kind::Leaf } else { Kind::Custom };
-        match item.kind {
-            Kind::Leaf => games,
-            kind if kind == Kind::SubTree || self.document.dialect == Dialect::Behavior => kind,
-            kind => {
-                if self.is_taken_over() {
-                    games
-                } else {
-                    kind
-                }
-            }
-        }
+        let is_reserved = item.kind == Kind::SubTree || self.document.dialect == Dialect::Behavior;
+        if item.kind == Kind::Leaf || (!is_reserved && self.is_taken_over()) { games } else { item.kind }
     }
 
     fn is_taken_over(&mut self) -> bool {
-        let (Leaves { catalog, is_open }, tag) = (self.unit.known, self.tag());
+        let (KnownLeaves { catalog, is_open }, tag) = (self.unit.known, self.tag());
         let is_in_enum = catalog.is_some_and(|catalog| catalog.has(tag, false));
         let is_elsewhere = || self.unit.library.takes_for_games(self.document, self.item);
         if self.item.yields_to_game && (is_in_enum || (is_open && is_elsewhere())) {
@@ -69,7 +61,7 @@ impl Site<'_, '_> {
         {
             return;
         }
-        let NodeInfo { document, item, .. } = self.unit.nodes[self.node as usize];
+        let ItemRef { document, item } = self.unit.items[self.node];
         let is_another = |tree| {
             let root = library.definition(tree).1.root;
             tree.document != document || !(root..self.document.items[root as usize].end).contains(&item)
@@ -90,7 +82,7 @@ impl Site<'_, '_> {
 
     /// Has the game make its leaf.
     #[inline]
-    pub fn bind(&mut self, bind: Bind<'_>) -> Option<u32> {
+    pub fn bind(&mut self, bind: Bind<'_>) -> Option<LeafId> {
         let (document, item) = (self.document, self.item);
         if self.was_refused() || (self.unit.known.is_open && !self.is_in_palette()) {
             return None;
@@ -148,18 +140,18 @@ impl Wiring for Site<'_, '_> {
         attribute: &Attribute,
         access: Access,
         type_name: &'static str,
-    ) -> Result<(u32, Option<Value>), ValueError> {
+    ) -> Result<(SlotId, Option<Value>), ValueError> {
         let slot = self.key(attribute, access).ok_or_else(|| ValueError::new("this port takes a key"))?;
-        let Unit { keys, nodes, library, .. } = &mut *self.unit;
+        let Unit { keys, items, library, .. } = &mut *self.unit;
         keys.declare_type(slot, type_name, |used: &KeyUse| {
-            library.documents[nodes[used.node as usize].document as usize].place(used.at)
+            library.documents[items[used.node].document as usize].place(used.at)
         })?;
         Ok((slot, keys.initial(slot)))
     }
 
-    fn passed_in(&self, slot: u32, error: ValueError) -> ValueError {
-        let key = &self.unit.keys.infos[slot as usize];
-        let Some(call) = self.unit.nodes.get(key.scope as usize) else { return error };
+    fn passed_in(&self, slot: SlotId, error: ValueError) -> ValueError {
+        let key = &self.unit.keys.infos[slot];
+        let Some(call) = key.owner.map(|call| self.unit.items[call]) else { return error };
         let document = &self.unit.library.documents[call.document as usize];
         let (name, place) = (quote(&key.name), document.place(document.items[call.item as usize].at));
         let message = format!("{name} gets its value from the `SubTree` at {place}, and {}", error.message);

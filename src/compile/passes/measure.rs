@@ -107,11 +107,10 @@ impl<'a> Measurer<'a> {
 
 #[inline]
 fn attribute_bytes(document: &Document, item: &Item) -> u64 {
-    let has_script = matches!(item.kind, Kind::Script | Kind::ScriptCondition | Kind::Precondition);
     let bytes = document.attributes(item).iter().map(|attribute| {
         let each = match document.text(attribute.name) {
             "_description" => 0,
-            name if has_script || name.starts_with('_') => SCRIPT_BYTES,
+            name if item.kind.is_script(name) || name.starts_with('_') => SCRIPT_BYTES,
             _ => TEXT_BYTES,
         };
         ATTRIBUTE_BYTES + attribute.name.len() as u64 + each * attribute.value.len() as u64

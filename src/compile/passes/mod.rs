@@ -10,21 +10,29 @@ mod expand;
 mod learn;
 mod leaves;
 mod measure;
+mod origin;
 mod rules;
 mod scope;
 mod site;
 mod subtree;
 
 pub(crate) use measure::Measurer;
+pub(crate) use origin::Origin;
 
 use crate::base::error::Error;
+use crate::base::index::{Table, id};
 use crate::compile::bind::{Catalog, Element};
 use crate::read::library::{Library, TreeId};
 use crate::run::program::{Instruction, Op, Program};
 
+id! {
+    /// One of the game's nodes, in the order in which they were made.
+    struct LeafId;
+}
+
 /// What the compiler may assume about the game's leaves.
 #[derive(Clone, Copy)]
-pub(crate) struct Leaves<'a> {
+pub(crate) struct KnownLeaves<'a> {
     /// The names of the game's enum, if it has one.
     pub catalog: Option<&'a Catalog>,
     /// Whether other names may be leaves too.
@@ -34,27 +42,29 @@ pub(crate) struct Leaves<'a> {
 pub(crate) fn compile<L>(
     library: &Library,
     tree: TreeId,
-    known: Leaves<'_>,
+    known: KnownLeaves<'_>,
     mut bind: impl FnMut(&mut Element<'_>) -> Result<L, Error>,
-) -> Result<Program<L>, Error> {
+) -> Result<(Program<L>, Origin), Error> {
     let nodes = Measurer::new(library, size_of::<L>()).measure(tree)?;
-    let mut leaves = Vec::with_capacity(nodes);
-    let mut keep_leaf = |element: &mut Element<'_>| {
-        leaves.push(Some(bind(element)?));
-        Ok(leaves.len() as u32 - 1)
-    };
-    let indexed = emit::emit(expand::expand(library, tree, nodes, known, &mut keep_leaf)?);
+    let mut leaves: Table<LeafId, Option<L>> = Table::with_capacity(nodes);
+    let mut keep_leaf = |element: &mut Element<'_>| Ok(leaves.push(Some(bind(element)?)));
+    let (expanded, origin) = expand::expand(library, tree, nodes, known, &mut keep_leaf)?;
+    Ok((fill_in(emit::emit(expanded), leaves), origin))
+}
 
-    let mut take = |index: u32| leaves[index as usize].take().expect("each leaf is used once");
-    let customs = indexed.customs.iter().map(|&index| take(index)).collect();
-    let fill = |&Instruction { op, targets, gate, takeover }: &Instruction<u32>| {
+/// Puts each leaf in the place of its number.
+fn fill_in<L>(numbered: Program<LeafId>, mut leaves: Table<LeafId, Option<L>>) -> Program<L> {
+    let mut take = |leaf: LeafId| leaves[leaf].take().expect("each leaf is used once");
+    let customs = numbered.customs.iter().map(|&leaf| take(leaf)).collect();
+    let fill = |&Instruction { op, targets, gate, takeover }: &Instruction<LeafId>| {
         let op = match op {
-            Op::Leaf(index) => Op::Leaf(take(index)),
-            Op::Control(index) => Op::Control(index),
+            Op::Leaf(leaf) => Op::Leaf(take(leaf)),
+            Op::Control(control) => Op::Control(control),
+            Op::Derived => Op::Derived,
         };
         Instruction { op, targets, gate, takeover }
     };
-    let code = indexed.code.iter().map(fill).collect();
-    let Program { entry, reactive_root, controls, frames, slots, shape, .. } = indexed;
-    Ok(Program { code, entry, reactive_root, controls, customs, frames, slots, shape })
+    let code = numbered.code.iter().map(fill).collect();
+    let Program { entry, reactive_root, controls, frames, slots, shape, .. } = numbered;
+    Program { code, entry, reactive_root, controls, customs, frames, slots, shape }
 }

@@ -2,17 +2,18 @@
 
 use super::site::Site;
 use crate::base::error::{closest, quote, wrong_arity};
-use crate::base::kind::Kind;
-use crate::base::status::Outcome::{self, Failure, Running, Skipped, Success};
-use crate::base::value::{Access, Value, ValueError, parse_bool, parse_literal};
+use crate::base::kind::{Endless, Flow, Kind};
+use crate::base::status::Outcome::{Failure, Running, Skipped, Success};
+use crate::base::value::{Access, SlotId, Value, ValueError};
 use crate::compile::bind::{Wiring, is_editors_attribute};
 use crate::read::outline::Dialect;
-use crate::run::program::{Count, Looping, NONE, Order, Pace, Recall, Rule, Source};
+use crate::run::nodes::NodeId;
+use crate::run::program::{Count, ItemType, Looping, Operand, Order, Pace, Queue, Recall, Rule};
 use crate::run::script::Script;
 
 /// How a node stands to the nearest node above it that is not a sub-tree.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Standing {
+pub(super) enum Placement {
     Plain,
     /// A child of a reactive selector.
     Branch,
@@ -21,72 +22,73 @@ pub(super) enum Standing {
 }
 
 /// What a parent learns from its children.
-pub(super) struct Brood {
+pub(super) struct ChildFacts {
     pub any_can_skip: bool,
     pub all_can_skip: bool,
     /// Their `_weight` or `_score`, for a parent that reads those.
     pub ranks: Vec<Option<Script>>,
 }
 
-/// The rule of a kind that depends on its children. `None` for a derived node.
-pub(super) fn list_rule(kind: Kind, brood: Brood) -> Option<Rule> {
-    let decisive = decisive(kind);
-    Some(match kind {
-        Kind::Sequence | Kind::Selector if brood.all_can_skip => {
-            Rule::List { decisive, yields: false, recall: Recall::Never }
-        }
-        Kind::ReactiveSequence | Kind::ReactiveSelector => {
-            Rule::Reactive { can_skip: brood.all_can_skip, borrows: false }
-        }
-        Kind::RandomSequence | Kind::RandomSelector if brood.ranks.iter().all(Option::is_none) => {
-            Rule::Ordered { decisive, order: Order::Shuffled }
-        }
-        Kind::RandomSequence | Kind::RandomSelector | Kind::Utility => {
-            let ranks = brood
-                .ranks
-                .into_iter()
-                .map(|rank| rank.unwrap_or_else(|| Script::constant(Value::Int(1))))
-                .collect();
-            Rule::Ordered {
-                decisive,
-                order: if kind == Kind::Utility { Order::Scored(ranks) } else { Order::Weighted(ranks) },
-            }
-        }
-        _ => return None,
-    })
+/// How a node with children, or a built-in without any, is carried out.
+pub(super) enum Behaviour {
+    /// By its children's jumps alone.
+    Derived,
+    Control(Rule),
 }
 
-/// The child's result that ends a list early.
-pub(super) fn decisive(kind: Kind) -> Outcome {
-    match kind {
-        Kind::Selector
-        | Kind::ReactiveSelector
-        | Kind::RandomSelector
-        | Kind::AsyncSelector
-        | Kind::Utility => Success,
-        _ => Failure,
+impl Behaviour {
+    /// Completes a list's rule with what only its children tell, or finds that it needs none.
+    pub fn given(mut self, kind: Kind, children: ChildFacts) -> Behaviour {
+        let Behaviour::Control(rule) = &mut self else { return self };
+        if matches!(rule, Rule::List { yields: false, recall: Recall::Never, .. }) && !children.all_can_skip {
+            return Behaviour::Derived;
+        }
+        if let Rule::Reactive { can_skip, .. } = rule {
+            // A `When` fails if its condition is skipped.
+            *can_skip = children.all_can_skip && kind != Kind::When;
+        }
+        if let Rule::Ordered { order, .. } = rule
+            && children.ranks.iter().any(Option::is_some)
+        {
+            let or_one = |rank: Option<Script>| rank.unwrap_or_else(|| Script::constant(Value::Int(1)));
+            let ranks = children.ranks.into_iter().map(or_one).collect();
+            *order = if kind == Kind::Utility { Order::Scored(ranks) } else { Order::Weighted(ranks) };
+        }
+        self
     }
 }
 
 impl Site<'_, '_> {
-    /// `None` for a kind that [`list_rule`] decides, and after an error.
-    pub fn rule(&mut self, kind: Kind, standing: Standing) -> Option<Rule> {
+    /// What a built-in does, by its attributes. `None` after an error.
+    pub fn behaviour(&mut self, kind: Kind, placement: Placement) -> Option<Behaviour> {
         if self.was_refused() {
             return None;
         }
         self.check_children(kind);
         self.check_attribute_names(kind);
-        Some(match kind {
-            Kind::When if standing != Standing::Branch => {
-                Rule::Reactive { can_skip: false, borrows: standing == Standing::GuardedBranch }
+        let decisive = kind.flow().ends_on().unwrap_or(Failure);
+        Some(Behaviour::Control(match kind {
+            Kind::Leaf | Kind::Custom | Kind::SubTree => unreachable!("the expansion binds or enters these"),
+            Kind::Non | Kind::ForceSuccess | Kind::ForceFailure => return Some(Behaviour::Derived),
+            // It shares the region of the selector.
+            Kind::When if placement == Placement::Branch => return Some(Behaviour::Derived),
+            Kind::When => {
+                Rule::Reactive { can_skip: false, takes_over: placement == Placement::GuardedBranch }
             }
+            Kind::ReactiveSequence | Kind::ReactiveSelector => {
+                Rule::Reactive { can_skip: false, takes_over: false }
+            }
+            Kind::Sequence | Kind::Selector => Rule::List { decisive, yields: false, recall: Recall::Never },
             Kind::AsyncSequence | Kind::AsyncSelector => {
-                Rule::List { decisive: decisive(kind), yields: true, recall: Recall::Never }
+                Rule::List { decisive, yields: true, recall: Recall::Never }
             }
             Kind::SequenceWithMemory => match self.flag("rewind_on_halt", false)? {
-                true => Rule::List { decisive: Failure, yields: false, recall: Recall::UntilHalted },
-                false => Rule::List { decisive: Failure, yields: true, recall: Recall::Always },
+                true => Rule::List { decisive, yields: false, recall: Recall::UntilHalted },
+                false => Rule::List { decisive, yields: true, recall: Recall::Always },
             },
+            Kind::RandomSequence | Kind::RandomSelector | Kind::Utility => {
+                Rule::Ordered { decisive, order: Order::Shuffled }
+            }
             Kind::Parallel => self.parallel()?,
             Kind::ParallelAll => Rule::ParallelAll { max_failures: self.threshold("max_failures", 1)? },
             Kind::IfThenElse => Rule::IfThenElse,
@@ -98,77 +100,62 @@ impl Site<'_, '_> {
                 Rule::Loop(self.their_loop(kind)?)
             }
             Kind::LoopUntil => Rule::LoopUntil,
-            Kind::LoopOver => self.loop_over()?,
-            Kind::LearnOnSuccess => {
-                self.require("target").map(|_| Rule::Learn { on: Success, target: NONE })?
-            }
-            Kind::LearnOnFailure => {
-                self.require("target").map(|_| Rule::Learn { on: Failure, target: NONE })?
+            Kind::LoopOver => Rule::LoopOver(self.queue()?),
+            Kind::LearnOnSuccess | Kind::LearnOnFailure => {
+                self.require("target")?;
+                // The target is looked up once the whole tree is known.
+                Rule::Learn { on: (kind == Kind::LearnOnSuccess).into(), target: NodeId::ROOT }
             }
             Kind::Sleep => Rule::Sleep(self.time()?),
             Kind::Delay => Rule::Delay(self.time()?),
             Kind::Timeout => Rule::Timeout(self.time()?),
             Kind::Cooldown => Rule::Cooldown(self.time()?),
             Kind::RunOnce => Rule::RunOnce { then_skip: self.flag("then_skip", true)? },
+            Kind::Precondition => self.precondition()?,
+            Kind::BlackboardCheck => self.blackboard_check()?,
+            Kind::SkipUnlessUpdated => Rule::Updated { slot: self.entry()?, otherwise: Skipped },
+            Kind::WaitValueUpdate => Rule::Updated { slot: self.entry()?, otherwise: Running },
+            Kind::WasEntryUpdated => Rule::Updated { slot: self.entry()?, otherwise: Failure },
             Kind::AlwaysSuccess => Rule::Constant(Success),
             Kind::AlwaysFailure => Rule::Constant(Failure),
-            _ => self.blackboard_rule(kind)?,
-        })
-    }
-
-    fn blackboard_rule(&mut self, kind: Kind) -> Option<Rule> {
-        Some(match kind {
-            Kind::Precondition => {
-                let (condition, otherwise) = (
-                    self.require("if").and_then(|given| self.condition(given)),
-                    self.outcome("else", Failure),
-                );
-                Rule::Precondition { condition: condition?, otherwise: otherwise? }
-            }
-            Kind::BlackboardCheck => {
-                let [left, right] =
-                    ["value_A", "value_B"].map(|name| self.require(name).map(|given| self.source(given)));
-                let otherwise = self.outcome("return_on_mismatch", Failure)?;
-                Rule::Check { left: left?, right: right?, as_text: self.tag().ends_with("String"), otherwise }
-            }
-            Kind::SkipUnlessUpdated => {
-                Rule::Updated { slot: self.required_key("entry", Access::Read)?, otherwise: Skipped }
-            }
-            Kind::WaitValueUpdate => {
-                Rule::Updated { slot: self.required_key("entry", Access::Read)?, otherwise: Running }
-            }
-            Kind::WasEntryUpdated => {
-                Rule::Updated { slot: self.required_key("entry", Access::Read)?, otherwise: Failure }
-            }
-            Kind::SetBlackboard => {
-                let value = self.require("value").map(|given| self.source(given));
-                Rule::Set { slot: self.required_key("output_key", Access::Write)?, value: value? }
-            }
-            Kind::UnsetBlackboard => {
-                let slot = self.required_key("key", Access::Read)?;
-                Rule::Unset(self.unit.keys.is_local(self.scope, slot).then_some(slot))
-            }
+            Kind::SetBlackboard => self.set_blackboard()?,
+            Kind::UnsetBlackboard => self.unset_blackboard()?,
             Kind::Script => Rule::Script(self.require("code").and_then(|given| self.script(given))?),
             Kind::ScriptCondition => {
                 Rule::ScriptCondition(self.require("code").and_then(|given| self.condition(given))?)
             }
-            Kind::Sequence
-            | Kind::Selector
-            | Kind::ReactiveSequence
-            | Kind::ReactiveSelector
-            | Kind::When
-            | Kind::RandomSequence
-            | Kind::RandomSelector
-            | Kind::Utility
-            | Kind::Non
-            | Kind::ForceSuccess
-            | Kind::ForceFailure => return None,
-            // Or a kind that was given no rule would run as a sequence.
-            _ => unreachable!("{kind:?} has no rule"),
-        })
+        }))
     }
 
-    fn required_key(&mut self, name: &str, access: Access) -> Option<u32> {
+    fn precondition(&mut self) -> Option<Rule> {
+        let condition = self.require("if").and_then(|given| self.condition(given));
+        let otherwise = self.outcome("else", Failure);
+        Some(Rule::Precondition { condition: condition?, otherwise: otherwise? })
+    }
+
+    fn blackboard_check(&mut self) -> Option<Rule> {
+        let [left, right] =
+            ["value_A", "value_B"].map(|name| self.require(name).map(|given| self.operand(given)));
+        let otherwise = self.outcome("return_on_mismatch", Failure)?;
+        Some(Rule::Check { left: left?, right: right?, as_text: self.tag().ends_with("String"), otherwise })
+    }
+
+    fn set_blackboard(&mut self) -> Option<Rule> {
+        let value = self.require("value").map(|given| self.operand(given));
+        Some(Rule::Set { slot: self.required_key("output_key", Access::Write)?, value: value? })
+    }
+
+    fn unset_blackboard(&mut self) -> Option<Rule> {
+        let slot = self.required_key("key", Access::Read)?;
+        Some(Rule::Unset(self.unit.keys.is_local(self.scope, slot).then_some(slot)))
+    }
+
+    /// The key that a node watches for updates.
+    fn entry(&mut self) -> Option<SlotId> {
+        self.required_key("entry", Access::Read)
+    }
+
+    fn required_key(&mut self, name: &str, access: Access) -> Option<SlotId> {
         self.require(name).map(|given| self.named_key(given, access))
     }
 
@@ -178,9 +165,9 @@ impl Site<'_, '_> {
     }
 
     fn check_children(&mut self, kind: Kind) {
-        let (fewest, most) = match kind {
-            Kind::Switch => (self.cases() + 1, self.cases() + 1),
-            _ => (kind.arity().0 as usize, kind.arity().1 as usize),
+        let (fewest, most) = match kind == Kind::Switch {
+            true => (self.cases() + 1, self.cases() + 1),
+            false => (kind.arity().0 as usize, kind.arity().1 as usize),
         };
         if let Some(message) = wrong_arity(self.item.children as usize, fewest, most) {
             let help =
@@ -244,8 +231,8 @@ impl Site<'_, '_> {
     }
 
     fn switch(&mut self) -> Option<Rule> {
-        let variable = self.require("variable").map(|given| self.source(given));
-        if let Some(given) = self.get("variable").filter(|_| matches!(variable, Some(Source::Fixed(_))))
+        let variable = self.require("variable").map(|given| self.operand(given));
+        if let Some(given) = self.get("variable").filter(|_| matches!(variable, Some(Operand::Fixed(_))))
             && self.constant(self.text(given)).is_none()
         {
             self.warn(|site| {
@@ -260,7 +247,8 @@ impl Site<'_, '_> {
             self.warn(|site| site.document.unknown_attribute(site.item, case, known));
         }
         let case = |number| {
-            self.get(&format!("case_{number}")).map_or(Source::Fixed(Value::Unset), |case| self.source(case))
+            self.get(&format!("case_{number}"))
+                .map_or(Operand::Fixed(Value::Unset), |case| self.operand(case))
         };
         let cases = (1..=count).map(case).collect();
         Some(Rule::Switch { variable: variable?, cases })
@@ -279,54 +267,42 @@ impl Site<'_, '_> {
             pace: if per_tick || times.is_none() { Pace::AfterInstantRound } else { Pace::WhenBudgetIsSpent },
             times,
             may_be_endless: false,
-            ends_on: (kind != Kind::Loop).then_some(Failure),
+            ends_on: kind.flow().ends_on(),
             on_limit: on_limit?,
             passes_skip: false,
         })
     }
 
     fn their_loop(&mut self, kind: Kind) -> Option<Looping> {
-        let (ends_on, on_limit) =
-            if kind == Kind::RetryUntilSuccessful { (Success, Failure) } else { (Failure, Success) };
-        let times = match kind.attributes() {
-            [name] => Some(self.require(name).and_then(|given| self.count(given, -1))?),
-            _ => None,
-        };
+        let ends_on = kind.flow().ends_on();
+        let on_limit = if ends_on == Some(Success) { Failure } else { Success };
+        let mut times = None;
+        if let Flow::Repeats { endless: Endless::AtMinusOne(limit), .. } = kind.flow() {
+            times = Some(self.require(limit).and_then(|given| self.count(given, -1))?);
+        }
         let pace = if times.is_some() { Pace::AfterInstantRound } else { Pace::AfterEveryRound };
-        Some(Looping {
-            times,
-            may_be_endless: true,
-            ends_on: Some(ends_on),
-            on_limit,
-            passes_skip: times.is_some(),
-            pace,
-        })
+        Some(Looping { times, may_be_endless: true, ends_on, on_limit, passes_skip: times.is_some(), pace })
     }
 
-    fn loop_over(&mut self) -> Option<Rule> {
-        let parse: fn(&str) -> Option<Value> = match self.tag() {
-            "LoopInt" => |text| parse_literal(text).ok().map(Value::Int),
-            "LoopDouble" => |text| parse_literal(text).ok().map(Value::Real),
-            "LoopBool" => |text| parse_bool(text).map(Value::Bool),
-            _ => |text| Some(Value::Text(text.into())),
+    fn queue(&mut self) -> Option<Queue> {
+        let item_type = match self.tag() {
+            "LoopInt" => ItemType::Int,
+            "LoopDouble" => ItemType::Real,
+            "LoopBool" => ItemType::Bool,
+            _ => ItemType::Text,
         };
         let item = self.get("value").map(|given| self.named_key(given, Access::Write));
         let if_empty = self.outcome("if_empty", Success);
         let given = self.require("queue")?;
-        let queue = self.source(given);
-        if let Source::Fixed(_) = queue
+        let list = self.operand(given);
+        if let Operand::Fixed(_) = list
             && let Some(bad) =
-                self.text(given).split_terminator(';').find(|item| parse(item.trim()).is_none())
+                self.text(given).split_terminator(';').find(|item| item_type.parse(item.trim()).is_none())
         {
             let error = ValueError::new(format!("{} does not belong in a {}", quote(bad), quote(self.tag())));
             return self.accept(given, Err(error.with_help("write the list as `1;2;3`")));
         }
-        Some(Rule::LoopOver {
-            queue,
-            copy: self.unit.keys.hidden(self.node, "queue"),
-            item,
-            parse,
-            if_empty: if_empty?,
-        })
+        let copy = self.unit.keys.hidden(Some(self.node), "queue");
+        Some(Queue { list, copy, item, item_type, if_empty: if_empty? })
     }
 }

@@ -3,8 +3,15 @@
 use std::collections::HashMap;
 
 use crate::base::error::{Span, quote, short_type_name};
-use crate::base::value::{Access, Slot, Value, ValueError, is_number_type, parse_bool};
-use crate::run::program::{KeyInfo, KeyUse, ROOT_SCOPE, hash_name};
+use crate::base::index::{Table, id};
+use crate::base::value::{Access, Slot, SlotId, Value, ValueError, is_number_type, parse_bool};
+use crate::run::nodes::{NodeId, hash_name};
+use crate::run::program::{KeyInfo, KeyUse};
+
+id! {
+    /// The main tree, or one use of a sub-tree.
+    pub(super) struct ScopeId;
+}
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Sharing {
@@ -16,45 +23,45 @@ pub(super) enum Sharing {
 }
 
 struct Scope<'a> {
-    node: u32,
-    parent: u32,
+    /// The `SubTree` that opened it. `None` for the root's.
+    call: Option<NodeId>,
+    parent: ScopeId,
     sharing: Sharing,
     /// The keys that its nodes named, and its caller did not pass in.
     own: Vec<&'a str>,
 }
 
-pub(super) struct Keys<'a> {
+pub(super) struct Scopes<'a> {
     /// The root's is the first.
-    scopes: Vec<Scope<'a>>,
+    scopes: Table<ScopeId, Scope<'a>>,
     /// Each name's slot, and whether a node has named it.
-    slots: HashMap<(u32, &'a str), (u32, bool)>,
-    pub infos: Vec<KeyInfo>,
+    slots: HashMap<(ScopeId, &'a str), (SlotId, bool)>,
+    pub infos: Table<SlotId, KeyInfo>,
     pub uses: Vec<KeyUse>,
     /// Literals stay text until every port has had its say on the type.
-    initial: Vec<Option<Value>>,
+    initial: Table<SlotId, Option<Value>>,
 }
 
-impl<'a> Keys<'a> {
-    pub const ROOT: u32 = 0;
+impl<'a> Scopes<'a> {
+    pub const ROOT: ScopeId = ScopeId(0);
 
     pub fn new() -> Self {
-        let root = Scope { node: ROOT_SCOPE, parent: Self::ROOT, sharing: Sharing::Nothing, own: Vec::new() };
-        Keys {
-            scopes: vec![root],
+        let root = Scope { call: None, parent: Self::ROOT, sharing: Sharing::Nothing, own: Vec::new() };
+        Scopes {
+            scopes: vec![root].into(),
             slots: HashMap::new(),
-            infos: Vec::new(),
+            infos: Table::default(),
             uses: Vec::new(),
-            initial: Vec::new(),
+            initial: Table::default(),
         }
     }
 
-    pub fn open_scope(&mut self, node: u32, parent: u32, sharing: Sharing) -> u32 {
-        self.scopes.push(Scope { node, parent, sharing, own: Vec::new() });
-        self.scopes.len() as u32 - 1
+    pub fn open_scope(&mut self, call: NodeId, parent: ScopeId, sharing: Sharing) -> ScopeId {
+        self.scopes.push(Scope { call: Some(call), parent, sharing, own: Vec::new() })
     }
 
     /// The slot that a name means in a scope. `@name` is the root's, and `$name` the squad's.
-    pub fn slot(&mut self, mut scope: u32, mut name: &'a str) -> u32 {
+    pub fn slot(&mut self, mut scope: ScopeId, mut name: &'a str) -> SlotId {
         if name.starts_with(['@', '$']) {
             (scope, name) = (Self::ROOT, name.strip_prefix('@').unwrap_or(name));
         }
@@ -63,11 +70,11 @@ impl<'a> Keys<'a> {
                 *is_named = true;
                 return *slot;
             }
-            match self.scopes[scope as usize] {
+            match self.scopes[scope] {
                 Scope { sharing: Sharing::Everything, parent, .. } => scope = parent,
                 Scope { sharing: Sharing::Public, parent, .. } if !name.starts_with('_') => scope = parent,
                 _ => {
-                    self.scopes[scope as usize].own.push(name);
+                    self.scopes[scope].own.push(name);
                     return self.create(scope, name, None);
                 }
             }
@@ -75,53 +82,52 @@ impl<'a> Keys<'a> {
     }
 
     /// A key of this very scope.
-    pub fn create(&mut self, scope: u32, name: &'a str, literal: Option<&str>) -> u32 {
-        let slot = self.hidden(self.scopes[scope as usize].node, name);
-        self.infos[slot as usize].has_initial_value = literal.is_some();
-        self.initial[slot as usize] = literal.map(|text| Value::Text(text.into()));
+    pub fn create(&mut self, scope: ScopeId, name: &'a str, literal: Option<&str>) -> SlotId {
+        let slot = self.hidden(self.scopes[scope].call, name);
+        self.infos[slot].has_initial_value = literal.is_some();
+        self.initial[slot] = literal.map(|text| Value::Text(text.into()));
         self.alias(scope, name, slot);
         slot
     }
 
     /// A slot that belongs to a node, and that no name leads to.
-    pub fn hidden(&mut self, node: u32, name: &str) -> u32 {
+    pub fn hidden(&mut self, owner: Option<NodeId>, name: &str) -> SlotId {
         self.infos.push(KeyInfo {
             name: name.into(),
-            scope: node,
+            owner,
             type_name: None,
             has_initial_value: false,
             hash: hash_name(name),
         });
-        self.initial.push(None);
-        self.infos.len() as u32 - 1
+        self.initial.push(None)
     }
 
-    pub fn alias(&mut self, scope: u32, name: &'a str, slot: u32) {
+    pub fn alias(&mut self, scope: ScopeId, name: &'a str, slot: SlotId) {
         self.slots.insert((scope, name), (slot, false));
     }
 
     /// Whether a key was passed into a scope, and no node there has named it.
-    pub fn is_unused(&self, scope: u32, name: &'a str) -> bool {
+    pub fn is_unused(&self, scope: ScopeId, name: &'a str) -> bool {
         matches!(self.slots.get(&(scope, name)), Some((_, false)))
     }
 
-    pub fn not_passed_in(&self, scope: u32) -> &[&'a str] {
-        &self.scopes[scope as usize].own
+    pub fn not_passed_in(&self, scope: ScopeId) -> &[&'a str] {
+        &self.scopes[scope].own
     }
 
     /// Whether a slot is the scope's own, and not remapped from above.
-    pub fn is_local(&self, mut scope: u32, slot: u32) -> bool {
-        while self.scopes[scope as usize].sharing == Sharing::Everything {
-            scope = self.scopes[scope as usize].parent;
+    pub fn is_local(&self, mut scope: ScopeId, slot: SlotId) -> bool {
+        while self.scopes[scope].sharing == Sharing::Everything {
+            scope = self.scopes[scope].parent;
         }
-        self.infos[slot as usize].scope == self.scopes[scope as usize].node
+        self.infos[slot].owner == self.scopes[scope].call
     }
 
-    pub fn initial(&self, slot: u32) -> Option<Value> {
-        self.initial[slot as usize].clone()
+    pub fn initial(&self, slot: SlotId) -> Option<Value> {
+        self.initial[slot].clone()
     }
 
-    pub fn note_use(&mut self, node: u32, slot: u32, access: Access, at: Span) {
+    pub fn note_use(&mut self, node: NodeId, slot: SlotId, access: Access, at: Span) {
         let repeats =
             |last: &KeyUse| (last.slot, last.access, last.at, last.node) == (slot, access, at, node);
         if !self.uses.last().is_some_and(repeats) {
@@ -132,11 +138,11 @@ impl<'a> Keys<'a> {
     /// Records a port's type. `place` words where an earlier use stands.
     pub fn declare_type(
         &mut self,
-        slot: u32,
+        slot: SlotId,
         type_name: &'static str,
         place: impl Fn(&KeyUse) -> String,
     ) -> Result<(), ValueError> {
-        let info = &mut self.infos[slot as usize];
+        let info = &mut self.infos[slot];
         let earlier = *info.type_name.get_or_insert(type_name);
         if earlier == type_name || (is_number_type(earlier) && is_number_type(type_name)) {
             return Ok(());
@@ -153,8 +159,8 @@ impl<'a> Keys<'a> {
     }
 
     /// A literal as the type that ports have given its key.
-    pub fn typed(&self, slot: u32, text: &str) -> Option<Value> {
-        match self.infos[slot as usize].type_name? {
+    pub fn typed(&self, slot: SlotId, text: &str) -> Option<Value> {
+        match self.infos[slot].type_name? {
             "bool" => parse_bool(text).map(Value::Bool),
             number if is_number_type(number) => Value::parse_number(text),
             _ => None,
@@ -163,18 +169,18 @@ impl<'a> Keys<'a> {
 
     /// A new agent's blackboard. A literal whose key has no type is an integer, else a real, else text.
     pub fn slots(&self) -> Box<[Slot]> {
-        let slot = |(index, initial): (usize, &Option<Value>)| {
+        let slot = |(index, initial): (SlotId, &Option<Value>)| {
             let Some((text, literal)) =
                 initial.as_ref().and_then(|literal| Some((literal.as_text()?, literal)))
             else {
                 return Slot::default();
             };
             let value = match self.infos[index].type_name {
-                Some(_) => self.typed(index as u32, text),
+                Some(_) => self.typed(index, text),
                 None => Value::parse_number(text),
             };
             Slot { value: value.unwrap_or_else(|| literal.clone()), writes: 1 }
         };
-        self.initial.iter().enumerate().map(slot).collect()
+        self.initial.entries().map(slot).collect()
     }
 }

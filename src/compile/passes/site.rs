@@ -2,35 +2,39 @@
 
 use std::collections::HashMap;
 
-use super::Leaves;
-use super::scope::Keys;
+use super::KnownLeaves;
+use super::origin::ItemRef;
+use super::scope::{ScopeId, Scopes};
 use crate::base::error::{Diagnostic, Report, Span};
-use crate::base::value::{Access, ValueError};
-use crate::read::library::Library;
+use crate::base::index::Table;
+use crate::base::value::{Access, SlotId, ValueError};
+use crate::read::library::{Library, TreeId};
 use crate::read::outline::{Attribute, Document, Item};
-use crate::run::program::NodeInfo;
+use crate::run::nodes::{NodeId, NodeTable};
 
 /// What all nodes of one compilation share.
 pub(super) struct Unit<'a> {
     pub library: &'a Library,
-    pub known: Leaves<'a>,
-    pub keys: Keys<'a>,
-    pub nodes: Vec<NodeInfo>,
+    pub known: KnownLeaves<'a>,
+    pub keys: Scopes<'a>,
+    pub nodes: NodeTable,
+    pub items: Table<NodeId, ItemRef>,
     pub report: Report,
     /// For a document's item, the node at which it first drew an error or a warning.
     /// A sub-tree's later uses need not repeat that work.
-    refused: HashMap<(u32, u32), u32>,
-    warned: HashMap<(u32, u32), u32>,
+    refused: HashMap<ItemRef, NodeId>,
+    warned: HashMap<ItemRef, NodeId>,
 }
 
 impl<'a> Unit<'a> {
-    pub fn new(library: &'a Library, known: Leaves<'a>, nodes: usize) -> Self {
+    pub fn new(library: &'a Library, known: KnownLeaves<'a>, tree: TreeId, nodes: usize) -> Self {
         let (refused, warned) = Default::default();
         Unit {
             library,
             known,
-            keys: Keys::new(),
-            nodes: Vec::with_capacity(nodes),
+            keys: Scopes::new(),
+            nodes: NodeTable::new(library.id_of(tree).to_owned(), nodes),
+            items: Table::with_capacity(nodes),
             report: Report::default(),
             refused,
             warned,
@@ -43,14 +47,14 @@ pub(super) struct Site<'u, 'a> {
     pub unit: &'u mut Unit<'a>,
     pub document: &'a Document,
     pub item: &'a Item,
-    pub node: u32,
-    pub scope: u32,
+    pub node: NodeId,
+    pub scope: ScopeId,
 }
 
 impl<'u, 'a> Site<'u, 'a> {
     #[inline]
-    pub fn new(unit: &'u mut Unit<'a>, node: u32, scope: u32) -> Self {
-        let NodeInfo { document, item, .. } = unit.nodes[node as usize];
+    pub fn new(unit: &'u mut Unit<'a>, node: NodeId, scope: ScopeId) -> Self {
+        let ItemRef { document, item } = unit.items[node];
         let document = &*unit.library.documents[document as usize];
         Site { unit, document, item: &document.items[item as usize], node, scope }
     }
@@ -76,15 +80,14 @@ impl<'u, 'a> Site<'u, 'a> {
         self.document.text(attribute.value)
     }
 
-    pub fn slot(&mut self, key: &'a str, access: Access, at: Span) -> u32 {
+    pub fn slot(&mut self, key: &'a str, access: Access, at: Span) -> SlotId {
         let slot = self.unit.keys.slot(self.scope, key);
         self.unit.keys.note_use(self.node, slot, access, at);
         slot
     }
 
-    fn identity(&self) -> (u32, u32) {
-        let info = &self.unit.nodes[self.node as usize];
-        (info.document, info.item)
+    fn identity(&self) -> ItemRef {
+        self.unit.items[self.node]
     }
 
     pub fn error(&self, message: impl Into<String>) -> Diagnostic {

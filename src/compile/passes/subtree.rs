@@ -1,10 +1,11 @@
 //! A use of a sub-tree: which tree it is, and how its keys map to the caller's.
 
-use super::scope::Sharing;
+use super::scope::{ScopeId, Sharing};
 use super::site::Site;
 use crate::base::error::{did_you_mean, quote, wrong_arity};
 use crate::base::limits;
 use crate::compile::bind::{Wiring, is_editors_attribute};
+use crate::read::library::TreeId;
 use crate::read::outline::{Attribute, key_reference};
 
 fn is_remap(port: &str, attribute: &Attribute) -> bool {
@@ -12,8 +13,8 @@ fn is_remap(port: &str, attribute: &Attribute) -> bool {
 }
 
 impl<'a> Site<'_, 'a> {
-    /// Opens the callee's scope. Returns its document, its root item and that scope.
-    pub fn enter_subtree(&mut self) -> Option<(u32, u32, u32)> {
+    /// Opens the callee's scope. Returns the callee and that scope.
+    pub fn enter_subtree(&mut self) -> Option<(TreeId, ScopeId)> {
         if self.was_refused() {
             return None;
         }
@@ -24,7 +25,7 @@ impl<'a> Site<'_, 'a> {
                     .with_help("its nodes belong in a `<BehaviorTree>` with this ID"),
             );
         }
-        let mut nearest = library.nearest(id, self.unit.nodes[self.node as usize].document);
+        let mut nearest = library.nearest(id, self.unit.items[self.node].document);
         let Some(callee) = nearest.next_back() else {
             self.refuse(library.unresolved(id, |message| self.error(message)));
             return None;
@@ -50,11 +51,11 @@ impl<'a> Site<'_, 'a> {
         if sharing == Sharing::Nothing {
             self.apply_defaults(scope);
         }
-        Some((callee.document, library.definition(callee).1.root, scope))
+        Some((callee, scope))
     }
 
     /// Called once the callee has been expanded. A misspelt port would leave the real one unset.
-    pub fn warn_of_unused_ports(&mut self, scope: u32) {
+    pub fn warn_of_unused_ports(&mut self, scope: ScopeId) {
         let model = self.unit.library.palette().subtrees.get(self.tag());
         for (port, attribute) in self.attributes().filter(|&(port, attribute)| is_remap(port, attribute)) {
             if self.unit.keys.is_unused(scope, port) && model.is_none_or(|model| model.port(port).is_none()) {
@@ -69,7 +70,7 @@ impl<'a> Site<'_, 'a> {
         }
     }
 
-    fn remap(&mut self, scope: u32, port: &'a str, value: &'a str) {
+    fn remap(&mut self, scope: ScopeId, port: &'a str, value: &'a str) {
         match key_reference(port, value) {
             Some(key) => {
                 let slot = self.unit.keys.slot(self.scope, key);
@@ -83,7 +84,7 @@ impl<'a> Site<'_, 'a> {
     }
 
     /// Fills in the ports that the tree's model declares and this use leaves out.
-    fn apply_defaults(&mut self, scope: u32) {
+    fn apply_defaults(&mut self, scope: ScopeId) {
         let model = self.unit.library.palette().subtrees.get(self.tag());
         for port in model.iter().flat_map(|model| &model.ports) {
             match &port.default {

@@ -1,5 +1,6 @@
 use std::ops::Range;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use super::Palette;
 use crate::base::error::{Diagnostic, Source, Span, closest, did_you_mean, list, quote};
@@ -18,7 +19,7 @@ pub(crate) enum Dialect {
 ///
 /// A [`Span`] that is called text below is looked up with [`Document::text`].
 pub(crate) struct Document {
-    pub source: Source,
+    pub source: Arc<Source>,
     /// `None` for text that came from a string, which may read no files.
     pub path: Option<PathBuf>,
     pub dialect: Dialect,
@@ -166,10 +167,7 @@ impl Document {
 
 /// The children of a node in an array that lists parents first. `end` is one past a node's last descendant.
 #[inline]
-pub(crate) fn child_indexes(
-    node: u32,
-    end: impl Fn(u32) -> u32 + Clone,
-) -> impl Iterator<Item = u32> + Clone {
+fn child_indexes(node: u32, end: impl Fn(u32) -> u32 + Clone) -> impl Iterator<Item = u32> + Clone {
     let limit = end(node);
     let within = move |child: u32| (child < limit).then_some(child);
     std::iter::successors(within(node + 1), move |&child| within(end(child)))

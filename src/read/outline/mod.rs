@@ -4,9 +4,7 @@ mod document;
 mod node;
 mod palette;
 
-pub(crate) use document::{
-    Attribute, Definition, Dialect, Document, Include, Item, child_indexes, key_reference, text_in,
-};
+pub(crate) use document::{Attribute, Definition, Dialect, Document, Include, Item, key_reference, text_in};
 pub use node::Node;
 pub use palette::Palette;
 pub(crate) use palette::{Demands, Model, PortModel, Role};

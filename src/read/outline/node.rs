@@ -173,15 +173,16 @@ impl Node {
         let item = &document.items[index as usize];
         let tag = document.text(item.tag);
         let children = document.children(index).map(|child| Node::read(document, child, is_games));
-        let mut node = match item.kind {
-            Kind::SubTree => Node::subtree(tag),
-            Kind::Leaf => Node::custom(tag, children),
-            _ if item.yields_to_game && is_games(item) => Node::custom(tag, children),
+        let kind = item.kind;
+        let mut node = if kind == Kind::SubTree {
+            Node::subtree(tag)
+        } else if kind == Kind::Leaf || (item.yields_to_game && is_games(item)) {
+            Node::custom(tag, children)
+        } else if kind.is_family() || (item.yields_to_game && document.dialect != Dialect::Behavior) {
             // The game may yet turn out to own such a name, so its spelling must survive.
-            kind if kind.is_family() || (item.yields_to_game && document.dialect != Dialect::Behavior) => {
-                Node { tag: tag.to_owned(), ..Node::new(kind, children) }
-            }
-            kind => Node::new(kind, children),
+            Node { tag: tag.to_owned(), ..Node::new(kind, children) }
+        } else {
+            Node::new(kind, children)
         };
         let text = |span| document.text(span).to_owned();
         node.attributes =

@@ -134,10 +134,10 @@ impl Reader<'_> {
                 *implied = Attribute { name: implied.name, ..times };
             }
         }
-        match kind {
-            Kind::UntilFailsLimited => self.tags.imply("on_limit", "failure", at),
-            Kind::Parallel => self.tags.imply("policy", "race", at),
-            _ => {}
+        if kind == Kind::UntilFailsLimited {
+            self.tags.imply("on_limit", "failure", at);
+        } else if kind == Kind::Parallel {
+            self.tags.imply("policy", "race", at);
         }
         let tag =
             self.tags.store(kind.tags().last().filter(|_| kind != Kind::Sequence).unwrap_or(&"Sequence"));

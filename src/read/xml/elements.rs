@@ -148,17 +148,13 @@ impl Reader<'_> {
             }
         }
         let (kind, spelling) = found.filter(|_| !is_custom).unwrap_or((Kind::Leaf, Spelling::Both));
-        match kind {
-            Kind::SubTree if self.dialect == Dialect::Version3 && open.name == "SubTree" => {
-                self.brace_remaps(open)
-            }
-            Kind::Parallel => self.modernise_parallel(open),
-            Kind::SequenceWithMemory
-                if self.dialect == Dialect::Version3 && self.tags.text(tag) == "SequenceStar" =>
-            {
-                self.tags.imply("rewind_on_halt", "true", at);
-            }
-            _ => {}
+        let is_version_3 = self.dialect == Dialect::Version3;
+        if kind == Kind::SubTree && is_version_3 && open.name == "SubTree" {
+            self.brace_remaps(open);
+        } else if kind == Kind::Parallel {
+            self.modernise_parallel(open);
+        } else if kind == Kind::SequenceWithMemory && is_version_3 && self.tags.text(tag) == "SequenceStar" {
+            self.tags.imply("rewind_on_halt", "true", at);
         }
         if is_subtree {
             self.rename(open, "__autoremap", "_autoremap");

@@ -67,7 +67,7 @@ pub(crate) fn read(name: String, path: Option<PathBuf>, text: String) -> Result<
     }
     let warnings = report.finish()?;
     Ok(Document {
-        source,
+        source: source.into(),
         path,
         dialect,
         rewritten,

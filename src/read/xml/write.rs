@@ -73,11 +73,14 @@ impl Writer {
 
     fn node(&mut self, node: &Node) {
         let is_plain_name = has_element_name(node);
-        let element = match node.kind() {
-            Kind::SubTree => "SubTree",
-            _ if is_plain_name => node.tag(),
-            Kind::Custom => "Control",
-            _ => "Action",
+        let element = if node.kind() == Kind::SubTree {
+            "SubTree"
+        } else if is_plain_name {
+            node.tag()
+        } else if node.kind() == Kind::Custom {
+            "Control"
+        } else {
+            "Action"
         };
         let id = (node.kind() == Kind::SubTree || !is_plain_name).then_some(("ID", node.tag()));
         let hides_builtin = !node.kind().is_builtin() && Kind::from_tag(node.tag()).is_some();

@@ -77,13 +77,15 @@ fn spell(node: &Node) -> Option<Vec<(&str, &str)>> {
     // An editor's own notes mean nothing, and go as comments do.
     given.retain(|(name, _)| !name.starts_with('_') || GUARD_ATTRIBUTES.contains(name));
     given.sort_unstable();
-    match (node.kind(), &given[..]) {
-        (Kind::Sequence | Kind::Selector | Kind::Loop, []) | (Kind::Parallel, [("policy", "race")]) => {
+    let kind = node.kind();
+    match given[..] {
+        [] if matches!(kind, Kind::Sequence | Kind::Selector | Kind::Loop) => {
             Some(vec![("Type", spelling(&TYPES)?)])
         }
-        (Kind::Non | Kind::UntilFails, []) => filter(None),
-        (Kind::Loop, [("times", times)])
-        | (Kind::UntilFailsLimited, [("on_limit", "failure"), ("times", times)]) => filter(Some(*times)),
+        [("policy", "race")] if kind == Kind::Parallel => Some(vec![("Type", spelling(&TYPES)?)]),
+        [] if matches!(kind, Kind::Non | Kind::UntilFails) => filter(None),
+        [("times", times)] if kind == Kind::Loop => filter(Some(times)),
+        [("on_limit", "failure"), ("times", times)] if kind == Kind::UntilFailsLimited => filter(Some(times)),
         _ => None,
     }
 }

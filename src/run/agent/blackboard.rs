@@ -7,8 +7,8 @@ use std::marker::PhantomData;
 
 use super::Agent;
 use crate::base::error::{Diagnostic, Error, did_you_mean, list, quote, short_type_name};
-use crate::base::value::{Storable, Value, is_number_type};
-use crate::run::program::{KeyInfo, ROOT_SCOPE, Shape};
+use crate::base::value::{SlotId, Storable, Value, is_number_type};
+use crate::run::program::{KeyInfo, Shape};
 
 /// A handle to a key, from [`Tree::key`](crate::Tree::key). It saves looking up the name, and works
 /// with any tree that has a key of that name and type.
@@ -25,7 +25,7 @@ use crate::run::program::{KeyInfo, ROOT_SCOPE, Shape};
 /// # Ok::<(), tickwood::Error>(())
 /// ```
 pub struct Key<T> {
-    slot: usize,
+    slot: SlotId,
     hash: u64,
     /// The key's type when it was checked. In another tree it is checked again.
     checked: Option<&'static str>,
@@ -63,7 +63,7 @@ impl<T> Locate<T> for &str {
             let names = || shape.root_keys().map(|(_, key)| &*key.name);
             let help = did_you_mean(name, names())
                 .or_else(|| names().next().map(|_| format!("it has {}", list(names()))));
-            shape.error(format!("the tree has no key {}", quote(name))).maybe_help(help)
+            shape.nodes.error(format!("the tree has no key {}", quote(name))).maybe_help(help)
         })?;
         Key::checked(shape, slot, key)
     }
@@ -80,16 +80,14 @@ impl<T> Locate<T> for Key<T> {
     fn locate(self, shape: &Shape) -> Result<Key<T>, Diagnostic> {
         let address = |name: Option<&str>| name.map(str::as_ptr);
         let is_same = |key: &KeyInfo| {
-            key.hash == self.hash
-                && key.scope == ROOT_SCOPE
-                && address(key.type_name) == address(self.checked)
+            key.hash == self.hash && key.owner.is_none() && address(key.type_name) == address(self.checked)
         };
         if shape.keys.get(self.slot).is_some_and(is_same) {
             return Ok(self);
         }
         match shape.root_keys().find(|(_, key)| key.hash == self.hash) {
             Some((slot, key)) => Key::checked(shape, slot, key),
-            None => Err(shape.error("this handle is for a key that the agent's tree does not have")),
+            None => Err(shape.nodes.error("this handle is for a key that the agent's tree does not have")),
         }
     }
 }
@@ -99,8 +97,9 @@ impl<T> Key<T> {
         name.locate(shape)
     }
 
-    fn checked(shape: &Shape, slot: usize, key: &KeyInfo) -> Result<Key<T>, Diagnostic> {
-        check_type(&key.name, key.type_name, stored_type::<T>()).map_err(|message| shape.error(message))?;
+    fn checked(shape: &Shape, slot: SlotId, key: &KeyInfo) -> Result<Key<T>, Diagnostic> {
+        check_type(&key.name, key.type_name, stored_type::<T>())
+            .map_err(|message| shape.nodes.error(message))?;
         Ok(Key { slot, hash: key.hash, checked: key.type_name, value: PhantomData })
     }
 }
@@ -123,7 +122,7 @@ pub(super) fn check_type(key: &str, wanted: Option<&str>, given: &str) -> Result
 
 impl<L> Agent<L> {
     #[inline]
-    fn slot<T>(&self, key: impl AsKey<T>) -> Result<usize, Error> {
+    fn slot<T>(&self, key: impl AsKey<T>) -> Result<SlotId, Error> {
         let program = self
             .program
             .as_ref()

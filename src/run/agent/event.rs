@@ -4,11 +4,13 @@ use std::fmt;
 
 use smallvec::SmallVec;
 
+use crate::base::index::Id;
 use crate::base::status::{Outcome, Status};
 use crate::base::value::Cause;
 use crate::run::engine::Probe;
 use crate::run::leaf::Memory;
-use crate::run::program::{Fault, NodeRef, Shape};
+use crate::run::nodes::{NodeId, NodeRef};
+use crate::run::program::{Fault, Pc, Shape};
 
 /// One thing that happened in a tick. A node's result comes after the results of its children.
 ///
@@ -104,13 +106,15 @@ impl<'a, F: FnMut(Event<'_>)> Reporter<'a, F> {
         Reporter { shape, listener, writes: memory.slots().iter().map(|slot| slot.writes).collect() }
     }
 
-    fn report_writes(&mut self, node: u32, memory: &Memory) {
+    fn report_writes(&mut self, node: NodeId, memory: &Memory) {
         for used in self.shape.uses_of(node) {
-            let (index, slot) = (used.slot as usize, &memory.slots()[used.slot as usize]);
-            if std::mem::replace(&mut self.writes[index], slot.writes) != slot.writes {
+            let slot = &memory.slots()[used.slot];
+            let reported = &mut self.writes[used.slot.index()];
+            if *reported != slot.writes {
+                *reported = slot.writes;
                 (self.listener)(Event::Wrote {
-                    node: self.shape.node(node),
-                    key: &self.shape.keys[index].name,
+                    node: self.shape.nodes.node(node),
+                    key: &self.shape.keys[used.slot].name,
                     value: &slot.value,
                 });
             }
@@ -119,35 +123,41 @@ impl<'a, F: FnMut(Event<'_>)> Reporter<'a, F> {
 }
 
 impl<F: FnMut(Event<'_>)> Probe for Reporter<'_, F> {
-    fn outcome(&mut self, pc: u32, mut outcome: Outcome, memory: &Memory) {
+    fn outcome(&mut self, pc: Pc, mut outcome: Outcome, memory: &Memory) {
         let shape = self.shape;
-        self.report_writes(shape.owner(pc).index, memory);
+        self.report_writes(shape.owner(pc).id, memory);
         for pc in shape.climb(pc) {
-            if let Some(node) = shape.node_at(pc) {
+            if let Some(node) = shape.node_at(pc).map(|node| shape.nodes.node(node)) {
                 (self.listener)(
                     outcome.status().map_or(Event::Skipped { node }, |status| Event::Ticked { node, status }),
                 );
             }
-            let Some(passed) = shape.links[pc as usize].passes[outcome as usize] else { return };
+            let Some(passed) = shape.links[pc].passes[outcome as usize] else { return };
             outcome = passed;
         }
     }
 
-    fn halted(&mut self, pc: u32, first_halted: u32, memory: &Memory) {
-        self.report_writes(self.shape.owner(pc).index, memory);
-        self.shape.halted_with(pc, first_halted).for_each(|node| (self.listener)(Event::Halted { node }));
+    fn halted(&mut self, pc: Pc, first_halted: NodeId, memory: &Memory) {
+        self.report_writes(self.shape.owner(pc).id, memory);
+        for node in self.shape.halted_with(pc, first_halted) {
+            (self.listener)(Event::Halted { node: self.shape.nodes.node(node) });
+        }
     }
 
-    fn bypassed(&mut self, node: u32, attribute: &'static str, outcome: Outcome) {
-        (self.listener)(Event::Bypassed { node: self.shape.node(node), attribute, status: outcome.status() });
+    fn bypassed(&mut self, node: NodeId, attribute: &'static str, outcome: Outcome) {
+        (self.listener)(Event::Bypassed {
+            node: self.shape.nodes.node(node),
+            attribute,
+            status: outcome.status(),
+        });
     }
 
-    fn learned(&mut self, node: u32, memory: &Memory) {
+    fn learned(&mut self, node: NodeId, memory: &Memory) {
         self.report_writes(node, memory);
-        (self.listener)(Event::Learned { node: self.shape.node(node) });
+        (self.listener)(Event::Learned { node: self.shape.nodes.node(node) });
     }
 
-    fn fault(&mut self, pc: u32, cause: Cause) {
-        (self.listener)(Event::Faulted { fault: Fault { node: self.shape.owner(pc), cause } });
+    fn fault(&mut self, pc: Pc, cause: Cause) {
+        (self.listener)(Event::Faulted { fault: self.shape.fault(self.shape.owner(pc).id, cause) });
     }
 }

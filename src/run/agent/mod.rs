@@ -21,7 +21,8 @@ pub(crate) use squad::squad_keys;
 use crate::base::status::Status;
 use crate::run::engine::{self, Engine, Probe};
 use crate::run::leaf::{Leaf, Memory};
-use crate::run::program::{Fault, Frame, NodeRef, Program};
+use crate::run::nodes::NodeRef;
+use crate::run::program::{Fault, Frame, FrameId, Program};
 
 /// One run of a [`Tree`](crate::Tree): where it is, its clock, its random stream and its blackboard.
 ///
@@ -108,7 +109,7 @@ impl<L> Agent<L> {
     {
         if let Some(program) = &self.program {
             Engine::new(program, &mut self.frames, &mut self.memory, world, &mut (), Duration::ZERO)
-                .halt_frame(0);
+                .halt_frame(FrameId::ROOT);
         }
     }
 
@@ -120,7 +121,7 @@ impl<L> Agent<L> {
         if let Some(program) = &self.program {
             let mut probe = observer.begin(&program.shape, &self.memory);
             Engine::new(program, &mut self.frames, &mut self.memory, world, &mut probe, Duration::ZERO)
-                .halt_frame(0);
+                .halt_frame(FrameId::ROOT);
             probe.finish(None);
         }
     }
@@ -133,10 +134,7 @@ impl<L> Agent<L> {
     /// The nodes that are running, parents first.
     pub fn running_nodes(&self) -> Vec<NodeRef<'_>> {
         let Some(program) = &self.program else { return Vec::new() };
-        engine::running_nodes(program, &self.frames)
-            .into_iter()
-            .map(|node| program.shape.node(node))
-            .collect()
+        program.running_nodes(&self.frames).into_iter().map(|node| program.shape.nodes.node(node)).collect()
     }
 
     /// The sum of every `dt` so far. It stops at about 584 years.
@@ -147,7 +145,8 @@ impl<L> Agent<L> {
     /// The latest fault, until [`Agent::clear_fault`].
     pub fn fault(&self) -> Option<Fault<'_>> {
         let (pc, cause) = self.memory.rare()?.fault?;
-        Some(Fault { node: self.program.as_ref()?.shape.owner(pc), cause })
+        let shape = &self.program.as_ref()?.shape;
+        Some(shape.fault(shape.owner(pc).id, cause))
     }
 
     /// Forgets the latest fault.
@@ -189,7 +188,7 @@ impl<L> Clone for Agent<L> {
 impl<L> fmt::Debug for Agent<L> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Agent")
-            .field("tree", &self.program.as_ref().map(|program| &program.shape.id))
+            .field("tree", &self.program.as_ref().map(|program| &program.shape.nodes.id))
             .field("clock", &self.clock())
             .field("running", &self.running_nodes())
             .finish_non_exhaustive()

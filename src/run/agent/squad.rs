@@ -7,7 +7,7 @@ use std::{fmt, mem};
 use super::Agent;
 use super::blackboard::{check_type, stored_type};
 use crate::base::error::{Diagnostic, Error};
-use crate::base::value::{Slot, Storable};
+use crate::base::value::{Slot, SlotId, Storable};
 use crate::run::program::{KeyInfo, Shape};
 
 /// A blackboard that the game lends to several agents. Trees call its keys `$name`.
@@ -43,7 +43,7 @@ pub(crate) struct Shared {
 }
 
 /// A tree's `$` keys, with their slots and their names in a squad.
-pub(crate) fn squad_keys(shape: &Shape) -> impl Iterator<Item = (usize, &str, &KeyInfo)> {
+pub(crate) fn squad_keys(shape: &Shape) -> impl Iterator<Item = (SlotId, &str, &KeyInfo)> {
     shape.root_keys().filter_map(|(slot, key)| Some((slot, key.name.strip_prefix('$')?, key)))
 }
 
@@ -135,7 +135,7 @@ impl<L> Loan<'_, L> {
         memory.take_strays();
         for (slot, _, key) in squad_keys(&program.shape) {
             let shared = self.squad.typed(&key.name, key.type_name).map_err(|message| {
-                program.shape.error(format!("in the squad, {message} as this tree has it"))
+                program.shape.nodes.error(format!("in the squad, {message} as this tree has it"))
             })?;
             mem::swap(&mut shared.slot, &mut memory.slots_mut()[slot]);
             shared.is_lent = true;

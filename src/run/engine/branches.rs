@@ -1,10 +1,11 @@
-//! Controls that pick one of their children. `run.count` is the one picked.
+//! Controls that pick one of their children.
 
 use super::{Engine, Probe, Ticked, keys};
 use crate::base::status::Outcome::{self, Failure, Running, Skipped, Success};
 use crate::base::value::Cause;
 use crate::run::leaf::Leaf;
-use crate::run::program::{Control, Frame, Source};
+use crate::run::program::views::{AtChild, ListRun};
+use crate::run::program::{Control, Frame, Operand};
 use crate::run::script::are_equal;
 
 impl<L: Leaf<W>, W: ?Sized, P: Probe> Engine<'_, L, W, P> {
@@ -23,16 +24,18 @@ impl<L: Leaf<W>, W: ?Sized, P: Probe> Engine<'_, L, W, P> {
     }
 
     pub(super) fn if_then_else(&mut self, control: &Control, run: &mut Frame) -> Ticked {
-        if run.count == 0 {
+        if let AtChild(0) = run.get() {
             let Some(branch) = self.ask(control)? else { return Ok(Running) };
-            run.count = branch as u32;
+            run.set(AtChild(branch));
         }
-        Ok(self.branch(control, run.count as usize))
+        let AtChild(branch) = run.get();
+        Ok(self.branch(control, branch))
     }
 
     pub(super) fn while_do_else(&mut self, control: &Control) -> Ticked {
         let Some(branch) = self.ask(control)? else { return Ok(Running) };
-        if let Some(other) = control.regions.get(3 - branch) {
+        let other = if branch == 1 { 2 } else { 1 };
+        if let Some(other) = control.regions.get(other) {
             self.halt_frame(other.frame);
         }
         Ok(self.branch(control, branch))
@@ -42,38 +45,39 @@ impl<L: Leaf<W>, W: ?Sized, P: Probe> Engine<'_, L, W, P> {
         &mut self,
         control: &Control,
         run: &mut Frame,
-        variable: &Source,
-        cases: &[Source],
+        variable: &Operand,
+        cases: &[Operand],
     ) -> Ticked {
         keys::check_comparable(self.memory.slots(), cases.iter().chain([variable]))?;
-        let value = |source| keys::value(self.memory.slots(), source).ok();
+        let value = |operand| keys::value(self.memory.slots(), operand).ok();
         let matches =
             |case| value(variable).zip(value(case)).is_some_and(|(variable, case)| are_equal(variable, case));
         let chosen = cases.iter().position(matches).unwrap_or(cases.len());
-        if run.count != chosen as u32 {
+        let AtChild(earlier) = run.get();
+        if chosen != earlier {
             self.halt_children(control);
-            run.count = chosen as u32;
+            run.set(AtChild(chosen));
         }
         Ok(self.branch(control, chosen))
     }
 
-    /// `run.time` counts skipped children.
-    pub(super) fn try_catch(&mut self, control: &Control, run: &mut Frame, is_first: bool) -> Outcome {
-        let catch = control.regions.len() as u32 - 1;
-        run.time = if is_first { 0 } else { run.time };
-        while run.count < catch {
-            match self.child(control, run.count as usize) {
+    pub(super) fn try_catch(&mut self, control: &Control, run: &mut Frame) -> Outcome {
+        let catch = control.regions.len() - 1;
+        let mut list: ListRun = run.get();
+        while list.position < catch {
+            match self.child(control, list.position) {
                 Running => return Running,
-                Failure => run.count = catch,
-                outcome => {
-                    (run.count, run.time) =
-                        (run.count + 1, run.time.saturating_add((outcome == Skipped).into()));
-                    if run.count == catch {
-                        return if run.time == u64::from(catch) { Skipped } else { Success };
+                Failure => list.position = catch,
+                outcome @ (Success | Skipped) => {
+                    list.position += 1;
+                    list.skipped += usize::from(outcome == Skipped);
+                    if list.position == catch {
+                        return if list.skipped == catch { Skipped } else { Success };
                     }
                 }
             }
+            run.set(list);
         }
-        if self.child(control, catch as usize) == Running { Running } else { Failure }
+        if self.child(control, catch) == Running { Running } else { Failure }
     }
 }

@@ -4,12 +4,10 @@ use super::{Engine, Probe, Ticked};
 use crate::base::status::{Outcome, Status};
 use crate::base::value::Cause;
 use crate::run::leaf::{Leaf, Step, Tick, Turn};
-use crate::run::program::{Control, Frame};
+use crate::run::program::views::{ChildStep, GameRun, PutOff};
+use crate::run::program::{Control, CustomId, Frame};
 
-/// In the control's own frame: the step that the budget put off until the next tick. `time` is its child.
-const NOTHING_PENDING: u32 = 0;
-pub(crate) const TICK_PENDING: u32 = 1;
-pub(crate) const HALT_PENDING: u32 = 2;
+const NO_SUCH_CHILD: Cause = Cause::Other("`Leaf::step` named a child that this node does not have");
 
 impl<L: Leaf<W>, W: ?Sized, P: Probe> Engine<'_, L, W, P> {
     pub(super) fn custom(
@@ -17,57 +15,60 @@ impl<L: Leaf<W>, W: ?Sized, P: Probe> Engine<'_, L, W, P> {
         control: &Control,
         run: &mut Frame,
         is_first: bool,
-        index: u32,
+        custom: CustomId,
     ) -> Ticked {
-        let node = &self.program.customs[index as usize];
+        if is_first {
+            run.set(GameRun::starting(self.memory.clock));
+            self.frames[control.own].set(PutOff(None));
+        }
+        let node = &self.program.customs[custom];
         let ticked = self.drive(control, run, is_first, node);
         if ticked.is_err() && !is_first {
             // It has returned `Running` and now gets no say in its end, so it is told.
             self.halt_children(control);
-            self.leaves().lend(run, false, |world, tick| node.halt(world, tick));
+            self.caller().call(run, false, |world, tick| node.halt(world, tick));
         }
         if ticked != Ok(Outcome::Running) {
-            self.memory.release(run.count);
+            self.memory.release(run.get::<GameRun>().state);
         }
         ticked
     }
 
     /// One pass from left to right, and one halt for each child, are free. Anything more is a repeat.
     fn drive(&mut self, control: &Control, run: &mut Frame, is_first: bool, node: &L) -> Ticked {
-        let pending = &mut self.frames[control.own as usize];
-        let mut put_off = match std::mem::replace(&mut pending.count, NOTHING_PENDING) {
-            TICK_PENDING if !is_first => Some(Step::Tick(pending.time as usize)),
-            HALT_PENDING if !is_first => Some(Step::Halt(pending.time as usize)),
-            _ => None,
-        };
-        let (mut turn, mut first_free, mut free_halts) = (Turn::Start, 0, control.regions.len());
+        let PutOff(mut put_off) = self.frames[control.own].get();
+        self.frames[control.own].set(PutOff(None));
+        let mut turn = Turn::Start;
+        let mut first_free_child = 0;
+        let mut free_halts = control.regions.len();
         loop {
             let ask = |world: &mut W, tick: &mut Tick| node.step(world, tick, turn);
-            let (kind, child) = match put_off.take().unwrap_or_else(|| self.leaves().lend(run, is_first, ask))
-            {
-                Step::Tick(child) => (TICK_PENDING, child),
-                Step::Halt(child) => (HALT_PENDING, child),
-                Step::Return(status) => return Ok(status.into()),
-                Step::Fault(reason) => return Err(Cause::Other(reason)),
+            let step = match put_off.take() {
+                Some(step) => step,
+                None => match self.caller().call(run, is_first, ask) {
+                    Step::Tick(child) => ChildStep { child, is_halt: false },
+                    Step::Halt(child) => ChildStep { child, is_halt: true },
+                    Step::Return(status) => return Ok(status.into()),
+                    Step::Fault(reason) => return Err(Cause::Other(reason)),
+                },
             };
-            let region = control
-                .regions
-                .get(child)
-                .ok_or(Cause::Other("`Leaf::step` named a child that this node does not have"))?;
-            let (is_free, cost) =
-                if kind == TICK_PENDING { (child >= first_free, region.size) } else { (free_halts > 0, 1) };
-            if !is_free && !self.spend(cost) {
-                let pending = &mut self.frames[control.own as usize];
-                (pending.count, pending.time) = (kind, child as u64);
+            let ChildStep { child, is_halt } = step;
+            let region = control.regions.get(child).ok_or(NO_SUCH_CHILD)?;
+            let is_paid_for = match is_halt {
+                true => free_halts > 0 || self.spend(1),
+                false => child >= first_free_child || self.spend(region.size),
+            };
+            if !is_paid_for {
+                self.frames[control.own].set(PutOff(Some(step)));
                 return Ok(Outcome::Running);
             }
-            turn = if kind == TICK_PENDING {
-                first_free = first_free.max(child + 1);
-                Turn::Ticked { child, status: self.region(region).status().unwrap_or(Status::Success) }
-            } else {
+            turn = if is_halt {
                 free_halts = free_halts.saturating_sub(1);
                 self.halt_frame(region.frame);
                 Turn::Halted { child }
+            } else {
+                first_free_child = first_free_child.max(child + 1);
+                Turn::Ticked { child, status: self.region(region).status().unwrap_or(Status::Success) }
             };
         }
     }

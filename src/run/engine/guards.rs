@@ -2,9 +2,11 @@
 
 use super::{Engine, Probe, Ticked, keys};
 use crate::base::status::Outcome::{self, Failure, Skipped, Success};
-use crate::base::value::Cause;
+use crate::base::value::{Cause, SlotId};
 use crate::run::leaf::Leaf;
-use crate::run::program::{Conditions, Control, Frame, Source};
+use crate::run::nodes::NodeId;
+use crate::run::program::views::{GameRun, SeenWrites, Succeeded};
+use crate::run::program::{Conditions, Control, Frame, Operand};
 use crate::run::script::{Script, are_equal};
 
 impl<L: Leaf<W>, W: ?Sized, P: Probe> Engine<'_, L, W, P> {
@@ -45,7 +47,9 @@ impl<L: Leaf<W>, W: ?Sized, P: Probe> Engine<'_, L, W, P> {
             ("_skipIf", &conditions.skip_if, true, Skipped),
             ("_while", &conditions.only_while, false, Skipped),
         ];
-        for (attribute, script, trigger, outcome) in checks.into_iter().skip(if is_first { 0 } else { 3 }) {
+        // Only `_while` is asked again while the node runs.
+        let first_asked = if is_first { 0 } else { checks.len() - 1 };
+        for (attribute, script, trigger, outcome) in checks.into_iter().skip(first_asked) {
             if let Some(script) = script
                 && script.holds(self.memory.slots_mut(), &mut self.budget)? == trigger
             {
@@ -75,12 +79,12 @@ impl<L: Leaf<W>, W: ?Sized, P: Probe> Engine<'_, L, W, P> {
     pub(super) fn check(
         &mut self,
         control: &Control,
-        sources: [&Source; 2],
+        operands: [&Operand; 2],
         as_text: bool,
         otherwise: Outcome,
     ) -> Ticked {
-        keys::check_comparable(self.memory.slots(), sources)?;
-        let holds = match sources.map(|source| keys::value(self.memory.slots(), source)) {
+        keys::check_comparable(self.memory.slots(), operands)?;
+        let holds = match operands.map(|operand| keys::value(self.memory.slots(), operand)) {
             [Ok(left), Ok(right)] if as_text => {
                 left.to_text().is_some_and(|left| Some(left) == right.to_text())
             }
@@ -94,39 +98,37 @@ impl<L: Leaf<W>, W: ?Sized, P: Probe> Engine<'_, L, W, P> {
         Ok(otherwise)
     }
 
-    /// The control's own frame holds the count of writes that it last saw.
-    pub(super) fn updated(&mut self, control: &Control, slot: u32, otherwise: Outcome) -> Outcome {
+    pub(super) fn updated(&mut self, control: &Control, slot: SlotId, otherwise: Outcome) -> Outcome {
         if control.regions.is_empty() || !self.is_running(control, 0) {
-            let slot = &self.memory.slots()[slot as usize];
-            let seen = &mut self.frames[control.own as usize].count;
-            if !slot.value.is_set() || std::mem::replace(seen, slot.writes) == slot.writes {
+            let slot = &self.memory.slots()[slot];
+            let SeenWrites(seen) = self.frames[control.own].get();
+            if !slot.value.is_set() || slot.writes == seen {
                 return otherwise;
             }
+            self.frames[control.own].set(SeenWrites(slot.writes));
         }
         control.regions.first().map_or(Success, |child| self.region(child))
     }
 
-    /// The control's own frame counts 1 after a success and 2 after a failure.
     pub(super) fn run_once(&mut self, control: &Control, then_skip: bool) -> Outcome {
-        match self.frames[control.own as usize].count {
-            0 => {
-                let outcome = self.child(control, 0);
-                self.frames[control.own as usize].count =
-                    if outcome.is_result() { 1 + u32::from(outcome == Failure) } else { 0 };
-                outcome
-            }
-            _ if then_skip => Skipped,
-            result => Outcome::from(result == 1),
+        if let Succeeded(Some(succeeded)) = self.frames[control.own].get() {
+            return if then_skip { Skipped } else { succeeded.into() };
         }
+        let outcome = self.child(control, 0);
+        if outcome.is_result() {
+            self.frames[control.own].set(Succeeded(Some(outcome == Success)));
+        }
+        outcome
     }
 
-    pub(super) fn learn(&mut self, control: &Control, on: Outcome, target: u32) -> Outcome {
+    pub(super) fn learn(&mut self, control: &Control, on: Outcome, target: NodeId) -> Outcome {
         let outcome = self.child(control, 0);
         if outcome == on && self.memory.is_learning() {
-            let mut run = Frame::starting(self.program.shape.nodes[target as usize].pc, self.memory.clock);
-            if let Some(leaf) = self.program.leaf_at(run.pc) {
-                self.leaves().lend(&mut run, false, |world, tick| leaf.learn(world, tick));
-                self.memory.release(run.count);
+            let pc = self.program.shape.own_pcs[target];
+            if let Some(leaf) = self.program.leaf_at(pc) {
+                let mut run = Frame::starting(pc).with(GameRun::starting(self.memory.clock));
+                self.caller().call(&mut run, false, |world, tick| leaf.learn(world, tick));
+                self.memory.release(run.get::<GameRun>().state);
                 self.probe.learned(target, self.memory);
             }
         }

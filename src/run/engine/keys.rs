@@ -4,23 +4,23 @@ use std::collections::VecDeque;
 use std::time::Duration;
 
 use crate::base::status::Outcome;
-use crate::base::value::{Cause, Opaque, Slot, Value, read, read_duration};
-use crate::run::program::{Count, Source, Time};
+use crate::base::value::{Cause, Opaque, Slot, SlotId, Value, read, read_duration};
+use crate::run::program::{Count, Operand, Queue, Time};
 
-pub(super) fn value<'a>(slots: &'a [Slot], source: &'a Source) -> Result<&'a Value, Cause> {
-    match source {
-        Source::Fixed(value) => Ok(value),
-        Source::Key(slot) => read(slots, *slot),
+pub(super) fn value<'a>(slots: &'a [Slot], operand: &'a Operand) -> Result<&'a Value, Cause> {
+    match operand {
+        Operand::Fixed(value) => Ok(value),
+        Operand::Key(slot) => read(slots, *slot),
     }
 }
 
 /// A value of one of the game's own types would equal nothing, and so pick a branch in silence.
 pub(super) fn check_comparable<'a>(
     slots: &[Slot],
-    sources: impl IntoIterator<Item = &'a Source>,
+    operands: impl IntoIterator<Item = &'a Operand>,
 ) -> Result<(), Cause> {
-    sources.into_iter().try_for_each(|source| match (source, value(slots, source)) {
-        (Source::Key(slot), Ok(held)) => held.check_comparable(*slot),
+    operands.into_iter().try_for_each(|operand| match (operand, value(slots, operand)) {
+        (Operand::Key(slot), Ok(held)) => held.check_comparable(*slot),
         _ => Ok(()),
     })
 }
@@ -41,7 +41,7 @@ pub(super) fn nanoseconds(slots: &[Slot], time: Time) -> Result<u64, Cause> {
     }
 }
 
-fn time_in(value: &Value, slot: u32, unit: u32) -> Result<u64, Cause> {
+fn time_in(value: &Value, slot: SlotId, unit: u32) -> Result<u64, Cause> {
     match value.to_f64() {
         Some(units) if units >= 0.0 => Ok((units * f64::from(unit)).round() as u64),
         Some(_) => Err(Cause::Other("a time is negative, or not a number")),
@@ -54,20 +54,20 @@ fn time_in(value: &Value, slot: u32, unit: u32) -> Result<u64, Cause> {
 }
 
 /// Text takes the type of the value that it replaces, where it can.
-pub(super) fn set(slots: &mut [Slot], slot: u32, source: &Source) -> Result<(), Cause> {
-    let new = value(slots, source)?;
-    let converted = match (&slots[slot as usize].value, new.as_text()) {
+pub(super) fn set(slots: &mut [Slot], slot: SlotId, operand: &Operand) -> Result<(), Cause> {
+    let new = value(slots, operand)?;
+    let converted = match (&slots[slot].value, new.as_text()) {
         (Value::Bool(_), Some(_)) => new.to_bool().map(Value::Bool),
         (Value::Int(_) | Value::Huge(_) | Value::Real(_), Some(text)) => Value::parse_number(text),
         _ => None,
     };
-    *slots[slot as usize].write() = converted.unwrap_or_else(|| new.clone());
+    *slots[slot].write() = converted.unwrap_or_else(|| new.clone());
     Ok(())
 }
 
-pub(super) fn unset(slots: &mut [Slot], slot: Option<u32>) -> Outcome {
+pub(super) fn unset(slots: &mut [Slot], slot: Option<SlotId>) -> Outcome {
     if let Some(slot) = slot {
-        *slots[slot as usize].write() = Value::Unset;
+        *slots[slot].write() = Value::Unset;
     }
     Outcome::Success
 }
@@ -76,34 +76,34 @@ pub(super) fn unset(slots: &mut [Slot], slot: Option<u32>) -> Outcome {
 /// copied when the run starts, and `position` counts its items, or its bytes if it is text.
 pub(super) fn next_item(
     slots: &mut [Slot],
-    queue: &Source,
-    copy: u32,
+    queue: &Queue,
     is_first: bool,
     position: &mut u32,
-    parse: fn(&str) -> Option<Value>,
 ) -> Result<Option<Value>, Cause> {
-    if let Source::Key(slot) = *queue
-        && let Value::Opaque(shared) = &mut slots[slot as usize].value
+    let Queue { list, copy, item_type, .. } = queue;
+    if let Operand::Key(slot) = *list
+        && let Value::Opaque(shared) = &mut slots[slot].value
         && let Some(item) = pop_front(shared)
     {
         return Ok(item);
     }
     if is_first {
-        slots[copy as usize].value = value(slots, queue).cloned().unwrap_or_default();
+        slots[*copy].value = value(slots, list).cloned().unwrap_or_default();
     }
     let not_a_list = Cause::Other("`queue` does not hold a list of this loop's type");
-    let list = &slots[copy as usize].value;
+    let list = &slots[*copy].value;
     if let Some(text) = list.to_text() {
         let Some(item) = text.get(*position as usize..).and_then(|rest| rest.split_terminator(';').next())
         else {
             return Ok(None);
         };
         *position += item.len() as u32 + 1;
-        return parse(item.trim()).map(Some).ok_or(not_a_list);
+        return item_type.parse(item.trim()).map(Some).ok_or(not_a_list);
     }
     let Value::Opaque(list) = list else { return Ok(None) };
-    let index = std::mem::replace(position, position.saturating_add(1));
-    item_at(list, index as usize).ok_or(not_a_list)
+    let index = *position as usize;
+    *position = position.saturating_add(1);
+    item_at(list, index).ok_or(not_a_list)
 }
 
 /// Functions over the lists whose items scripts can use. They give `None` for any other type.

@@ -4,21 +4,23 @@ use std::cell::Cell;
 use std::time::Duration;
 
 use super::Probe;
+use crate::base::index::Id;
 use crate::base::status::{Outcome, Status};
 use crate::base::value::Cause;
 use crate::run::leaf::{Leaf, Memory, Tick};
-use crate::run::program::{Frame, Instruction, Op, Targets};
+use crate::run::program::views::GameRun;
+use crate::run::program::{Frame, Instruction, Op, Pc, Takeover, Targets};
 
 /// Keeps a fault on the agent, and tells the observer. `pc` is any of its node's instructions.
 #[cold]
 #[inline(never)]
-pub(super) fn fault(memory: &mut Memory, probe: &mut impl Probe, pc: u32, cause: Cause) {
+pub(super) fn fault(memory: &mut Memory, probe: &mut impl Probe, pc: Pc, cause: Cause) {
     memory.rare_mut().fault = Some((pc, cause));
     probe.fault(pc, cause);
 }
 
 /// All that a leaf needs. It is always inlined away, so that these stay in registers.
-pub(super) struct Leaves<'a, W: ?Sized, P> {
+pub(super) struct LeafCaller<'a, W: ?Sized, P> {
     pub world: &'a mut W,
     pub memory: &'a mut Memory,
     pub probe: &'a mut P,
@@ -28,23 +30,31 @@ pub(super) struct Leaves<'a, W: ?Sized, P> {
 pub(super) enum Stop {
     Running(Frame),
     /// Before an instruction that was not ticked, or at an exit.
-    At(u32),
+    At(Pc),
 }
 
-impl<W: ?Sized, P: Probe> Leaves<'_, W, P> {
+impl<W: ?Sized, P: Probe> LeafCaller<'_, W, P> {
     /// Calls one of the game's methods with the state of the run that `run` describes.
     #[inline(always)]
-    pub fn lend<R>(
+    pub fn call<R>(
         &mut self,
         run: &mut Frame,
         is_first: bool,
-        call: impl FnOnce(&mut W, &mut Tick) -> R,
+        method: impl FnOnce(&mut W, &mut Tick) -> R,
     ) -> R {
-        let (started, state, owner, noted) = (run.time, run.count, run.pc, Cell::new(None));
-        let mut tick =
-            Tick { memory: self.memory, dt: self.dt, started, state, owner, is_first, fault: noted };
-        let result = call(self.world, &mut tick);
-        run.count = tick.state;
+        let GameRun { started, state } = run.get();
+        let owner = run.pc;
+        let mut tick = Tick {
+            memory: self.memory,
+            dt: self.dt,
+            started,
+            state,
+            owner,
+            is_first,
+            fault: Cell::new(None),
+        };
+        let result = method(self.world, &mut tick);
+        run.set(GameRun { started, state: tick.state });
         if let Some(cause) = tick.fault.get() {
             fault(self.memory, self.probe, owner, cause);
         }
@@ -59,8 +69,8 @@ impl<W: ?Sized, P: Probe> Leaves<'_, W, P> {
         targets: &Targets,
         run: &mut Frame,
         is_first: bool,
-    ) -> Option<u32> {
-        let status = self.lend(
+    ) -> Option<Pc> {
+        let status = self.call(
             run,
             is_first,
             #[inline(always)]
@@ -78,26 +88,50 @@ impl<W: ?Sized, P: Probe> Leaves<'_, W, P> {
                 (Outcome::Failure, targets.failure)
             }
         };
-        self.memory.release(run.count);
+        self.memory.release(run.get::<GameRun>().state);
         self.probe.outcome(run.pc, outcome, self.memory);
         Some(next)
     }
 
-    /// Starts leaf after leaf, up to a control or the end of `code`; in a reactive region also up to a
-    /// takeover. `last` is left at the last one that was ticked.
+    /// Starts leaf after leaf, up to a control or an exit.
     #[inline(always)]
-    pub fn start<const REACTIVE: bool, L: Leaf<W>>(
+    pub fn start_leaves<L: Leaf<W>>(&mut self, code: &[Instruction<L>], entry: Pc) -> Stop {
+        self.start_while(code, entry, |_, _| true)
+    }
+
+    /// The same in a reactive region, where it also stops at `gate` and at a takeover.
+    ///
+    /// `latest` is left at the last leaf that was ticked.
+    #[inline(always)]
+    pub fn start_leaves_before<L: Leaf<W>>(
         &mut self,
         code: &[Instruction<L>],
-        mut pc: u32,
-        last: &mut u32,
+        entry: Pc,
+        gate: Pc,
+        latest: &mut Pc,
     ) -> Stop {
-        let clock = self.memory.clock;
-        while let Some(Instruction { op: Op::Leaf(leaf), targets, takeover, .. }) = code.get(pc as usize)
-            && (!REACTIVE || *takeover == 0)
+        let before_gate = &code[..code.len().min(gate.index())];
+        self.start_while(before_gate, entry, |pc, instruction| {
+            let is_plain = instruction.takeover == Takeover::Later;
+            if is_plain {
+                *latest = pc;
+            }
+            is_plain
+        })
+    }
+
+    #[inline(always)]
+    fn start_while<L: Leaf<W>>(
+        &mut self,
+        code: &[Instruction<L>],
+        mut pc: Pc,
+        mut may_start: impl FnMut(Pc, &Instruction<L>) -> bool,
+    ) -> Stop {
+        let fresh = GameRun::starting(self.memory.clock);
+        while let Some(instruction @ Instruction { op: Op::Leaf(leaf), targets, .. }) = code.get(pc.index())
+            && may_start(pc, instruction)
         {
-            let mut run = Frame::starting(pc, clock);
-            *last = pc;
+            let mut run = Frame::starting(pc).with(fresh);
             let Some(next) = self.tick(leaf, targets, &mut run, true) else { return Stop::Running(run) };
             pc = next;
         }

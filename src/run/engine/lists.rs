@@ -1,9 +1,11 @@
 //! Sequences and selectors that need more than jumps.
 
 use super::{Engine, Probe, Ticked};
+use crate::base::index::Id;
 use crate::base::status::Outcome::{self, Failure, Running, Skipped, Success};
 use crate::base::value::Cause;
 use crate::run::leaf::Leaf;
+use crate::run::program::views::{AtChild, Drawn, ListRun};
 use crate::run::program::{Control, Frame, Order, Recall};
 
 impl<L: Leaf<W>, W: ?Sized, P: Probe> Engine<'_, L, W, P> {
@@ -17,12 +19,15 @@ impl<L: Leaf<W>, W: ?Sized, P: Probe> Engine<'_, L, W, P> {
         recall: Recall,
     ) -> Outcome {
         let remembers = recall != Recall::Never;
-        if is_first {
-            (run.count, run.time) = (if remembers { self.frames[control.own as usize].count } else { 0 }, 0);
+        if is_first && remembers {
+            let AtChild(position) = self.frames[control.own].get();
+            run.set(ListRun { position, skipped: 0 });
         }
         let outcome = self.walk(control, run, decisive, yields, |_, position| position);
         if remembers {
-            self.frames[control.own as usize].count = run.count % control.regions.len() as u32;
+            let ListRun { position, .. } = run.get();
+            let is_at_end = position == control.regions.len();
+            self.frames[control.own].set(AtChild(if is_at_end { 0 } else { position }));
         }
         outcome
     }
@@ -36,15 +41,14 @@ impl<L: Leaf<W>, W: ?Sized, P: Probe> Engine<'_, L, W, P> {
         order: &Order,
     ) -> Ticked {
         if is_first {
-            run.time = 0;
             self.draw_order(control, order)?;
         }
         Ok(self.walk(control, run, decisive, false, |frames, position| {
-            frames[(control.own + position) as usize].count
+            frames[control.own.plus(position)].get::<Drawn>().child
         }))
     }
 
-    /// Ticks children from position `run.count` on. `run.time` counts those that were skipped.
+    /// Ticks children from where the run stands. `child_at` gives the child at each position.
     #[inline(always)]
     fn walk(
         &mut self,
@@ -52,55 +56,58 @@ impl<L: Leaf<W>, W: ?Sized, P: Probe> Engine<'_, L, W, P> {
         run: &mut Frame,
         decisive: Outcome,
         yields: bool,
-        child_at: impl Fn(&[Frame], u32) -> u32,
+        child_at: impl Fn(&[Frame], usize) -> usize,
     ) -> Outcome {
-        let length = control.regions.len() as u32;
-        while run.count < length {
-            let child = child_at(self.frames, run.count) as usize;
-            let is_instant = yields && !self.is_running(control, child);
+        let length = control.regions.len();
+        let mut list: ListRun = run.get();
+        while list.position < length {
+            let child = child_at(self.frames, list.position);
+            let may_yield = yields && !self.is_running(control, child);
             let outcome = self.child(control, child);
             if outcome == Running || outcome == decisive {
                 return outcome;
             }
-            run.count += 1;
-            if outcome == Skipped {
-                run.time = run.time.saturating_add(1);
-            } else if is_instant && run.count < length {
+            list.position += 1;
+            list.skipped += usize::from(outcome == Skipped);
+            run.set(list);
+            if may_yield && outcome != Skipped && list.position < length {
                 return Running;
             }
         }
-        match decisive {
-            _ if run.time == u64::from(length) => Skipped,
-            Success => Failure,
-            _ => Success,
+        if list.skipped == length {
+            return Skipped;
         }
+        if decisive == Success { Failure } else { Success }
     }
 
-    /// Gives each child a key, and sorts the control's own frames by it. Ties keep the written order.
+    /// Gives each child a rank, and sorts the control's own frames by it.
     fn draw_order(&mut self, control: &Control, order: &Order) -> Result<(), Cause> {
-        let entries = &mut self.frames[control.own as usize..][..control.regions.len()];
-        for (child, entry) in entries.iter_mut().enumerate() {
-            entry.count = child as u32;
-            entry.time = match order {
-                Order::Shuffled => self.memory.random.bits(),
-                // The child whose exponential clock rings first wins, in proportion to its weight.
-                Order::Weighted(weights) => {
-                    match weights[child].number(self.memory.slots_mut(), &mut self.budget)? {
-                        0.0 => u64::MAX,
-                        weight if weight > 0.0 => sortable(self.memory.random.exponential() / weight),
-                        _ => return Err(Cause::Other("a `_weight` is negative, or not a number")),
-                    }
-                }
-                Order::Scored(scores) => {
-                    match scores[child].number(self.memory.slots_mut(), &mut self.budget)? {
-                        score if score.is_nan() => return Err(Cause::Other("a `_score` is not a number")),
-                        score => !sortable(score),
-                    }
-                }
-            };
+        for child in 0..control.regions.len() {
+            let rank = self.rank(order, child)?;
+            self.frames[control.own.plus(child)].set(Drawn { rank, child });
         }
-        entries.sort_unstable_by_key(|entry| (entry.time, entry.count));
+        self.frames[control.own.index()..][..control.regions.len()].sort_unstable_by_key(Frame::get::<Drawn>);
         Ok(())
+    }
+
+    /// The lowest goes first.
+    #[inline(always)]
+    fn rank(&mut self, order: &Order, child: usize) -> Result<u64, Cause> {
+        match order {
+            Order::Shuffled => Ok(self.memory.random.bits()),
+            // The child whose exponential clock rings first wins, in proportion to its weight.
+            Order::Weighted(weights) => {
+                match weights[child].number(self.memory.slots_mut(), &mut self.budget)? {
+                    0.0 => Ok(u64::MAX),
+                    weight if weight > 0.0 => Ok(sortable(self.memory.random.exponential() / weight)),
+                    _ => Err(Cause::Other("a `_weight` is negative, or not a number")),
+                }
+            }
+            Order::Scored(scores) => match scores[child].number(self.memory.slots_mut(), &mut self.budget)? {
+                score if score.is_nan() => Err(Cause::Other("a `_score` is not a number")),
+                score => Ok(!sortable(score)),
+            },
+        }
     }
 }
 

@@ -1,13 +1,14 @@
-use std::mem;
+//! Controls that run their children again and again.
 
 use super::{Engine, Probe, Ticked, keys};
 use crate::base::status::Outcome::{self, Failure, Running, Skipped, Success};
 use crate::base::value::Cause;
 use crate::run::leaf::Leaf;
-use crate::run::program::{Control, Frame, Looping, Pace, Rule};
+use crate::run::program::views::{AtChild, Progress};
+use crate::run::program::{Control, Frame, Looping, Pace, Queue};
 
 impl<L: Leaf<W>, W: ?Sized, P: Probe> Engine<'_, L, W, P> {
-    /// Every loop with one child. `run.count` is the number of finished rounds.
+    /// Every loop with one child.
     pub(super) fn repeat(&mut self, control: &Control, run: &mut Frame, looping: &Looping) -> Ticked {
         let limit = match looping.times.map(|times| keys::count(self.memory.slots(), times)).transpose()? {
             None => u64::MAX,
@@ -16,7 +17,8 @@ impl<L: Leaf<W>, W: ?Sized, P: Probe> Engine<'_, L, W, P> {
                 .map_err(|_| Cause::Other("a number of rounds is negative or too large"))?
                 .into(),
         };
-        while u64::from(run.count) < limit {
+        let Progress(mut rounds) = run.get();
+        while u64::from(rounds) < limit {
             let is_instant = !self.is_running(control, 0);
             let outcome = self.child(control, 0);
             if outcome == Running
@@ -25,47 +27,56 @@ impl<L: Leaf<W>, W: ?Sized, P: Probe> Engine<'_, L, W, P> {
             {
                 return Ok(outcome);
             }
-            run.count = run.count.saturating_add(1);
+            rounds = rounds.saturating_add(1);
+            run.set(Progress(rounds));
             let waits = looping.pace == Pace::AfterEveryRound
                 || (looping.pace == Pace::AfterInstantRound && is_instant);
-            if u64::from(run.count) < limit && (waits || !self.spend(control.regions[0].size)) {
+            if u64::from(rounds) < limit && (waits || !self.spend(control.regions[0].size)) {
                 return Ok(Running);
             }
         }
         Ok(looping.on_limit)
     }
 
-    /// `run.count` is the current child.
+    /// The first child is the exit condition, and the others are the body.
     pub(super) fn loop_until(&mut self, control: &Control, run: &mut Frame) -> Outcome {
-        let mut is_instant = run.count == 0 && !self.is_running(control, 0);
+        let AtChild(mut first) = run.get();
+        let mut began_in_this_tick = first == 0 && !self.is_running(control, 0);
         loop {
-            while (run.count as usize) < control.regions.len() {
-                match (self.child(control, run.count as usize), run.count) {
-                    (outcome @ Running, _) | (outcome @ Success, 0) | (outcome @ Failure, 1..) => {
-                        return outcome;
-                    }
-                    _ => run.count += 1,
+            for child in first..control.regions.len() {
+                let outcome = self.child(control, child);
+                let ends_loop = outcome == if child == 0 { Success } else { Failure };
+                if outcome == Running || ends_loop {
+                    run.set(AtChild(child));
+                    return outcome;
                 }
             }
-            run.count = 0;
-            if mem::replace(&mut is_instant, true)
-                || !self.spend(control.regions.iter().map(|region| region.size).sum())
-            {
+            let cost = control.regions.iter().map(|region| region.size);
+            if began_in_this_tick || !self.spend(cost.sum()) {
+                run.set(AtChild(0));
                 return Running;
             }
+            first = 0;
+            began_in_this_tick = true;
         }
     }
 
-    /// `run.count` is how far into its copy of the list the loop has come.
-    pub(super) fn loop_over(&mut self, control: &Control, run: &mut Frame, is_first: bool) -> Ticked {
-        let Rule::LoopOver { queue, copy, item, parse, if_empty } = &control.rule else { return Ok(Failure) };
+    pub(super) fn loop_over(
+        &mut self,
+        control: &Control,
+        run: &mut Frame,
+        is_first: bool,
+        queue: &Queue,
+    ) -> Ticked {
         if !self.is_running(control, 0) {
             let slots = self.memory.slots_mut();
-            let Some(next) = keys::next_item(slots, queue, *copy, is_first, &mut run.count, *parse)? else {
-                return Ok(*if_empty);
+            let Progress(mut position) = run.get();
+            let Some(next) = keys::next_item(slots, queue, is_first, &mut position)? else {
+                return Ok(queue.if_empty);
             };
-            if let Some(item) = item {
-                *slots[*item as usize].write() = next;
+            run.set(Progress(position));
+            if let Some(item) = queue.item {
+                *slots[item].write() = next;
             }
         }
         Ok(if self.child(control, 0) == Failure { Failure } else { Running })

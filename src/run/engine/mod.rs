@@ -11,20 +11,20 @@ mod loops;
 mod parallel;
 mod probe;
 mod reactive;
+mod rules;
 mod timers;
 
 use std::time::Duration;
 
-pub(crate) use custom::{HALT_PENDING, TICK_PENDING};
-pub(crate) use halt::running_nodes;
-use leaves::{Leaves, Stop};
+use leaves::{LeafCaller, Stop};
 pub(crate) use probe::Probe;
 
 use crate::base::limits;
 use crate::base::status::Outcome;
 use crate::base::value::Cause;
 use crate::run::leaf::{Leaf, Memory};
-use crate::run::program::{Control, Frame, Instruction, NONE, Op, Program, Region, Rule, exit_outcome};
+use crate::run::nodes::NodeId;
+use crate::run::program::{Control, ControlId, Frame, FrameId, Instruction, Op, Pc, Program, Region};
 
 /// A control's outcome, or the fault that fails it.
 type Ticked = Result<Outcome, Cause>;
@@ -39,8 +39,8 @@ pub(crate) struct Engine<'a, L, W: ?Sized, P> {
     dt: Duration,
     /// Node visits that repeats may still spend.
     budget: u32,
-    /// The branch that a reactive selector has left for a guarded `When` to halt.
-    lent: Frame,
+    /// The frame of a reactive selector whose running branch a guarded `When` is to halt, if it holds.
+    offered: Option<FrameId>,
 }
 
 /// Ticks the root. Leaves in the root's own region run here, without the cost of an [`Engine`].
@@ -53,47 +53,30 @@ pub(crate) fn tick<L: Leaf<W>, W: ?Sized, P: Probe>(
     probe: &mut P,
     dt: Duration,
 ) -> Outcome {
-    let mut leaves = Leaves { world, memory, probe, dt };
+    let mut caller = LeafCaller { world, memory, probe, dt };
     let Some(frame) = frames.first_mut() else { return Outcome::Failure };
     let mut pc = program.entry;
-    if let Some(instruction) = program.code.get(frame.pc as usize) {
+    if let Some(instruction) = program.code.get(frame.pc) {
         let Op::Leaf(leaf) = &instruction.op else {
             return match &program.reactive_root {
-                Some(region) => tick_reactive(program, region, frames, leaves),
-                None => Engine::new(program, frames, memory, world, probe, dt).run(0, pc),
+                Some(region) => reactive::resume_root(program, region, frames, caller),
+                None => Engine::new(program, frames, memory, world, probe, dt).run(FrameId::ROOT, pc),
             };
         };
-        let Some(next) = leaves.tick(leaf, &instruction.targets, frame, false) else {
+        let Some(next) = caller.tick(leaf, &instruction.targets, frame, false) else {
             return Outcome::Running;
         };
-        (pc, frame.pc) = (next, NONE);
+        frame.stop();
+        pc = next;
     }
-    match leaves.start::<false, L>(&program.code, pc, &mut 0) {
+    match caller.start_leaves(&program.code, pc) {
         Stop::Running(run) => {
             *frame = run;
             Outcome::Running
         }
-        Stop::At(pc) if pc as usize >= program.code.len() => exit_outcome(pc),
-        Stop::At(pc) => Engine::new(program, frames, memory, world, probe, dt).run(0, pc),
+        Stop::At(pc) if program.code.get(pc).is_none() => pc.exit_outcome(),
+        Stop::At(pc) => Engine::new(program, frames, memory, world, probe, dt).run(FrameId::ROOT, pc),
     }
-}
-
-/// Resumes a [`Program::reactive_root`].
-#[inline(always)]
-fn tick_reactive<L: Leaf<W>, W: ?Sized, P: Probe>(
-    program: &Program<L>,
-    region: &Region,
-    frames: &mut [Frame],
-    mut leaves: Leaves<'_, W, P>,
-) -> Outcome {
-    let cursor =
-        reactive::glide(&program.code, &mut frames[region.frame as usize], region.entry, &mut leaves);
-    let Leaves { world, memory, probe, dt } = leaves;
-    let Some(cursor) = cursor else {
-        probe.outcome(program.entry, Outcome::Running, memory);
-        return Outcome::Running;
-    };
-    Engine::new(program, frames, memory, world, probe, dt).react_at_root(region, cursor)
 }
 
 impl<'a, L: Leaf<W>, W: ?Sized, P: Probe> Engine<'a, L, W, P> {
@@ -106,21 +89,13 @@ impl<'a, L: Leaf<W>, W: ?Sized, P: Probe> Engine<'a, L, W, P> {
         probe: &'a mut P,
         dt: Duration,
     ) -> Self {
-        Engine {
-            program,
-            frames,
-            memory,
-            world,
-            probe,
-            dt,
-            budget: limits::VISITS_PER_TICK,
-            lent: Frame::IDLE,
-        }
+        debug_assert_eq!(frames.len(), program.frames);
+        Engine { program, frames, memory, world, probe, dt, budget: limits::VISITS_PER_TICK, offered: None }
     }
 
     #[inline(always)]
-    fn leaves(&mut self) -> Leaves<'_, W, P> {
-        Leaves { world: self.world, memory: self.memory, probe: self.probe, dt: self.dt }
+    fn caller(&mut self) -> LeafCaller<'_, W, P> {
+        LeafCaller { world: self.world, memory: self.memory, probe: self.probe, dt: self.dt }
     }
 
     #[inline(always)]
@@ -136,63 +111,62 @@ impl<'a, L: Leaf<W>, W: ?Sized, P: Probe> Engine<'a, L, W, P> {
 
     #[inline(always)]
     fn is_running(&self, control: &Control, position: usize) -> bool {
-        self.frames[control.regions[position].frame as usize].is_running()
+        self.frames[control.regions[position].frame].is_running()
     }
 
     /// Resumes a region, or starts it at `entry` if it is not running.
     #[inline(never)]
-    fn run(&mut self, frame: u32, entry: u32) -> Outcome {
-        let (code, frame) = (&*self.program.code, frame as usize);
+    fn run(&mut self, frame: FrameId, entry: Pc) -> Outcome {
+        let code = &self.program.code;
         let mut pc = entry;
         let mut run = self.frames[frame];
-        if let Some(instruction) = code.get(run.pc as usize) {
-            let Some(next) = self.step(instruction, &mut run, false) else {
+        if let Some(instruction) = code.get(run.pc) {
+            let Some(next) = self.resume(instruction, &mut run) else {
                 self.frames[frame] = run;
                 return Outcome::Running;
             };
-            (pc, self.frames[frame].pc) = (next, NONE);
+            self.frames[frame].stop();
+            pc = next;
         }
-        loop {
-            match self.leaves().start::<false, L>(code, pc, &mut 0) {
-                Stop::Running(leaf) => run = leaf,
-                Stop::At(stop) => {
-                    let Some(instruction @ Instruction { op: Op::Control(index), .. }) =
-                        code.get(stop as usize)
-                    else {
-                        return exit_outcome(stop);
-                    };
-                    run = Frame::starting(stop, self.memory.clock);
-                    if let Some(next) = instruction.targets.after(self.call(*index, &mut run, true)) {
-                        pc = next;
-                        continue;
-                    }
-                }
+        self.frames[frame] = loop {
+            let stop = match self.caller().start_leaves(code, pc) {
+                Stop::Running(leaf) => break leaf,
+                Stop::At(stop) => stop,
+            };
+            let Some(Instruction { op: Op::Control(control), targets, .. }) = code.get(stop) else {
+                return stop.exit_outcome();
+            };
+            let mut run = Frame::starting(stop);
+            match targets.after(self.call(*control, &mut run, true)) {
+                Some(next) => pc = next,
+                None => break run,
             }
-            self.frames[frame] = run;
-            return Outcome::Running;
-        }
+        };
+        Outcome::Running
     }
 
-    /// Ticks one instruction. Returns where to go next, or `None` while it runs.
+    /// Ticks a running instruction. Returns where to go next, or `None` while it runs.
     #[inline(always)]
-    fn step(&mut self, instruction: &Instruction<L>, run: &mut Frame, is_first: bool) -> Option<u32> {
+    fn resume(&mut self, instruction: &Instruction<L>, run: &mut Frame) -> Option<Pc> {
         match &instruction.op {
-            Op::Leaf(leaf) => self.leaves().tick(leaf, &instruction.targets, run, is_first),
-            Op::Control(index) => instruction.targets.after(self.call(*index, run, is_first)),
+            Op::Leaf(leaf) => self.caller().tick(leaf, &instruction.targets, run, false),
+            Op::Control(control) => instruction.targets.after(self.call(*control, run, false)),
+            Op::Derived => unreachable!("no jump leads to a derived node"),
         }
     }
 
     #[inline(always)]
-    fn call(&mut self, control: u32, run: &mut Frame, is_first: bool) -> Outcome {
+    fn call(&mut self, control: ControlId, run: &mut Frame, is_first: bool) -> Outcome {
         // A copy, so that the caller's can stay in registers.
-        let mut own = *run;
-        let outcome = self.control(&self.program.controls[control as usize], &mut own, is_first);
-        (run.count, run.time) = (own.count, own.time);
+        let mut copy = *run;
+        let outcome = self.control(&self.program.controls[control], &mut copy, is_first);
+        run.copy_state(&copy);
         outcome
     }
 
     #[inline(never)]
     fn control(&mut self, control: &Control, run: &mut Frame, is_first: bool) -> Outcome {
+        debug_assert!(!is_first || self.are_children_idle(control), "a control starts with idle children");
         let outcome = self.follow_rule(control, run, is_first).unwrap_or_else(|cause| {
             self.fault(control.node, cause);
             Outcome::Failure
@@ -204,49 +178,8 @@ impl<'a, L: Leaf<W>, W: ?Sized, P: Probe> Engine<'a, L, W, P> {
         outcome
     }
 
-    #[inline(always)]
-    fn follow_rule(&mut self, control: &Control, run: &mut Frame, is_first: bool) -> Ticked {
-        match &control.rule {
-            Rule::List { decisive, yields, recall } => {
-                Ok(self.list(control, run, is_first, *decisive, *yields, *recall))
-            }
-            Rule::Ordered { decisive, order } => self.ordered(control, run, is_first, *decisive, order),
-            Rule::Reactive { can_skip, borrows } => {
-                Ok(self.reactive(&control.regions[0], *can_skip, *borrows))
-            }
-            Rule::Parallel { successes, failures } => self.parallel(control, *successes, *failures),
-            Rule::ParallelAll { max_failures } => self.parallel_all(control, *max_failures),
-            Rule::IfThenElse => self.if_then_else(control, run),
-            Rule::WhileDoElse => self.while_do_else(control),
-            Rule::Switch { variable, cases } => self.switch(control, run, variable, cases),
-            Rule::TryCatch { .. } => Ok(self.try_catch(control, run, is_first)),
-            Rule::Loop(looping) => self.repeat(control, run, looping),
-            Rule::LoopUntil => Ok(self.loop_until(control, run)),
-            Rule::LoopOver { .. } => self.loop_over(control, run, is_first),
-            Rule::Learn { on, target } => Ok(self.learn(control, *on, *target)),
-            Rule::Sleep(time) | Rule::Delay(time) => self.delay(control, run, is_first, *time),
-            Rule::Timeout(time) => self.timeout(control, run, is_first, *time),
-            Rule::Cooldown(time) => self.cooldown(control, *time),
-            Rule::RunOnce { then_skip } => Ok(self.run_once(control, *then_skip)),
-            Rule::Precondition { condition, otherwise } => self.precondition(control, condition, *otherwise),
-            Rule::Check { left, right, as_text, otherwise } => {
-                self.check(control, [left, right], *as_text, *otherwise)
-            }
-            Rule::Updated { slot, otherwise } => Ok(self.updated(control, *slot, *otherwise)),
-            Rule::Constant(outcome) => Ok(*outcome),
-            Rule::Set { slot, value } => {
-                keys::set(self.memory.slots_mut(), *slot, value).map(|()| Outcome::Success)
-            }
-            Rule::Unset(slot) => Ok(keys::unset(self.memory.slots_mut(), *slot)),
-            Rule::Script(script) => {
-                script.run(self.memory.slots_mut(), &mut self.budget).map(|_| Outcome::Success)
-            }
-            Rule::ScriptCondition(script) => {
-                script.holds(self.memory.slots_mut(), &mut self.budget).map(Outcome::from)
-            }
-            Rule::Guard(conditions) => self.guard(control, is_first, conditions),
-            Rule::Custom(index) => self.custom(control, run, is_first, *index),
-        }
+    fn are_children_idle(&self, control: &Control) -> bool {
+        control.child_frames().all(|frame| self.frames[frame].pc == Pc::NOWHERE)
     }
 
     /// Draws on the budget for one more round. `false` once it is spent.
@@ -257,7 +190,7 @@ impl<'a, L: Leaf<W>, W: ?Sized, P: Probe> Engine<'a, L, W, P> {
         is_enough
     }
 
-    fn fault(&mut self, node: u32, cause: Cause) {
-        leaves::fault(self.memory, self.probe, node, cause);
+    fn fault(&mut self, node: NodeId, cause: Cause) {
+        leaves::fault(self.memory, self.probe, Pc::of(node), cause);
     }
 }

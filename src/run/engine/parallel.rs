@@ -1,10 +1,11 @@
-//! Parallel nodes. A finished child's frame holds the exit that it took.
+//! Parallel nodes. A finished child's frame holds its result.
 
 use super::{Engine, Probe, Ticked, keys};
+use crate::base::index::Id;
 use crate::base::status::Outcome::{self, Failure, Running, Skipped, Success};
 use crate::base::value::Cause;
 use crate::run::leaf::Leaf;
-use crate::run::program::{Control, Count, exit};
+use crate::run::program::{Control, Count};
 
 #[derive(Default)]
 struct Tally {
@@ -56,9 +57,9 @@ impl<L: Leaf<W>, W: ?Sized, P: Probe> Engine<'_, L, W, P> {
     #[inline]
     fn tally(&self, control: &Control) -> Tally {
         let mut tally = Tally::default();
-        for frame in &self.frames[control.frames.start as usize..control.frames.end as usize] {
-            tally.successes += i64::from(frame.pc == exit(Success));
-            tally.failures += i64::from(frame.pc == exit(Failure));
+        for frame in &self.frames[control.frames.start.index()..control.frames.end.index()] {
+            tally.successes += i64::from(frame.has_finished_with(Success));
+            tally.failures += i64::from(frame.has_finished_with(Failure));
         }
         tally
     }
@@ -66,7 +67,8 @@ impl<L: Leaf<W>, W: ?Sized, P: Probe> Engine<'_, L, W, P> {
     #[inline]
     fn tick_unfinished(&mut self, control: &Control, child: usize, tally: &mut Tally) {
         let region = &control.regions[child];
-        if [exit(Success), exit(Failure)].contains(&self.frames[region.frame as usize].pc) {
+        let frame = &self.frames[region.frame];
+        if frame.has_finished_with(Success) || frame.has_finished_with(Failure) {
             return;
         }
         let outcome = self.region(region);
@@ -77,7 +79,7 @@ impl<L: Leaf<W>, W: ?Sized, P: Probe> Engine<'_, L, W, P> {
             Failure => tally.failures += 1,
         }
         if outcome.is_result() {
-            self.frames[region.frame as usize].pc = exit(outcome);
+            self.frames[region.frame].finish_with(outcome);
         }
     }
 }

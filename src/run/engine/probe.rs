@@ -1,28 +1,30 @@
 use crate::base::status::Outcome;
 use crate::base::value::Cause;
 use crate::run::leaf::Memory;
+use crate::run::nodes::NodeId;
+use crate::run::program::Pc;
 
 /// What the engine tells an observer. It speaks of instructions; the observer derives the nodes.
 ///
 /// `()` hears nothing, and so costs nothing.
 pub(crate) trait Probe {
     #[inline(always)]
-    fn outcome(&mut self, _pc: u32, _outcome: Outcome, _memory: &Memory) {}
+    fn outcome(&mut self, _pc: Pc, _outcome: Outcome, _memory: &Memory) {}
 
     /// A running instruction was halted, and so were the derived nodes above it from `first_halted` on.
     #[inline(always)]
-    fn halted(&mut self, _pc: u32, _first_halted: u32, _memory: &Memory) {}
+    fn halted(&mut self, _pc: Pc, _first_halted: NodeId, _memory: &Memory) {}
 
     /// A pre-condition answered for a node, which was not ticked.
     #[inline(always)]
-    fn bypassed(&mut self, _node: u32, _attribute: &'static str, _outcome: Outcome) {}
+    fn bypassed(&mut self, _node: NodeId, _attribute: &'static str, _outcome: Outcome) {}
 
     #[inline(always)]
-    fn learned(&mut self, _node: u32, _memory: &Memory) {}
+    fn learned(&mut self, _node: NodeId, _memory: &Memory) {}
 
     /// `pc` is any of the node's instructions.
     #[inline(always)]
-    fn fault(&mut self, _pc: u32, _cause: Cause) {}
+    fn fault(&mut self, _pc: Pc, _cause: Cause) {}
 
     /// The last call: with the root's outcome after a tick, and `None` after a halt by the game.
     #[inline(always)]
@@ -53,10 +55,10 @@ macro_rules! forward {
 }
 
 forward! {
-    outcome(pc: u32, outcome: Outcome, memory: &Memory)
-    halted(pc: u32, first_halted: u32, memory: &Memory)
-    bypassed(node: u32, attribute: &'static str, outcome: Outcome)
-    learned(node: u32, memory: &Memory)
-    fault(pc: u32, cause: Cause)
+    outcome(pc: Pc, outcome: Outcome, memory: &Memory)
+    halted(pc: Pc, first_halted: NodeId, memory: &Memory)
+    bypassed(node: NodeId, attribute: &'static str, outcome: Outcome)
+    learned(node: NodeId, memory: &Memory)
+    fault(pc: Pc, cause: Cause)
     finish(outcome: Option<Outcome>)
 }

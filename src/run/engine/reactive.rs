@@ -1,143 +1,192 @@
 //! Reactive lists and `When`: one region that starts from its top on every tick.
+//!
+//! The instruction that was running when the tick began *waits* while the branches before it are checked
+//! again. Its *gate* is the start of its own branch. Reaching the gate resumes it, and any other way on
+//! halts it. Jumps only go forwards and exits lie beyond all code, so one comparison tells the two apart.
 
-use std::mem;
-
-use super::{Engine, Leaves, Probe, Stop};
-use crate::base::kind::Kind;
+use super::{Engine, LeafCaller, Probe, Stop};
+use crate::base::index::Id;
 use crate::base::status::Outcome;
 use crate::run::leaf::Leaf;
-use crate::run::program::{Frame, Instruction, LENDS, NONE, Op, Region, exit_outcome};
-
-/// A gate that no jump reaches: the old branch belongs to the region above.
-const BORROWED: u32 = NONE - 1;
+use crate::run::program::views::GameRun;
+use crate::run::program::{Frame, FrameId, Op, Pc, Program, Region, Takeover};
 
 /// How far a reactive region has come in this tick.
-pub(super) struct Cursor {
-    pc: u32,
-    /// The last instruction that ran. Nodes after it are not its ancestors, so those are what a halt ends.
-    last: u32,
-    /// The gate of what was running when the tick began, until that has been resumed or halted.
-    gate: u32,
-    /// A leaf before the gate that has just returned `Running`.
-    replacement: Frame,
+struct Pass {
+    next: Pc,
+    /// The latest instruction to be ticked. A halt spares it and its ancestors, and ends the nodes after it.
+    latest: Pc,
+    /// The gate of the region's waiting instruction. `Pc::NOWHERE`, which no jump reaches, if none waits.
+    gate: Pc,
 }
 
-/// The usual tick of a running reactive region: a few leaves finish, and the old leaf goes on.
-///
-/// Returns `None` if that was all. Otherwise [`Engine::react`] takes over from the cursor.
+/// How the leaves at the top of a reactive region fared.
+enum Recheck {
+    /// They let the waiting leaf be resumed, and it is still running. This is the usual tick.
+    Unchanged,
+    /// One of them is running, in this frame, and so displaces the waiting instruction.
+    Displaced(Frame, Pass),
+    Unfinished(Pass),
+}
+
+/// Does as much of a tick as takes only leaves, which needs no [`Engine`].
 #[inline(always)]
-pub(super) fn glide<L: Leaf<W>, W: ?Sized, P: Probe>(
-    code: &[Instruction<L>],
-    frame: &mut Frame,
-    entry: u32,
-    leaves: &mut Leaves<'_, W, P>,
-) -> Option<Cursor> {
-    let mut cursor = Cursor { pc: entry, last: 0, gate: NONE, replacement: Frame::IDLE };
-    let Some(old) = code.get(frame.pc as usize) else { return Some(cursor) };
-    cursor.gate = old.gate;
-    match leaves.start::<true, L>(&code[..code.len().min(old.gate as usize)], entry, &mut cursor.last) {
-        Stop::Running(leaf) => cursor.replacement = leaf,
-        Stop::At(pc) => match &old.op {
-            Op::Leaf(leaf) if pc == old.gate => {
-                (cursor.pc, cursor.gate) = (leaves.tick(leaf, &old.targets, frame, false)?, NONE)
-            }
-            _ => cursor.pc = pc,
-        },
+fn recheck_leaves<L: Leaf<W>, W: ?Sized, P: Probe>(
+    program: &Program<L>,
+    region: &Region,
+    frames: &mut [Frame],
+    caller: &mut LeafCaller<'_, W, P>,
+) -> Recheck {
+    let frame = &mut frames[region.frame];
+    let mut pass = Pass { next: region.entry, latest: region.entry, gate: Pc::NOWHERE };
+    let Some(waiting) = program.code.get(frame.pc) else { return Recheck::Unfinished(pass) };
+    pass.gate = waiting.gate;
+    pass.next = match caller.start_leaves_before(&program.code, region.entry, pass.gate, &mut pass.latest) {
+        Stop::Running(leaf) => return Recheck::Displaced(leaf, pass),
+        Stop::At(pc) => pc,
+    };
+    if pass.next == pass.gate
+        && let Op::Leaf(leaf) = &waiting.op
+    {
+        let Some(next) = caller.tick(leaf, &waiting.targets, frame, false) else { return Recheck::Unchanged };
+        pass.next = next;
+        pass.gate = Pc::NOWHERE;
     }
-    Some(cursor)
+    Recheck::Unfinished(pass)
+}
+
+/// Resumes a [`Program::reactive_root`], as `Engine::run` and `Engine::control` would.
+#[inline(always)]
+pub(super) fn resume_root<L: Leaf<W>, W: ?Sized, P: Probe>(
+    program: &Program<L>,
+    region: &Region,
+    frames: &mut [Frame],
+    mut caller: LeafCaller<'_, W, P>,
+) -> Outcome {
+    let recheck = recheck_leaves(program, region, frames, &mut caller);
+    let LeafCaller { world, memory, probe, dt } = caller;
+    if let Recheck::Unchanged = recheck {
+        probe.outcome(program.entry, Outcome::Running, memory);
+        return Outcome::Running;
+    }
+    let mut engine = Engine::new(program, frames, memory, world, probe, dt);
+    let outcome = engine.go_on(region.frame, recheck, false, false);
+    engine.probe.outcome(program.entry, outcome, engine.memory);
+    let Some(next) = program.code[program.entry].targets.after(outcome) else { return outcome };
+    engine.frames[FrameId::ROOT].stop();
+    engine.run(FrameId::ROOT, next)
 }
 
 impl<L: Leaf<W>, W: ?Sized, P: Probe> Engine<'_, L, W, P> {
-    /// Runs up to the gate of the old instruction. Reaching the gate resumes it; any other way on halts it.
-    pub(super) fn reactive(&mut self, region: &Region, can_skip: bool, borrows: bool) -> Outcome {
-        let mut leaves = Leaves { world: self.world, memory: self.memory, probe: self.probe, dt: self.dt };
-        match glide(&self.program.code, &mut self.frames[region.frame as usize], region.entry, &mut leaves) {
-            Some(cursor) => self.react(region.frame as usize, cursor, can_skip, borrows),
-            None => Outcome::Running,
-        }
+    pub(super) fn reactive(&mut self, region: &Region, can_skip: bool, takes_over: bool) -> Outcome {
+        let mut caller =
+            LeafCaller { world: self.world, memory: self.memory, probe: self.probe, dt: self.dt };
+        let recheck = recheck_leaves(self.program, region, self.frames, &mut caller);
+        self.go_on(region.frame, recheck, can_skip, takes_over)
     }
 
-    /// Finishes the tick of a [`Program::reactive_root`](crate::run::program::Program::reactive_root).
     #[inline(always)]
-    pub(super) fn react_at_root(&mut self, region: &Region, cursor: Cursor) -> Outcome {
-        let outcome = self.react(region.frame as usize, cursor, false, false);
-        self.probe.outcome(self.program.entry, outcome, self.memory);
-        let Some(next) = self.program.code[self.program.entry as usize].targets.after(outcome) else {
-            return outcome;
-        };
-        self.frames[0].pc = NONE;
-        self.run(0, next)
+    fn go_on(&mut self, frame: FrameId, recheck: Recheck, can_skip: bool, takes_over: bool) -> Outcome {
+        match recheck {
+            Recheck::Unchanged => Outcome::Running,
+            Recheck::Displaced(leaf, pass) => {
+                self.halt_waiting(frame, pass.latest);
+                self.frames[frame] = leaf;
+                Outcome::Running
+            }
+            Recheck::Unfinished(pass) => self.react(frame, pass, can_skip, takes_over),
+        }
     }
 
-    /// Jumps only go forwards and exits lie beyond all code, so one comparison tells a gate from a way past it.
+    /// Ticks instructions until one is running or the region ends.
     #[inline(never)]
-    fn react(&mut self, frame: usize, cursor: Cursor, mut all_skipped: bool, borrows: bool) -> Outcome {
-        let code = &*self.program.code;
-        let Cursor { mut pc, mut last, mut gate, replacement } = cursor;
-        let mut old = self.frames[frame];
-        if replacement.is_running() {
-            self.halt(old, last + 1);
-            self.frames[frame] = replacement;
-            return Outcome::Running;
-        }
-        if borrows && self.lent.is_running() {
-            (old, gate) = (mem::replace(&mut self.lent, Frame::IDLE), BORROWED);
-        }
+    fn react(&mut self, frame: FrameId, mut pass: Pass, can_skip: bool, takes_over: bool) -> Outcome {
+        let code = &self.program.code;
+        let mut all_skipped = can_skip;
+        // Taken while this region runs, so that no `When` further down mistakes it for its own.
+        let mut offered = if takes_over { self.offered.take() } else { None };
         let outcome = loop {
-            let (mut run, mut is_first) = (Frame::starting(pc, self.memory.clock), true);
-            if pc >= gate {
-                if pc == gate {
-                    (run, is_first) = (old, false);
-                } else {
-                    self.halt(old, last + 1);
+            let is_first = pass.next != pass.gate;
+            let mut run = if is_first { Frame::starting(pass.next) } else { self.frames[frame] };
+            if pass.next >= pass.gate {
+                if is_first {
+                    self.halt_waiting(frame, pass.latest);
                 }
-                gate = NONE;
+                pass.gate = Pc::NOWHERE;
             }
-            let Some(instruction) = code.get(run.pc as usize) else {
-                self.frames[frame].pc = NONE;
-                break if all_skipped { Outcome::Skipped } else { exit_outcome(pc) };
+            let Some(instruction) = code.get(run.pc) else {
+                self.frames[frame].stop();
+                break if all_skipped { Outcome::Skipped } else { pass.next.exit_outcome() };
             };
-            last = run.pc;
-            let is_lent = instruction.takeover == LENDS && gate != NONE;
-            if is_lent {
-                self.lent = old;
-            } else if instruction.takeover != 0 && gate != NONE && !self.is_cooling(instruction.takeover) {
-                self.halt(old, last + 1);
-                gate = NONE;
-            }
+            pass.latest = run.pc;
+            let is_offering = instruction.takeover != Takeover::Later
+                && self.take_over(instruction.takeover, frame, &mut pass, &mut offered);
             let next = match &instruction.op {
-                Op::Leaf(leaf) => self.leaves().tick(leaf, &instruction.targets, &mut run, is_first),
-                Op::Control(index) => {
-                    let outcome = self.call(*index, &mut run, is_first);
+                Op::Leaf(leaf) => {
+                    if is_first {
+                        run.set(GameRun::starting(self.memory.clock));
+                    }
+                    self.caller().tick(leaf, &instruction.targets, &mut run, is_first)
+                }
+                Op::Control(control) => {
+                    let outcome = self.call(*control, &mut run, is_first);
                     all_skipped &= outcome == Outcome::Skipped;
+                    if is_offering && self.offered.take().is_none() {
+                        // The guarded `When` took the offer, and has halted the waiting instruction.
+                        pass.gate = Pc::NOWHERE;
+                    }
                     instruction.targets.after(outcome)
                 }
+                Op::Derived => unreachable!("no jump leads to a derived node"),
             };
-            if is_lent && !mem::replace(&mut self.lent, Frame::IDLE).is_running() {
-                gate = NONE;
-            }
             let Some(next) = next else {
-                if gate < BORROWED {
-                    self.halt(old, last + 1);
+                if pass.gate != Pc::NOWHERE {
+                    self.halt_waiting(frame, pass.latest);
                 }
                 self.frames[frame] = run;
                 break Outcome::Running;
             };
-            pc = next;
+            debug_assert!(next > run.pc, "jumps only go forwards");
+            pass.next = next;
         };
-        if gate == BORROWED {
-            self.lent = old;
+        if offered.is_some() {
+            // The body never started, so the selector above keeps its waiting instruction.
+            self.offered = offered;
         }
         outcome
     }
 
-    /// Whether the body that starts with this node is headed by a `Cooldown` that is cooling.
-    #[inline(never)]
-    fn is_cooling(&self, body: u32) -> bool {
-        let nodes = &self.program.shape.nodes[body as usize..];
-        let head = nodes.iter().find(|node| !matches!(node.kind, Kind::Sequence | Kind::SubTree));
-        let cooldown =
-            head.filter(|head| head.kind == Kind::Cooldown).and_then(|head| self.program.control_at(head.pc));
-        cooldown.is_some_and(|cooldown| self.is_cooling_down(cooldown))
+    /// Halts the branch that a `When`'s body displaces, be it in this region or `offered` by the one above.
+    ///
+    /// Returns whether it has offered this region's waiting instruction to a guarded `When` instead.
+    #[inline(always)]
+    fn take_over(
+        &mut self,
+        takeover: Takeover,
+        frame: FrameId,
+        pass: &mut Pass,
+        offered: &mut Option<FrameId>,
+    ) -> bool {
+        let Some(waiting) = offered.or((pass.gate != Pc::NOWHERE).then_some(frame)) else { return false };
+        match takeover {
+            Takeover::Later => false,
+            Takeover::UnlessCooling(cooldown) if self.is_cooling(cooldown) => false,
+            Takeover::Now | Takeover::UnlessCooling(_) => {
+                self.halt_waiting(waiting, pass.latest);
+                pass.gate = Pc::NOWHERE;
+                *offered = None;
+                false
+            }
+            Takeover::InsideGuard => {
+                self.offered = Some(waiting);
+                true
+            }
+        }
+    }
+
+    /// The frame is left as it is, since the region is about to overwrite it.
+    #[inline(always)]
+    fn halt_waiting(&mut self, frame: FrameId, latest: Pc) {
+        self.halt(self.frames[frame], latest.node().plus(1));
     }
 }

@@ -1,10 +1,11 @@
-//! Controls that read the agent's clock. They keep their deadline in `time`.
+//! Controls that read the agent's clock.
 
 use super::{Engine, Probe, Ticked, keys};
 use crate::base::status::Outcome::{Failure, Running, Success};
 use crate::base::value::Cause;
 use crate::run::leaf::Leaf;
-use crate::run::program::{Control, Frame, Time};
+use crate::run::program::views::{CoolingUntil, Deadline};
+use crate::run::program::{Control, Frame, FrameId, Time};
 
 impl<L: Leaf<W>, W: ?Sized, P: Probe> Engine<'_, L, W, P> {
     #[inline]
@@ -15,16 +16,16 @@ impl<L: Leaf<W>, W: ?Sized, P: Probe> Engine<'_, L, W, P> {
     /// `Delay`, and `Sleep`, which is one without a child.
     pub(super) fn delay(&mut self, control: &Control, run: &mut Frame, is_first: bool, time: Time) -> Ticked {
         if is_first {
-            run.time = self.deadline(time)?;
+            run.set(Deadline(Some(self.deadline(time)?)));
         }
-        Ok(match control.regions.first() {
-            _ if self.memory.clock < run.time => Running,
-            Some(child) => self.region(child),
-            None => Success,
-        })
+        let Deadline(deadline) = run.get();
+        if deadline.is_some_and(|deadline| self.memory.clock < deadline) {
+            return Ok(Running);
+        }
+        Ok(control.regions.first().map_or(Success, |child| self.region(child)))
     }
 
-    /// `run.count` is 1 if the timer is set: as in BehaviorTree.CPP, a time of 0 disables it.
+    /// As in BehaviorTree.CPP, a time of 0 disables it.
     pub(super) fn timeout(
         &mut self,
         control: &Control,
@@ -33,27 +34,31 @@ impl<L: Leaf<W>, W: ?Sized, P: Probe> Engine<'_, L, W, P> {
         time: Time,
     ) -> Ticked {
         if is_first {
-            run.time = self.deadline(time)?;
-            run.count = (run.time > self.memory.clock).into();
-        } else if run.count == 1 && self.memory.clock >= run.time {
+            let deadline = self.deadline(time)?;
+            run.set(Deadline((deadline > self.memory.clock).then_some(deadline)));
+        } else if let Deadline(Some(deadline)) = run.get()
+            && self.memory.clock >= deadline
+        {
             return Ok(Failure);
         }
         Ok(self.child(control, 0))
     }
 
     pub(super) fn cooldown(&mut self, control: &Control, time: Time) -> Ticked {
-        if self.is_cooling_down(control) {
+        if self.is_cooling(control.own) {
             return Ok(Failure);
         }
         let outcome = self.child(control, 0);
         if outcome == Success {
-            self.frames[control.own as usize].time = self.deadline(time)?;
+            let until = self.deadline(time)?;
+            self.frames[control.own].set(CoolingUntil(until));
         }
         Ok(outcome)
     }
 
     #[inline]
-    pub(super) fn is_cooling_down(&self, cooldown: &Control) -> bool {
-        self.memory.clock < self.frames[cooldown.own as usize].time
+    pub(super) fn is_cooling(&self, cooldown: FrameId) -> bool {
+        let CoolingUntil(until) = self.frames[cooldown].get();
+        self.memory.clock < until
     }
 }

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use super::Random;
 use crate::base::value::{Cause, Opaque, Slot, Storable};
+use crate::run::program::{Pc, StateHandle};
 
 #[derive(Clone)]
 pub(crate) struct Memory {
@@ -23,14 +24,14 @@ struct Extra {
 /// What most agents never need.
 #[derive(Clone, Default)]
 pub(crate) struct Rare {
-    /// The state of running leaves. A handle is an index plus one, so that 0 means none.
+    /// The state of running leaves.
     states: Vec<State>,
     /// Handles whose run has ended. Their boxes are used again, so a warm tick does not allocate.
-    spare: Vec<u32>,
+    spare: Vec<StateHandle>,
     /// State that outlives a run, sorted by instruction.
-    pub kept: Vec<(u32, Opaque)>,
+    pub kept: Vec<(Pc, Opaque)>,
     /// The latest fault, and one of its node's instructions.
-    pub fault: Option<(u32, Cause)>,
+    pub fault: Option<(Pc, Cause)>,
     pub ignores_lessons: bool,
     /// `$` keys that a reload has dropped, in case a squad is waiting to have them back.
     pub strays: BTreeMap<Box<str>, Slot>,
@@ -72,27 +73,27 @@ impl Memory {
         self.rare().is_none_or(|rare| !rare.ignores_lessons)
     }
 
-    /// The state behind a handle, as a `T`. A handle of 0 is given a fresh one.
-    pub fn state<T: Storable + Default>(&mut self, handle: &mut u32) -> &mut State {
+    /// The state behind a handle, as a `T`. A run that has none yet is given a fresh one.
+    pub fn state<T: Storable + Default>(&mut self, handle: &mut StateHandle) -> &mut State {
         let rare = self.rare_mut();
-        if !(1..=rare.states.len()).contains(&(*handle as usize)) {
+        if handle.position() >= rare.states.len() {
             *handle = rare.claim(|value| value.get::<T>().is_some());
         }
-        let state = &mut rare.states[*handle as usize - 1];
+        let state = &mut rare.states[handle.position()];
         state.reset = Some(|value| *value.coerce() = T::default());
         state
     }
 
     /// The state behind a handle, if it has any.
-    pub fn state_of(&self, handle: u32) -> Option<&Opaque> {
-        self.rare()?.states.get((handle as usize).checked_sub(1)?)?.value.as_ref()
+    pub fn state_of(&self, handle: StateHandle) -> Option<&Opaque> {
+        self.rare()?.states.get(handle.position())?.value.as_ref()
     }
 
     /// A handle to the state of a run that began elsewhere.
-    pub fn adopt(&mut self, value: Opaque) -> u32 {
+    pub fn adopt(&mut self, value: Opaque) -> StateHandle {
         let states = &mut self.rare_mut().states;
         states.push(State { value: Some(value), reset: None });
-        states.len() as u32
+        StateHandle::at(states.len() - 1)
     }
 
     pub fn take_strays(&mut self) -> BTreeMap<Box<str>, Slot> {
@@ -102,16 +103,16 @@ impl Memory {
 
     /// Ends the run that a handle belongs to.
     #[inline]
-    pub fn release(&mut self, handle: u32) {
-        if handle != 0 {
+    pub fn release(&mut self, handle: StateHandle) {
+        if handle != StateHandle::NONE {
             self.recycle(handle);
         }
     }
 
     #[inline(never)]
-    fn recycle(&mut self, handle: u32) {
+    fn recycle(&mut self, handle: StateHandle) {
         let rare = self.rare_mut();
-        let Some(state) = rare.states.get_mut(handle as usize - 1) else { return };
+        let Some(state) = rare.states.get_mut(handle.position()) else { return };
         match (&mut state.value, state.reset) {
             (Some(value), Some(reset)) => reset(value),
             (value, _) => *value = None,
@@ -120,7 +121,7 @@ impl Memory {
     }
 
     /// A node's lasting state, which starts as a `T`.
-    pub fn kept<T: Storable + Default>(&mut self, owner: u32) -> &mut Opaque {
+    pub fn kept<T: Storable + Default>(&mut self, owner: Pc) -> &mut Opaque {
         let kept = &mut self.rare_mut().kept;
         let index = kept.partition_point(|&(other, _)| other < owner);
         if kept.get(index).is_none_or(|&(other, _)| other != owner) {
@@ -132,16 +133,16 @@ impl Memory {
 
 impl Rare {
     /// A spare handle whose box fits, or else a new one.
-    fn claim(&mut self, fits: impl Fn(&Opaque) -> bool) -> u32 {
+    fn claim(&mut self, fits: impl Fn(&Opaque) -> bool) -> StateHandle {
         match self
             .spare
             .iter()
-            .rposition(|&handle| self.states[handle as usize - 1].value.as_ref().is_none_or(&fits))
+            .rposition(|&handle| self.states[handle.position()].value.as_ref().is_none_or(&fits))
         {
             Some(position) => self.spare.swap_remove(position),
             None => {
                 self.states.push(State::default());
-                self.states.len() as u32
+                StateHandle::at(self.states.len() - 1)
             }
         }
     }

@@ -10,15 +10,37 @@ use std::marker::PhantomData;
 
 use serde::de::{Deserialize, DeserializeOwned, Deserializer, Error, SeqAccess, Visitor};
 
-use crate::base::value::{Access, Slot, Storable, Value, is_number_type, parse_literal, read};
+use crate::base::index::Id;
+use crate::base::value::{Access, Slot, SlotId, Storable, Value, is_number_type, parse_literal, read};
 
 const IN_MARK: &[&str] = &["$in"];
 const IN_KEY_MARK: &[&str] = &["$inkey"];
 const OUT_MARK: &[&str] = &["$out"];
 const IN_OUT_MARK: &[&str] = &["$inout"];
 
-/// The slot of a port that was given a literal.
-pub(crate) const LITERAL: u32 = u32::MAX;
+/// The loader's first answer to a port. It travels through serde as a number.
+#[derive(Clone, Copy)]
+pub(crate) enum Wire {
+    Literal,
+    Key(SlotId),
+}
+
+impl Wire {
+    const LITERAL: u32 = u32::MAX;
+
+    #[inline]
+    pub fn to_number(self) -> u32 {
+        match self {
+            Wire::Literal => Wire::LITERAL,
+            Wire::Key(slot) => slot.index() as u32,
+        }
+    }
+
+    #[inline]
+    fn from_number(number: u32) -> Wire {
+        if number == Wire::LITERAL { Wire::Literal } else { Wire::Key(SlotId::new(number as usize)) }
+    }
+}
 
 /// Recognises a port by the fields that it asks for.
 #[inline]
@@ -68,11 +90,11 @@ pub(crate) trait Reads<T: Clone> {
 }
 
 /// `None` for an unset key, and the slot as the error if its value does not fit.
-type Reading<'a, T> = Result<Option<Cow<'a, T>>, u32>;
+type Reading<'a, T> = Result<Option<Cow<'a, T>>, SlotId>;
 
 #[inline(always)]
-fn read_key<T: Storable>(slots: &[Slot], slot: u32, parse: fn(&Value) -> Option<T>) -> Reading<'_, T> {
-    match slots.get(slot as usize).and_then(|slot| slot.value.get_as_stored()) {
+fn read_key<T: Storable>(slots: &[Slot], slot: SlotId, parse: fn(&Value) -> Option<T>) -> Reading<'_, T> {
+    match slots.get(slot.index()).and_then(|slot| slot.value.get_as_stored()) {
         Some(stored) => Ok(Some(stored)),
         None => convert_key(slots, slot, parse).map(|value| value.map(Cow::Owned)),
     }
@@ -82,15 +104,15 @@ fn read_key<T: Storable>(slots: &[Slot], slot: u32, parse: fn(&Value) -> Option<
 #[inline(never)]
 fn convert_key<T: Storable>(
     slots: &[Slot],
-    slot: u32,
+    slot: SlotId,
     parse: fn(&Value) -> Option<T>,
-) -> Result<Option<T>, u32> {
+) -> Result<Option<T>, SlotId> {
     let Ok(value) = read(slots, slot) else { return Ok(None) };
     value.convert().or_else(|| parse(value)).map(Some).ok_or(slot)
 }
 
 pub(crate) trait Writes {
-    fn slot(&self) -> usize;
+    fn slot(&self) -> SlotId;
 }
 
 /// An input: a literal such as `12` or `1;2;3`, or a `{key}`.
@@ -118,7 +140,7 @@ pub struct In<T>(Input<T>);
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 enum Input<T> {
-    Key(u32),
+    Key(SlotId),
     Literal(T),
 }
 
@@ -175,10 +197,10 @@ impl<'de, T: Deserialize<'de>> Visitor<'de> for InputVisitor<T> {
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut parts: A) -> Result<Input<T>, A::Error> {
         // A key comes with its first value, if a sub-tree gave it one, so that this is checked too.
-        match (parts.next_element()?, parts.next_element()?) {
-            (Some(LITERAL), Some(value)) => Ok(Input::Literal(value)),
-            (Some(slot), _) => Ok(Input::Key(slot)),
-            (None, _) => Err(A::Error::invalid_length(0, &self)),
+        match (parts.next_element()?.map(Wire::from_number), parts.next_element()?) {
+            (Some(Wire::Literal), Some(value)) => Ok(Input::Literal(value)),
+            (Some(Wire::Key(slot)), _) => Ok(Input::Key(slot)),
+            _ => Err(A::Error::invalid_length(0, &self)),
         }
     }
 }
@@ -201,7 +223,7 @@ impl<'de> Visitor<'de> for NumberVisitor {
 macro_rules! key_port {
     ($(#[$doc:meta])* $port:ident, $mark:ident) => {
         $(#[$doc])*
-        pub struct $port<T>(u32, PhantomData<fn() -> T>);
+        pub struct $port<T>(SlotId, PhantomData<fn() -> T>);
 
         impl<T> Clone for $port<T> {
             fn clone(&self) -> Self {
@@ -238,7 +260,8 @@ macro_rules! key_port {
 
         impl<'de, T: Storable> Deserialize<'de> for $port<T> {
             fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-                Ok($port(deserializer.deserialize_struct(type_name::<T>(), $mark, NumberVisitor)?, PhantomData))
+                let slot = deserializer.deserialize_struct(type_name::<T>(), $mark, NumberVisitor)?;
+                Ok($port(SlotId::new(slot as usize), PhantomData))
             }
         }
     };
@@ -289,8 +312,8 @@ macro_rules! writable {
 
         impl<T> Writes for $port<T> {
             #[inline]
-            fn slot(&self) -> usize {
-                self.0 as usize
+            fn slot(&self) -> SlotId {
+                self.0
             }
         }
     )*};

@@ -5,8 +5,10 @@ use std::mem;
 use std::time::Duration;
 
 use super::{Memory, Port, PortMut};
+use crate::base::index::Id;
 use crate::base::status::Status;
-use crate::base::value::{Cause, Opaque, Storable};
+use crate::base::value::{Cause, Opaque, SlotId, Storable};
+use crate::run::program::{Pc, StateHandle};
 
 /// A leaf's view of its agent for one call: time, the blackboard, its own state and random numbers.
 ///
@@ -35,10 +37,9 @@ pub struct Tick<'a> {
     pub(crate) dt: Duration,
     /// The clock at the first tick of this run.
     pub(crate) started: u64,
-    /// A handle into `memory`, or 0.
-    pub(crate) state: u32,
+    pub(crate) state: StateHandle,
     /// The instruction, under which [`Tick::memory`] is filed.
-    pub(crate) owner: u32,
+    pub(crate) owner: Pc,
     pub(crate) is_first: bool,
     /// The latest fault of this call.
     pub(crate) fault: Cell<Option<Cause>>,
@@ -88,21 +89,21 @@ impl Tick<'_> {
     }
 
     #[inline(always)]
-    fn note_misread<T>(&self, slot: u32) {
+    fn note_misread<T>(&self, slot: SlotId) {
         self.fault.set(Some(Cause::Misread(slot, type_name::<T>())));
     }
 
     /// Writes a port's key.
     #[inline(always)]
     pub fn set<P: PortMut>(&mut self, port: &P, value: P::Value) {
-        if let Some(slot) = self.memory.slots_mut().get_mut(port.slot()) {
+        if let Some(slot) = self.memory.slots_mut().get_mut(port.slot().index()) {
             slot.write().set(value);
         }
     }
 
     /// Clears a port's key.
     pub fn unset<P: PortMut>(&mut self, port: &P) {
-        if let Some(slot) = self.memory.slots_mut().get_mut(port.slot()) {
+        if let Some(slot) = self.memory.slots_mut().get_mut(port.slot().index()) {
             mem::take(slot.write());
         }
     }
@@ -116,7 +117,7 @@ impl Tick<'_> {
         port: &P,
         change: impl FnOnce(&mut P::Value, &mut Tick) -> R,
     ) -> Option<R> {
-        let mut value = mem::take(&mut self.memory.slots_mut().get_mut(port.slot())?.value);
+        let mut value = mem::take(&mut self.memory.slots_mut().get_mut(port.slot().index())?.value);
         let result = match value.opaque_mut() {
             Some(inner) => Some(change(inner, self)),
             None => value.get::<P::Value>().map(Cow::into_owned).map(|mut copy| {
@@ -126,7 +127,7 @@ impl Tick<'_> {
             }),
         };
         if result.is_none() && value.is_set() {
-            self.note_misread::<P::Value>(port.slot() as u32);
+            self.note_misread::<P::Value>(port.slot());
         }
         let slot = &mut self.memory.slots_mut()[port.slot()];
         *(if result.is_some() { slot.write() } else { &mut slot.value }) = value;

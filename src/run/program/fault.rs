@@ -1,8 +1,10 @@
 use std::fmt;
 
-use super::NodeRef;
+use super::KeyInfo;
 use crate::base::error::{Error, quote, short_type_name};
-use crate::base::value::Cause;
+use crate::base::index::Table;
+use crate::base::value::{Cause, SlotId};
+use crate::run::nodes::NodeRef;
 use crate::run::script::TOO_MUCH_TEXT;
 
 /// A mistake that showed while running: an unset key in an expression, a division by zero, a score
@@ -21,6 +23,7 @@ use crate::run::script::TOO_MUCH_TEXT;
 #[derive(Clone, Copy)]
 pub struct Fault<'a> {
     pub(crate) node: NodeRef<'a>,
+    pub(crate) keys: &'a Table<SlotId, KeyInfo>,
     pub(crate) cause: Cause,
 }
 
@@ -38,7 +41,7 @@ impl<'a> Fault<'a> {
 
     /// What went wrong.
     pub fn message(&self) -> String {
-        let key = |slot: u32| quote(self.node.shape.keys.get(slot as usize).map_or("", |key| &key.name));
+        let key = |slot: SlotId| quote(self.keys.get(slot).map_or("", |key| &key.name));
         match self.cause {
             Cause::Unset(slot) => format!("the key {} is not set", key(slot)),
             Cause::WrongType(slot, wanted) => format!("the key {} does not hold {wanted}", key(slot)),

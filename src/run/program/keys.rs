@@ -1,14 +1,12 @@
 use crate::base::error::Span;
-use crate::base::value::Access;
-
-/// The scope of the keys that the game sees.
-pub(crate) const ROOT_SCOPE: u32 = super::NONE;
+use crate::base::value::{Access, SlotId};
+use crate::run::nodes::NodeId;
 
 /// One slot of the blackboard.
 pub(crate) struct KeyInfo {
     pub name: Box<str>,
-    /// The node whose own key this is, or [`ROOT_SCOPE`].
-    pub scope: u32,
+    /// The node whose own key this is. `None` for the keys that the game sees.
+    pub owner: Option<NodeId>,
     /// The type that ports have given it.
     pub type_name: Option<&'static str>,
     pub has_initial_value: bool,
@@ -19,14 +17,8 @@ pub(crate) struct KeyInfo {
 /// A place where a node names a key.
 #[derive(Clone, Copy)]
 pub(crate) struct KeyUse {
-    pub node: u32,
-    pub slot: u32,
+    pub node: NodeId,
+    pub slot: SlotId,
     pub access: Access,
     pub at: Span,
-}
-
-/// FNV-1a, which is the same on every platform and in every release.
-pub(crate) fn hash_name(name: &str) -> u64 {
-    name.bytes()
-        .fold(0xcbf2_9ce4_8422_2325, |hash, byte| (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3))
 }

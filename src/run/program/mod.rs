@@ -5,154 +5,132 @@
 //! their own instruction is never reached. A node with pre- or post-conditions has a guard in its
 //! place, and its own instruction after the last node's.
 
-mod address;
-mod control;
 mod fault;
+mod frame;
+mod instruction;
+mod invariants;
 mod keys;
-mod node_ref;
-mod print;
+mod listing;
+mod needs;
+mod rule;
 mod shape;
-mod text;
+pub(crate) mod views;
 
+use std::ops::Range;
 use std::sync::Arc;
 
-pub(crate) use control::{
-    Conditions, Control, Count, Looping, Order, Pace, Recall, Region, Rule, Source, Time,
-};
 pub use fault::Fault;
-pub(crate) use keys::{KeyInfo, KeyUse, ROOT_SCOPE, hash_name};
-pub use node_ref::NodeRef;
-pub(crate) use print::{Print, kind_of};
-pub(crate) use shape::{Link, NodeInfo, Shape};
+pub(crate) use frame::{Frame, FrameId};
+pub(crate) use instruction::{Instruction, Op, Pc, Takeover, Targets};
+pub(crate) use keys::{KeyInfo, KeyUse};
+pub(crate) use needs::{LastingState, RunState};
+pub(crate) use rule::{
+    Conditions, Count, ItemType, Looping, Operand, Order, Pace, Queue, Recall, Rule, Time,
+};
+pub(crate) use shape::{Link, Shape};
+use smallvec::SmallVec;
+pub(crate) use views::StateHandle;
 
-use crate::base::status::Outcome;
+use crate::base::index::{Table, id};
 use crate::base::value::Slot;
+use crate::run::nodes::NodeId;
 
-/// No node, control or instruction.
-pub(crate) const NONE: u32 = u32::MAX;
+id! {
+    pub(crate) struct ControlId;
+}
+
+id! {
+    /// One of the game's own composites.
+    pub(crate) struct CustomId;
+}
 
 pub(crate) struct Program<L> {
-    pub code: Box<[Instruction<L>]>,
-    /// Where the root's region starts. Its frame is the first.
-    pub entry: u32,
+    pub code: Table<Pc, Instruction<L>>,
+    /// Where the root's region starts. Its frame is [`FrameId::ROOT`].
+    pub entry: Pc,
     /// The region of the root, if that is reactive and cannot be skipped. Most games' roots are, so a
     /// tick goes there directly.
     pub reactive_root: Option<Region>,
-    pub controls: Box<[Control]>,
-    /// The game's own composites, which [`Rule::Custom`] indexes.
-    pub customs: Box<[L]>,
+    pub controls: Table<ControlId, Control>,
+    pub customs: Table<CustomId, L>,
+    /// How many frames an agent has.
     pub frames: usize,
     /// A new agent's blackboard.
     pub slots: Box<[Slot]>,
     pub shape: Arc<Shape>,
 }
 
-pub(crate) struct Instruction<L> {
-    pub op: Op<L>,
-    pub targets: Targets,
-    /// In a reactive region: the start of the branch that holds this instruction.
-    pub gate: u32,
-    /// In a reactive region, on the first instruction of a pre-empting `When`'s body: that body's
-    /// first node. Or [`LENDS`], or 0.
-    pub takeover: u32,
+/// A node that is neither a leaf nor derived.
+pub(crate) struct Control {
+    pub rule: Rule,
+    pub node: NodeId,
+    /// One for each child; a reactive node or a guard has one in all.
+    pub regions: SmallVec<[Region; 1]>,
+    /// The regions' frames. They are halted, left to right, when the control ends.
+    pub frames: Range<FrameId>,
+    /// The first frame that the control has to itself, if its rule needs any.
+    pub own: FrameId,
 }
 
-/// Marks a guard around a pre-empting `When`, which halts the old branch from a region of its own.
-pub(crate) const LENDS: u32 = u32::MAX;
-
+/// A run of instructions that a control calls.
 #[derive(Clone, Copy)]
-pub(crate) enum Op<L> {
-    Leaf(L),
-    /// An index into [`Program::controls`], or [`NONE`] for a derived node.
-    Control(u32),
+pub(crate) struct Region {
+    pub entry: Pc,
+    pub frame: FrameId,
+    /// Its number of nodes, which is what a repeat of it costs.
+    pub size: u32,
 }
 
 impl<L> Program<L> {
     /// The control at an instruction, unless that is a leaf or derived.
-    pub fn control_at(&self, pc: u32) -> Option<&Control> {
-        match self.code.get(pc as usize)?.op {
-            Op::Control(index) => self.controls.get(index as usize),
-            Op::Leaf(_) => None,
+    pub fn control_at(&self, pc: Pc) -> Option<&Control> {
+        match self.code.get(pc)?.op {
+            Op::Control(control) => Some(&self.controls[control]),
+            Op::Leaf(_) | Op::Derived => None,
         }
     }
 
     /// The game's value at an instruction: a leaf, or one of its own composites.
-    pub fn leaf_at(&self, pc: u32) -> Option<&L> {
-        match (&self.code.get(pc as usize)?.op, self.control_at(pc)) {
-            (Op::Leaf(leaf), _) => Some(leaf),
-            (_, Some(Control { rule: Rule::Custom(index), .. })) => self.customs.get(*index as usize),
-            _ => None,
+    pub fn leaf_at(&self, pc: Pc) -> Option<&L> {
+        if let Op::Leaf(leaf) = &self.code.get(pc)?.op {
+            return Some(leaf);
+        }
+        let Rule::Custom(custom) = self.control_at(pc)?.rule else { return None };
+        Some(&self.customs[custom])
+    }
+
+    /// Visits an agent's running frames, parents first and from left to right.
+    ///
+    /// `visit` returns whether to go on to the frames below.
+    pub fn walk_running(&self, frames: &[Frame], visit: &mut impl FnMut(FrameId, Frame) -> bool) {
+        self.walk_from(FrameId::ROOT, frames, visit);
+    }
+
+    fn walk_from(&self, id: FrameId, frames: &[Frame], visit: &mut impl FnMut(FrameId, Frame) -> bool) {
+        let frame = frames[id];
+        if frame.is_running()
+            && visit(id, frame)
+            && let Some(control) = self.control_at(frame.pc)
+        {
+            control.child_frames().for_each(|below| self.walk_from(below, frames, visit));
         }
     }
-}
 
-/// Where to go after each way of finishing: an instruction, or an [`exit`].
-#[derive(Clone, Copy)]
-pub(crate) struct Targets {
-    pub success: u32,
-    pub failure: u32,
-    pub skipped: u32,
-}
-
-impl Targets {
-    pub const EXITS: Targets = Targets {
-        success: exit(Outcome::Success),
-        failure: exit(Outcome::Failure),
-        skipped: exit(Outcome::Skipped),
-    };
-
-    /// `None` while running.
-    #[inline(always)]
-    pub fn after(&self, outcome: Outcome) -> Option<u32> {
-        match outcome {
-            Outcome::Success => Some(self.success),
-            Outcome::Failure => Some(self.failure),
-            Outcome::Skipped => Some(self.skipped),
-            Outcome::Running => None,
-        }
+    /// Every node that is running, parents first.
+    pub fn running_nodes(&self, frames: &[Frame]) -> Vec<NodeId> {
+        let mut nodes = Vec::new();
+        self.walk_running(frames, &mut |_, frame| {
+            nodes.extend(self.shape.nodes_at(frame.pc));
+            true
+        });
+        nodes.sort_unstable();
+        nodes
     }
 }
 
-const FIRST_EXIT: u32 = 0xFFFF_FF00;
-
-/// The target that ends a region. It lies beyond any code, so the bounds check finds it for free.
-pub(crate) const fn exit(outcome: Outcome) -> u32 {
-    FIRST_EXIT + outcome as u32
-}
-
-#[inline(always)]
-pub(crate) fn exit_outcome(target: u32) -> Outcome {
-    match target % 4 {
-        0 => Outcome::Success,
-        1 => Outcome::Failure,
-        2 => Outcome::Running,
-        _ => Outcome::Skipped,
-    }
-}
-
-/// The state of a region: its running instruction, and two words that are that instruction's to use.
-///
-/// Controls also use frames to hold an order of children, and state that outlives a run.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Frame {
-    /// [`NONE`] when idle. A parallel node marks a finished child with its [`exit`].
-    pub pc: u32,
-    /// A leaf's state handle, a loop's count, or the position of the current child.
-    pub count: u32,
-    /// The clock when a leaf started, a timer's deadline, or a list's count of skipped children.
-    pub time: u64,
-}
-
-impl Frame {
-    pub const IDLE: Frame = Frame { pc: NONE, count: 0, time: 0 };
-
+impl Control {
     #[inline(always)]
-    pub fn starting(pc: u32, clock: u64) -> Frame {
-        Frame { pc, count: 0, time: clock }
-    }
-
-    #[inline(always)]
-    pub fn is_running(&self) -> bool {
-        self.pc < FIRST_EXIT
+    pub fn child_frames(&self) -> impl Iterator<Item = FrameId> + use<> {
+        FrameId::range(self.frames.clone())
     }
 }

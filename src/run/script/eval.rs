@@ -1,6 +1,7 @@
 use std::cmp::Ordering;
 
 use super::{Assignment, Binary, Comparison, Expr, Script, Unary};
+use crate::base::index::Id;
 use crate::base::limits::{AGENT_TEXT_BYTES, SCRIPT_TEXT_BYTES};
 use crate::base::value::{Cause, Slot, Value, read};
 
@@ -76,7 +77,7 @@ impl Expr {
                         binary(*operator, read(slots, *slot)?, &value, slots.len())?
                     }
                 };
-                *slots.get_mut(*slot as usize).ok_or(Cause::Unset(*slot))?.write() = value.clone();
+                *slots.get_mut(slot.index()).ok_or(Cause::Unset(*slot))?.write() = value.clone();
                 Ok(value)
             }
         }

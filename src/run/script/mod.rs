@@ -4,31 +4,33 @@ mod eval;
 
 pub(crate) use eval::{TOO_MUCH_TEXT, are_equal};
 
-use crate::base::value::Value;
+use crate::base::value::{SlotId, Value};
 
 /// Statements that run in order. The last one's value is the script's.
+#[derive(Debug)]
 pub(crate) struct Script(pub Box<[Expr]>);
 
+#[derive(Debug)]
 pub(crate) enum Expr {
     Constant(Value),
-    Key(u32),
+    Key(SlotId),
     Unary(Unary, Box<Expr>),
     Binary(Binary, Box<[Expr; 2]>),
     /// `a < b <= c`
     Chain(Box<Expr>, Box<[(Comparison, Expr)]>),
     /// `a ? b : c`
     Choice(Box<[Expr; 3]>),
-    Assign(Assignment, u32, Box<Expr>),
+    Assign(Assignment, SlotId, Box<Expr>),
 }
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Unary {
     Not,
     Negate,
     Complement,
 }
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Binary {
     Or,
     And,
@@ -42,7 +44,7 @@ pub(crate) enum Binary {
     Divide,
 }
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Comparison {
     Equal,
     NotEqual,
@@ -52,7 +54,7 @@ pub(crate) enum Comparison {
     GreaterOrEqual,
 }
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Assignment {
     /// `:=`
     Create,
@@ -69,7 +71,7 @@ impl Script {
     }
 
     /// A script that reads one key.
-    pub fn key(slot: u32) -> Script {
+    pub fn key(slot: SlotId) -> Script {
         Script(Box::new([Expr::Key(slot)]))
     }
 

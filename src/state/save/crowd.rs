@@ -4,7 +4,8 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Save, SaveTypes, VERSION, Version};
+use super::wire::CrowdVersion;
+use super::{Save, SaveTypes};
 use crate::base::error::Error;
 use crate::run::agent::Agent;
 use crate::run::crowd::Crowd;
@@ -28,7 +29,7 @@ use crate::run::crowd::Crowd;
 /// ```
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct CrowdSave<T = ()> {
-    tickwood_crowd: Version,
+    tickwood_crowd: CrowdVersion,
     /// How many of the members have had their turn in this round of shares.
     turns_taken: u32,
     members: Vec<SavedMember<T>>,
@@ -57,7 +58,7 @@ impl<L, T> Crowd<L, T> {
             Ok(SavedMember { agent: agent.save(types)?, data: data.clone(), owed })
         });
         let members = members.collect::<Result<_, Error>>()?;
-        Ok(CrowdSave { tickwood_crowd: VERSION, turns_taken: turns_taken as u32, members })
+        Ok(CrowdSave { tickwood_crowd: CrowdVersion::LATEST, turns_taken: turns_taken as u32, members })
     }
 
     /// The crowd that was saved, whose turns go on in the same order.

@@ -3,107 +3,157 @@
 //! Frames are filled from the root down, by walking the program and asking the snapshot about each
 //! node. So whatever it holds, a node runs only where its parent will come back to tick or halt it.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use super::identity::Matches;
-use super::snapshot::{Convert, Lasting, Run, Snapshot, literal};
+use super::mark::MarkId;
+use super::snapshot::{Decode, Lasting, Run, Snapshot};
+use super::take::literal;
 use crate::base::error::quote;
+use crate::base::index::Id;
 use crate::base::value::{Slot, Value};
-use crate::run::engine::{HALT_PENDING, TICK_PENDING};
 use crate::run::leaf::{Memory, Random};
-use crate::run::program::{Control, Frame, NONE, Op, Program, ROOT_SCOPE, Rule, Time, exit};
+use crate::run::nodes::NodeId;
+use crate::run::program::views::{
+    AtChild, ChildStep, CoolingUntil, Deadline, Drawn, GameRun, ListRun, Progress, PutOff, SeenWrites,
+    Succeeded,
+};
+use crate::run::program::{Control, Frame, FrameId, LastingState, Op, Pc, Program, RunState, Time};
 
 pub(super) struct Fit<'a, L, V> {
     program: &'a Program<L>,
     snapshot: &'a Snapshot<V>,
-    matches: Matches<'a>,
+    matches: &'a Matches,
     /// By node of the new tree, with their marks.
-    runs: HashMap<u32, (u32, &'a Run<V>)>,
+    runs: HashMap<NodeId, (MarkId, &'a Run<V>)>,
     frames: Vec<Frame>,
     /// The frames that still need a handle to their state.
-    states: Vec<(u32, &'a V)>,
+    states: Vec<(FrameId, &'a V)>,
     /// The marks of the nodes that go on running.
-    pub continued: HashSet<u32>,
+    pub continued: HashSet<MarkId>,
 }
 
+/// What is running.
 impl<'a, L, V> Fit<'a, L, V> {
     /// Decides what goes on running.
-    pub fn new(program: &'a Program<L>, snapshot: &'a Snapshot<V>) -> Self {
-        let matches = Matches::new(&snapshot.nodes, &program.shape);
-        let runs = snapshot.running.iter();
-        let runs = runs.filter_map(|(mark, run)| Some((matches.in_place(*mark)?, (*mark, run)))).collect();
-        let (frames, states, continued) = (vec![Frame::IDLE; program.frames], Vec::new(), HashSet::new());
-        let mut fit = Fit { program, snapshot, matches, runs, frames, states, continued };
-        fit.resume(0, 0);
+    pub fn new(program: &'a Program<L>, snapshot: &'a Snapshot<V>, matches: &'a Matches) -> Self {
+        let in_place = |(mark, run): &'a (MarkId, Run<V>)| Some((matches.in_place(*mark)?, (*mark, run)));
+        let mut fit = Fit {
+            program,
+            snapshot,
+            matches,
+            runs: snapshot.running.iter().filter_map(in_place).collect(),
+            frames: vec![Frame::IDLE; program.frames],
+            states: Vec::new(),
+            continued: HashSet::new(),
+        };
+        fit.resume(NodeId::ROOT, FrameId::ROOT);
         fit
     }
 
+    fn frame(&mut self, id: FrameId) -> &mut Frame {
+        &mut self.frames[id.index()]
+    }
+
     /// Resumes a node, if it was running, in the region whose frame is given.
-    fn resume(&mut self, node: u32, mut frame: u32) {
+    fn resume(&mut self, node: NodeId, mut frame: FrameId) {
         let program = self.program;
-        let pc = program.shape.nodes[node as usize].pc;
+        let pc = program.shape.own_pcs[node];
         let Some(&(mark, run)) = self.runs.get(&node) else { return };
-        let children: Vec<u32> = program.shape.node(node).children().map(|child| child.index).collect();
-        let (control, is_games) = (program.control_at(pc), program.leaf_at(pc).is_some());
-        let game = match run {
-            Run::Leaf { started, state } if control.is_none() => Some((started, state)),
+        let children: Vec<NodeId> = program.shape.nodes.children(node).collect();
+        let control = program.control_at(pc);
+        let game_run = match run {
+            Run::Leaf { started, state } if control.is_none() => Some((*started, state)),
             // The game's composite knows its children by number.
             Run::Composite { started, state, .. } if self.are_unmoved(mark, &children) => {
-                Some((started, state))
+                Some((*started, state))
             }
             _ => None,
         };
-        if is_games != game.is_some() {
+        if program.leaf_at(pc).is_some() != game_run.is_some() {
             return;
         }
         self.continued.insert(mark);
-        if let Some(guard) = program.control_at(node).filter(|_| pc != node) {
-            self.frames[frame as usize] = Frame::starting(node, self.snapshot.clock);
+        let guard_pc = Pc::of(node);
+        if let Some(guard) = program.control_at(guard_pc).filter(|_| guard_pc != pc) {
+            *self.frame(frame) = Frame::starting(guard_pc);
             frame = guard.regions[0].frame;
         }
-        if let Op::Control(NONE) = program.code[pc as usize].op {
+        if let Op::Derived = program.code[pc].op {
             return self.resume_one(&children, frame);
         }
-        let (count, time) = control.map_or((0, 0), |control| self.resume_control(control, run, &children));
-        self.frames[frame as usize] = Frame { pc, count, time: game.map_or(time, |(started, _)| *started) };
-        self.states.extend(game.and_then(|(_, state)| Some((frame, state.as_ref()?))));
+        let mut resumed = Frame::starting(pc);
+        if let Some(control) = control {
+            self.resume_control(control, run, &children, &mut resumed);
+        }
+        if let Some((started, state)) = game_run {
+            resumed.set(GameRun::starting(started));
+            self.states.extend(state.as_ref().map(|state| (frame, state)));
+        }
+        *self.frame(frame) = resumed;
     }
 
-    fn are_unmoved(&self, mark: u32, children: &[u32]) -> bool {
+    fn are_unmoved(&self, mark: MarkId, children: &[NodeId]) -> bool {
         let mut old = self.matches.children(mark).iter().enumerate();
         old.all(|(position, &child)| self.position(child, children) == Some(position))
     }
 
-    fn position(&self, mark: u32, children: &[u32]) -> Option<usize> {
+    fn position(&self, mark: MarkId, children: &[NodeId]) -> Option<usize> {
         children.binary_search(&self.matches.anywhere(mark)?).ok()
     }
 
     /// Resumes at most one of the children that share a frame.
-    fn resume_one(&mut self, children: &[u32], frame: u32) {
+    fn resume_one(&mut self, children: &[NodeId], frame: FrameId) {
         if let Some(&child) = children.iter().find(|child| self.runs.contains_key(child)) {
             self.resume(child, frame);
         }
     }
 
-    /// Returns the `count` and `time` of the control's frame.
-    fn resume_control(&mut self, control: &Control, run: &Run<V>, children: &[u32]) -> (u32, u64) {
-        match control.rule {
-            Rule::List { .. }
-            | Rule::Ordered { .. }
-            | Rule::IfThenElse
-            | Rule::Switch { .. }
-            | Rule::TryCatch { .. }
-            | Rule::LoopUntil => return self.resume_list(control, run, children),
-            _ if control.rule.is_concurrent() => self.resume_all(control, run, children),
-            _ => self.resume_one(children, control.frames.start),
+    fn resume_children(&mut self, control: &Control, children: &[NodeId]) {
+        if !control.rule.needs().is_concurrent() {
+            return self.resume_one(children, control.frames.start);
         }
-        match (&control.rule, run) {
-            (Rule::Loop(_) | Rule::LoopOver { .. }, &Run::Loop { progress }) => (progress, 0),
-            (Rule::Timeout(Time::Nanoseconds(0)), _) => (0, 0),
-            (&(Rule::Sleep(time) | Rule::Delay(time) | Rule::Timeout(time)), &Run::Timer { deadline }) => {
-                (1, self.no_later_than(deadline, time))
+        for (&child, region) in children.iter().zip(&control.regions) {
+            self.resume(child, region.frame);
+        }
+    }
+
+    /// Resumes a control's children, and gives `frame` what the control remembers.
+    fn resume_control(&mut self, control: &Control, run: &Run<V>, children: &[NodeId], frame: &mut Frame) {
+        match control.rule.needs().running {
+            RunState::Nothing => self.resume_children(control, children),
+            RunState::ListRun => frame.set(self.resume_list(control, run, children, &[])),
+            RunState::DrawnList => {
+                let order = self.resume_order(control, run, children);
+                frame.set(self.resume_list(control, run, children, &order));
             }
-            _ => (0, 0),
+            RunState::AtChild => frame.set(AtChild(self.resume_list(control, run, children, &[]).position)),
+            RunState::FinishedChildren => {
+                self.resume_children(control, children);
+                if let Run::Parallel { finished } = run {
+                    self.note_finished(control, finished, children);
+                }
+            }
+            RunState::Progress => {
+                self.resume_children(control, children);
+                if let Run::Loop { progress } = *run {
+                    frame.set(Progress(progress));
+                }
+            }
+            RunState::TimeLimit(Time::Nanoseconds(0)) => self.resume_children(control, children),
+            RunState::Deadline(time) | RunState::TimeLimit(time) => {
+                self.resume_children(control, children);
+                if let Run::Timer { deadline } = *run {
+                    frame.set(Deadline(Some(self.no_later_than(deadline, time))));
+                }
+            }
+            RunState::GameComposite => {
+                self.resume_children(control, children);
+                if let Run::Composite { put_off: Some((child, is_halt)), .. } = *run {
+                    let step = self.position(child, children).map(|child| ChildStep { child, is_halt });
+                    self.frame(control.own).set(PutOff(step));
+                }
+            }
         }
     }
 
@@ -115,64 +165,68 @@ impl<'a, L, V> Fit<'a, L, V> {
         }
     }
 
-    /// New children go to the end of a drawn order. A list whose current child is gone starts again.
-    fn resume_list(&mut self, control: &Control, run: &Run<V>, children: &[u32]) -> (u32, u64) {
-        let (at, all_skipped, drawn) = match run {
-            Run::List { at, all_skipped, order } => (*at, *all_skipped, &order[..]),
-            _ => (None, false, &[][..]),
-        };
-        let is_drawn = matches!(control.rule, Rule::Ordered { .. });
-        let drawn = drawn.iter().filter(|_| is_drawn).filter_map(|&child| self.position(child, children));
+    /// Puts a drawn order back, with new children at its end. Returns the child at each of its places.
+    fn resume_order(&mut self, control: &Control, run: &Run<V>, children: &[NodeId]) -> Vec<usize> {
+        let drawn = if let Run::List { order, .. } = run { &order[..] } else { &[] };
+        let drawn = drawn.iter().filter_map(|&child| self.position(child, children));
         let mut seen = HashSet::new();
         let order: Vec<usize> = drawn.chain(0..children.len()).filter(|&child| seen.insert(child)).collect();
-        if is_drawn {
-            let entries = self.frames[control.own as usize..].iter_mut();
-            entries.zip(&order).for_each(|(entry, &child)| entry.count = child as u32);
+        for (place, &child) in order.iter().enumerate() {
+            self.frame(control.own.plus(place)).set(Drawn { rank: 0, child });
         }
+        order
+    }
+
+    /// `order` is empty for the written one. A list whose current child is gone starts again.
+    fn resume_list(
+        &mut self,
+        control: &Control,
+        run: &Run<V>,
+        children: &[NodeId],
+        order: &[usize],
+    ) -> ListRun {
+        let (at, all_skipped) = match run {
+            Run::List { at, all_skipped, .. } => (*at, *all_skipped),
+            _ => (None, false),
+        };
         let current = match at {
             Some(mark) => self.position(mark, children),
             None => children.iter().position(|child| self.runs.contains_key(child)),
         };
-        let step = order.iter().position(|&child| Some(child) == current).unwrap_or(0);
-        self.resume(children[order[step]], control.frames.start);
-        (step as u32, if all_skipped { step as u64 } else { 0 })
+        let place_of =
+            |child| if order.is_empty() { Some(child) } else { order.iter().position(|&at| at == child) };
+        let position = current.and_then(place_of).unwrap_or(0);
+        let child = order.get(position).copied().unwrap_or(position);
+        self.resume(children[child], control.frames.start);
+        ListRun { position, skipped: if all_skipped { position } else { 0 } }
     }
 
-    fn resume_all(&mut self, control: &Control, run: &Run<V>, children: &[u32]) {
-        children.iter().zip(&control.regions).for_each(|(&child, region)| self.resume(child, region.frame));
-        match (&control.rule, run) {
-            (Rule::Parallel { .. } | Rule::ParallelAll { .. }, Run::Parallel { finished }) => {
-                for &(child, succeeded) in finished {
-                    let Some(position) = self.position(child, children) else { continue };
-                    let frame = &mut self.frames[control.regions[position].frame as usize];
-                    if !frame.is_running() {
-                        frame.pc = exit(succeeded.into());
-                    }
-                }
+    fn note_finished(&mut self, control: &Control, finished: &[(MarkId, bool)], children: &[NodeId]) {
+        for &(child, succeeded) in finished {
+            let Some(position) = self.position(child, children) else { continue };
+            let frame = self.frame(control.regions[position].frame);
+            if !frame.is_running() {
+                frame.finish_with(succeeded.into());
             }
-            (Rule::Custom(_), &Run::Composite { put_off: Some((child, is_halt)), .. }) => {
-                if let Some(position) = self.position(child, children) {
-                    let count = if is_halt { HALT_PENDING } else { TICK_PENDING };
-                    self.frames[control.own as usize] = Frame { pc: NONE, count, time: position as u64 };
-                }
-            }
-            _ => {}
         }
     }
+}
 
+/// What outlives runs.
+impl<L, V> Fit<'_, L, V> {
     /// The frames and memory of the agent. Only the values that have a place in the new tree are decoded.
-    pub fn finish<E>(mut self, decode: Convert<'_, V, Value, E>) -> Result<(Vec<Frame>, Memory), E> {
-        let Snapshot { clock, random, is_learning, .. } = *self.snapshot;
-        let (shape, mut memory) = (&self.program.shape, Memory::new(0, &self.program.slots));
-        (memory.clock, memory.random) = (clock, Random::resume(random));
-        if !is_learning {
+    pub fn finish<E>(mut self, decode: Decode<'_, V, E>) -> Result<(Vec<Frame>, Memory), E> {
+        let mut memory = Memory::new(0, &self.program.slots);
+        memory.clock = self.snapshot.clock;
+        memory.random = Random::resume(self.snapshot.random);
+        if !self.snapshot.is_learning {
             memory.rare_mut().ignores_lessons = true;
         }
         for &(frame, state) in &self.states {
-            let frame = &mut self.frames[frame as usize];
-            let place = || format!("the state of {:?}", shape.owner(frame.pc));
+            let frame = &mut self.frames[frame.index()];
+            let place = || format!("the state of {:?}", self.program.shape.owner(frame.pc));
             if let Value::Opaque(state) = decode(state, &place)? {
-                frame.count = memory.adopt(state);
+                frame.set(GameRun { state: memory.adopt(state), ..frame.get() });
             }
         }
         self.fill_lasting(&mut memory, decode)?;
@@ -180,20 +234,21 @@ impl<'a, L, V> Fit<'a, L, V> {
         Ok((self.frames, memory))
     }
 
-    fn fill_lasting<E>(&mut self, memory: &mut Memory, decode: Convert<'_, V, Value, E>) -> Result<(), E> {
-        let mut kept = std::collections::BTreeMap::new();
+    fn fill_lasting<E>(&mut self, memory: &mut Memory, decode: Decode<'_, V, E>) -> Result<(), E> {
+        let shape = &self.program.shape;
+        let mut kept = BTreeMap::new();
         for (mark, lasting) in &self.snapshot.lasting {
-            let Some(node) = self.matches.anywhere(*mark).map(|node| self.program.shape.node(node)) else {
-                continue;
-            };
+            let Some(node) = self.matches.anywhere(*mark) else { continue };
+            let pc = shape.own_pcs[node];
             if let Lasting::Memory { value, on_guard } = lasting {
-                if let Value::Opaque(value) = decode(value, &|| format!("the memory of {node:?}"))? {
-                    kept.insert(if *on_guard { node.index } else { node.info().pc }, value);
+                let place = || format!("the memory of {:?}", shape.nodes.node(node));
+                if let Value::Opaque(value) = decode(value, &place)? {
+                    kept.insert(if *on_guard { Pc::of(node) } else { pc }, value);
                 }
-            } else if let Some(control) = self.program.control_at(node.info().pc)
-                && control.rule.outlives_runs()
+            } else if let Some(control) = self.program.control_at(pc)
+                && let Some(frame) = self.lasting_frame(control, lasting)
             {
-                self.frames[control.own as usize] = self.own_frame(control, lasting);
+                *self.frame(control.own) = frame;
             }
         }
         if !kept.is_empty() {
@@ -202,33 +257,45 @@ impl<'a, L, V> Fit<'a, L, V> {
         Ok(())
     }
 
-    fn own_frame(&self, control: &Control, lasting: &Lasting<V>) -> Frame {
-        let (count, time) = match (&control.rule, lasting) {
-            (&Rule::Cooldown(time), &Lasting::Cooldown { until }) => (0, self.no_later_than(until, time)),
-            (Rule::RunOnce { .. }, &Lasting::Ran { succeeded }) => (if succeeded { 1 } else { 2 }, 0),
-            (Rule::Updated { .. }, &Lasting::Seen { writes }) => (writes, 0),
-            (Rule::List { .. }, &Lasting::Place { at }) => {
-                let (at, mut children) =
-                    (self.matches.anywhere(at), self.program.shape.node(control.node).children());
-                (children.position(|child| Some(child.index) == at).unwrap_or(0) as u32, 0)
+    /// `None` if the control keeps nothing, or something else than the snapshot has.
+    fn lasting_frame(&self, control: &Control, lasting: &Lasting<V>) -> Option<Frame> {
+        Some(match control.rule.needs().lasting? {
+            LastingState::AtChild => {
+                let Lasting::Place { at } = *lasting else { return None };
+                let at = self.matches.anywhere(at)?;
+                let mut children = self.program.shape.nodes.children(control.node);
+                Frame::IDLE.with(AtChild(children.position(|child| child == at)?))
             }
-            _ => (0, 0),
-        };
-        Frame { pc: NONE, count, time }
+            LastingState::CoolingUntil(time) => {
+                let Lasting::Cooldown { until } = *lasting else { return None };
+                Frame::IDLE.with(CoolingUntil(self.no_later_than(until, time)))
+            }
+            LastingState::Succeeded => {
+                let Lasting::Ran { succeeded } = *lasting else { return None };
+                Frame::IDLE.with(Succeeded(Some(succeeded)))
+            }
+            LastingState::SeenWrites => {
+                let Lasting::Seen { writes } = *lasting else { return None };
+                Frame::IDLE.with(SeenWrites(writes))
+            }
+        })
     }
 
-    fn fill_keys<E>(&self, slots: &mut [Slot], decode: Convert<'_, V, Value, E>) -> Result<(), E> {
-        let keys = self.program.shape.keys.iter().enumerate();
-        let indices: HashMap<_, _> = keys.map(|(index, key)| ((key.scope, &*key.name), index)).collect();
+    fn fill_keys<E>(&self, slots: &mut [Slot], decode: Decode<'_, V, E>) -> Result<(), E> {
+        let keys = self.program.shape.keys.entries();
+        let by_name: HashMap<_, _> = keys.map(|(slot, key)| ((key.owner, &*key.name), slot)).collect();
         for entry in &self.snapshot.keys {
-            let scope = entry.owner.map_or(Some(ROOT_SCOPE), |owner| self.matches.anywhere(owner));
-            let Some(&index) = scope.and_then(|scope| indices.get(&(scope, &*entry.name))) else { continue };
-            slots[index] = if entry.literal == literal(self.program, index) {
+            let owner = match entry.owner.map(|owner| self.matches.anywhere(owner)) {
+                Some(None) => continue,
+                found => found.flatten(),
+            };
+            let Some(&slot) = by_name.get(&(owner, &*entry.name)) else { continue };
+            slots[slot] = if entry.literal == literal(self.program, slot) {
                 let value = decode(&entry.value, &|| format!("the key {}", quote(&entry.name)))?;
                 Slot { value, writes: entry.writes }
             } else {
                 // The edit changed the literal, which counts as a write.
-                Slot { value: self.program.slots[index].value.clone(), writes: entry.writes.wrapping_add(1) }
+                Slot { value: self.program.slots[slot].value.clone(), writes: entry.writes.wrapping_add(1) }
             };
         }
         Ok(())

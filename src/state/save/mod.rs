@@ -3,18 +3,26 @@
 mod crowd;
 mod fit;
 mod identity;
+mod mark;
 mod reload;
+mod siblings;
 mod snapshot;
+mod take;
 mod types;
+mod wire;
 
 use std::sync::Arc;
 
 pub use crowd::CrowdSave;
 use fit::Fit;
+use identity::Matches;
+use mark::Marker;
 use serde::{Deserialize, Serialize};
 use snapshot::{Entry, Run, Snapshot};
+use take::Taker;
 pub use types::SaveTypes;
-use types::{Stored, refusal};
+use types::refusal;
+use wire::{SaveVersion, State};
 
 use crate::base::error::{Error, quote};
 use crate::base::value::{Slot, Value};
@@ -53,26 +61,10 @@ use crate::run::agent::{Agent, Squad};
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Save {
     /// First, so that a newer save is refused for its version and not for its contents.
-    tickwood_save: Version,
+    tickwood_save: SaveVersion,
     /// `None` for a squad.
     tree: Option<String>,
-    state: Snapshot<Stored>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(try_from = "u32")]
-struct Version(u32);
-
-const VERSION: Version = Version(1);
-
-impl TryFrom<u32> for Version {
-    type Error = String;
-
-    fn try_from(found: u32) -> Result<Version, String> {
-        (found == VERSION.0).then_some(VERSION).ok_or_else(|| {
-            format!("this save has version {found}, and this release of tickwood reads version {}", VERSION.0)
-        })
-    }
+    state: State,
 }
 
 impl Save {
@@ -85,11 +77,13 @@ impl Save {
     ///
     /// [`Tree::restore`] cannot halt them, since they went with the old tree. The game undoes what they held.
     pub fn lost_leaves<L>(&self, tree: &Tree<L>) -> Vec<&str> {
-        let continued = Fit::new(&tree.program, &self.state).continued;
-        let lost = self.state.running.iter().filter(|(mark, run)| {
+        let snapshot = self.state.open();
+        let matches = Matches::new(&self.state.marks(), &tree.shape().nodes);
+        let continued = Fit::new(&tree.program, &snapshot, &matches).continued;
+        let lost = snapshot.running.iter().filter(|(mark, run)| {
             matches!(run, Run::Leaf { .. } | Run::Composite { .. }) && !continued.contains(mark)
         });
-        lost.filter_map(|(mark, _)| Some(self.state.nodes.get(*mark as usize)?.name_or_tag())).collect()
+        lost.filter_map(|(mark, _)| self.state.label(*mark)).collect()
     }
 }
 
@@ -101,9 +95,18 @@ impl<L> Agent<L> {
     pub fn save(&self, types: &SaveTypes) -> Result<Save, Error> {
         let program =
             self.program.as_ref().ok_or_else(|| refusal("the default agent has nothing to save"))?;
-        let (state, _) =
-            snapshot::take(program, &self.frames, &self.memory, &|value, place| types.store(value, place))?;
-        Ok(Save { tickwood_save: VERSION, tree: Some(program.shape.id.clone()), state })
+        let nodes = &program.shape.nodes;
+        let mut marker = Marker::new(nodes);
+        let taker = Taker {
+            program,
+            frames: &self.frames,
+            memory: &self.memory,
+            encode: &|value, place| types.store(value, place),
+            mark: &mut |node| marker.mark(node),
+        };
+        let snapshot = taker.take()?;
+        let state = State::new(marker.marks, snapshot);
+        Ok(Save { tickwood_save: SaveVersion::LATEST, tree: Some(nodes.id.clone()), state })
     }
 }
 
@@ -118,8 +121,10 @@ impl<L> Tree<L> {
         if save.tree.is_none() {
             return Err(refusal("this save is of a squad, not of an agent").into());
         }
-        let (frames, memory) =
-            Fit::new(&self.program, &save.state).finish(&|value, place| types.revive(value, place))?;
+        let snapshot = save.state.open();
+        let matches = Matches::new(&save.state.marks(), &self.shape().nodes);
+        let (frames, memory) = Fit::new(&self.program, &snapshot, &matches)
+            .finish(&|value, place| types.revive(value, place))?;
         Ok(Agent { program: Some(Arc::clone(&self.program)), frames: frames[..].into(), memory })
     }
 }
@@ -130,13 +135,21 @@ impl Squad {
     /// # Errors
     /// If it holds a value whose type is not in `types`.
     pub fn save(&self, types: &SaveTypes) -> Result<Save, Error> {
-        let mut state = Snapshot::default();
+        let mut keys = Vec::new();
         for (name, shared) in &self.keys {
             let name = format!("${name}");
             let value = types.store(&shared.slot.value, &|| format!("the key {}", quote(&name)))?;
-            state.keys.push(Entry { owner: None, name, value, writes: shared.slot.writes, literal: None });
+            keys.push(Entry { owner: None, name, value, writes: shared.slot.writes, literal: None });
         }
-        Ok(Save { tickwood_save: VERSION, tree: None, state })
+        let snapshot = Snapshot {
+            clock: 0,
+            random: 0,
+            is_learning: false,
+            running: Vec::new(),
+            lasting: Vec::new(),
+            keys,
+        };
+        Ok(Save { tickwood_save: SaveVersion::LATEST, tree: None, state: State::new(Vec::new(), snapshot) })
     }
 
     /// The squad that was saved.
@@ -148,7 +161,7 @@ impl Squad {
             return Err(refusal("this save is of an agent, not of a squad").into());
         }
         let mut squad = Squad::new();
-        for Entry { name, value, writes, .. } in &save.state.keys {
+        for Entry { name, value, writes, .. } in &save.state.open().keys {
             let value = types.revive(value, &|| format!("the key {}", quote(name)))?;
             let type_name = if let Value::Opaque(held) = &value { Some(held.type_name()) } else { None };
             squad.typed(name, type_name).map_err(refusal)?.slot = Slot { value, writes: *writes };

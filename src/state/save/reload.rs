@@ -6,13 +6,16 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::fit::Fit;
-use super::snapshot;
+use super::identity::Matches;
+use super::mark::Marker;
+use super::take::Taker;
 use crate::base::value::Value;
 use crate::compile::tree::Tree;
 use crate::run::agent::{Agent, squad_keys};
 use crate::run::engine::Engine;
 use crate::run::leaf::{Leaf, Memory};
-use crate::run::program::{Frame, Program, Shape};
+use crate::run::nodes::NodeId;
+use crate::run::program::{Frame, FrameId, Program, Shape};
 
 fn copy(value: &Value, _: &dyn Fn() -> String) -> Result<Value, Infallible> {
     Ok(value.clone())
@@ -52,11 +55,15 @@ impl<L> Agent<L> {
         let Some(old) = self.program.clone() else { return *self = tree.spawn(0) };
         // Halting writes to the blackboard and may tick, so it is followed by a second look.
         let (frames, mut memory) = loop {
-            let Ok((snapshot, nodes)) = snapshot::take(&old, &self.frames, &self.memory, &copy);
-            let fit = Fit::new(&tree.program, &snapshot);
-            let continued = fit.continued.iter().map(|&mark| nodes[mark as usize]).collect();
-            let mut ended = Vec::new();
-            find_ended(&old, &self.frames, 0, &continued, &mut ended);
+            let mut marker = Marker::new(&old.shape.nodes);
+            let mark = &mut |node| marker.mark(node);
+            let taker =
+                Taker { program: &old, frames: &self.frames, memory: &self.memory, encode: &copy, mark };
+            let Ok(snapshot) = taker.take();
+            let matches = Matches::new(&marker.marks, &tree.shape().nodes);
+            let fit = Fit::new(&tree.program, &snapshot, &matches);
+            let continued = fit.continued.iter().map(|&mark| marker.nodes[mark]).collect();
+            let ended = find_ended(&old, &self.frames, &continued);
             if ended.is_empty() {
                 let Ok(fitted) = fit.finish(&copy);
                 break fitted;
@@ -72,29 +79,22 @@ impl<L> Agent<L> {
 }
 
 /// Lists the topmost frames whose node does not go on, from left to right.
-fn find_ended<L>(
-    program: &Program<L>,
-    frames: &[Frame],
-    frame: u32,
-    continued: &HashSet<u32>,
-    ended: &mut Vec<u32>,
-) {
-    let run = frames[frame as usize];
-    if !run.is_running() {
-        return;
-    }
-    if !continued.contains(&program.shape.owner(run.pc).index) {
-        return ended.push(frame);
-    }
-    for below in program.control_at(run.pc).into_iter().flat_map(|control| control.frames.clone()) {
-        find_ended(program, frames, below, continued, ended);
-    }
+fn find_ended<L>(program: &Program<L>, frames: &[Frame], continued: &HashSet<NodeId>) -> Vec<FrameId> {
+    let mut ended = Vec::new();
+    program.walk_running(frames, &mut |id, frame| {
+        let goes_on = continued.contains(&program.shape.owner(frame.pc).id);
+        if !goes_on {
+            ended.push(id);
+        }
+        goes_on
+    });
+    ended
 }
 
 /// Carries over what no snapshot holds: the fault if nothing was edited, and values that may be a squad's.
 fn hand_over(old: &Shape, from: &mut Memory, new: &Shape, to: &mut Memory) {
     if let Some(fault) = from.rare().and_then(|rare| rare.fault)
-        && old.is_same_tree(new)
+        && old.nodes.is_same_tree(&new.nodes)
         && old.keys.iter().map(|key| key.hash).eq(new.keys.iter().map(|key| key.hash))
     {
         to.rare_mut().fault = Some(fault);

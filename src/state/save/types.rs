@@ -7,28 +7,12 @@ use std::time::Duration;
 use serde::de::{DeserializeOwned, IgnoredAny};
 use serde::{Deserialize, Serialize};
 
+use super::wire::Stored;
 use crate::base::error::{Diagnostic, quote, short_type_name};
 use crate::base::value::{Opaque, Storable, Value};
 
 /// How deeply a stored value may nest, so that a damaged one cannot exhaust the stack.
 const VALUE_DEPTH: usize = 128;
-
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub(super) enum Stored {
-    #[default]
-    Unset,
-    Bool(bool),
-    Int(i64),
-    Huge(u64),
-    /// As text, because JSON has no infinity and its readers may round.
-    Real(String),
-    Text(String),
-    /// MessagePack with field names, so that a game's type may gain fields between releases.
-    Typed {
-        name: String,
-        data: Vec<u8>,
-    },
-}
 
 /// The game's types that may be in a [`Save`](crate::Save), which has an example.
 ///

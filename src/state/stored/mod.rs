@@ -5,7 +5,7 @@ mod nodes;
 use std::path::Path;
 use std::{fs, io};
 
-pub(crate) use nodes::{StoredNode, first_difference, rebuild};
+pub(crate) use nodes::{StoredNode, rebuild};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::ser::{Formatter, Serializer};

@@ -6,7 +6,7 @@ use std::ops::RangeBounds;
 use super::Profile;
 use super::table::Table;
 use crate::base::error::{Error, quote};
-use crate::run::program::NodeRef;
+use crate::run::nodes::NodeRef;
 
 const NAMED_NODES: usize = 20;
 
@@ -40,7 +40,7 @@ impl Profile {
     pub fn assert_usage_by_kind(&self, kind: &str, range: impl RangeBounds<f64> + Debug) {
         let usage = or_panic(self.usage_by_kind(kind));
         if !range.contains(&usage) {
-            let nodes: Vec<_> = self.shape.all_nodes().filter(|node| node.is_of_kind(kind)).collect();
+            let nodes: Vec<_> = self.shape.nodes.iter().filter(|node| node.is_of_kind(kind)).collect();
             self.fail(
                 &format!("some {} is used in {usage:.2}% of ticks, but {range:?} was expected", quote(kind)),
                 &nodes,

@@ -4,6 +4,7 @@
 //! batches, and the error comes from how much a node's usage differs between them.
 
 use super::{NodeUsage, Profile, usage};
+use crate::base::index::Id;
 use crate::run::program::Shape;
 
 const MOST_BATCHES: usize = 32;
@@ -89,7 +90,7 @@ impl Profile {
     fn close_batch(&mut self) {
         let mut outcomes = std::mem::take(&mut self.batches.outcomes);
         usage::count_outcomes(self, &mut outcomes);
-        let visits = self.shape.nodes.iter().map(|node| outcomes[node.pc as usize].iter().sum());
+        let visits = self.shape.own_pcs.iter().map(|pc| outcomes[pc.index()].iter().sum());
         let used = self.ledger.tallies.iter().zip(visits).map(|(tally, visits)| tally.ticks_used(visits));
         self.batches.push(self.ledger.ticks, used);
         self.batches.outcomes = outcomes;

@@ -6,7 +6,8 @@ use std::fmt;
 use super::matching::match_nodes;
 use super::{NodeUsage, SavedProfile, percentage};
 use crate::base::error::quote;
-use crate::run::program::NodeRef;
+use crate::base::index::Id;
+use crate::run::nodes::NodeRef;
 
 /// Standard errors that chance may account for. Many nodes are tested at once, so two would be flaky.
 const CHANCE: f64 = 4.0;
@@ -143,9 +144,9 @@ impl SavedProfile {
     /// wrapper was added, as long as that is unambiguous.
     pub fn compare<'a>(&'a self, baseline: &'a SavedProfile, tolerance: f64) -> Comparison<'a> {
         let mut olds: Vec<_> = baseline.nodes().into_iter().map(Some).collect();
-        let partners = match_nodes(&baseline.shape, &self.shape);
-        let mut changes: Vec<_> = (self.nodes().into_iter().zip(partners))
-            .map(|(new, old)| Change::between(old.and_then(|old| olds[old as usize].take()), new, tolerance))
+        let partners = match_nodes(&baseline.tree, &self.tree);
+        let mut changes: Vec<_> = (self.nodes().into_iter().zip(partners.iter().copied()))
+            .map(|(new, old)| Change::between(old.and_then(|old| olds[old.index()].take()), new, tolerance))
             .collect();
         changes.extend(olds.into_iter().flatten().map(|old| Change {
             verdict: Verdict::Vanished,
@@ -205,7 +206,7 @@ impl fmt::Display for Comparison<'_> {
         write!(
             f,
             "{} {} its baseline (tolerance {} points; {} ticks then, {} now).",
-            self.profile.shape.title(),
+            self.profile.tree.title(),
             if self.is_match() { "matches" } else { "no longer behaves as in" },
             self.tolerance,
             self.baseline.ticks(),

@@ -4,13 +4,15 @@ use std::sync::Arc;
 
 use super::Profile;
 use super::kinds::KindUsage;
-use crate::base::kind::Kind;
+use super::stamp::Stamp;
+use crate::base::index::{Id, Table};
 use crate::base::status::Outcome;
 use crate::base::value::Cause;
 use crate::run::agent::Observe;
 use crate::run::engine::Probe;
 use crate::run::leaf::Memory;
-use crate::run::program::Shape;
+use crate::run::nodes::NodeId;
+use crate::run::program::{Pc, Shape};
 
 /// In [`Cell::marks`]: the instruction's nodes must be stamped one by one.
 const STAMPED: u64 = 1 << 63;
@@ -25,23 +27,6 @@ pub(super) struct Cell {
 impl Cell {
     pub fn add(&mut self, other: &Cell) {
         self.outcomes.iter_mut().zip(other.outcomes).for_each(|(ours, theirs)| *ours += theirs);
-    }
-}
-
-/// Counts ticks, however often each is noted.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Stamp {
-    pub ticks: u64,
-    latest: u64,
-}
-
-impl Stamp {
-    /// `tick` counts from 1. Returns whether it is new.
-    #[inline]
-    pub fn note(&mut self, tick: u64) -> bool {
-        let is_new = self.latest != tick;
-        (self.ticks, self.latest) = (self.ticks + u64::from(is_new), tick);
-        is_new
     }
 }
 
@@ -66,43 +51,28 @@ impl Tally {
 #[derive(Clone)]
 pub(super) struct Ledger {
     pub ticks: u64,
-    pub tallies: Box<[Tally]>,
+    pub tallies: Table<NodeId, Tally>,
     pub kinds: KindUsage,
     pub saw_other_tree: bool,
 }
 
 pub(super) fn prepare(shape: &Shape) -> (Box<[Cell]>, Ledger) {
-    use Kind::{
-        Custom, Loop, LoopUntil, Repeat, RetryUntilSuccessful, TryCatch, UntilFails, UntilFailsLimited,
-    };
-    let mut tallies = vec![Tally::default(); shape.nodes.len()];
-    for (node, parent) in shape.all_nodes().filter_map(|node| Some((node, node.parent()?))) {
-        let repeats = matches!(
-            parent.kind(),
-            Loop | LoopUntil
-                | UntilFails
-                | UntilFailsLimited
-                | Repeat
-                | RetryUntilSuccessful
-                | Custom
-                | TryCatch
-        );
-        tallies[node.index()].stamp =
-            (repeats || tallies[parent.index()].stamp.is_some()).then(Stamp::default);
+    let mut tallies = shape.nodes.alongside(Tally::default());
+    for node in shape.nodes.iter() {
+        let Some(parent) = node.parent_id() else { continue };
+        let may_repeat = tallies[parent].stamp.is_some() || shape.repeaters.binary_search(&parent).is_ok();
+        tallies[node.id].stamp = may_repeat.then(Stamp::default);
     }
-    let kinds = KindUsage::new(shape);
-    let own_marks = |node: usize| {
+    let kinds = KindUsage::new(&shape.nodes);
+    let own_marks = |node: NodeId| {
         kinds.bit(node).unwrap_or(STAMPED) | if tallies[node].stamp.is_some() { STAMPED } else { 0 }
     };
-    let cell = |pc| {
-        let marks = shape
-            .climb(pc)
-            .filter_map(|pc| shape.node_at(pc))
-            .fold(0, |marks, node| marks | own_marks(node.index()));
-        Cell { outcomes: [0; 4], marks }
+    let cell = |pc| Cell {
+        outcomes: [0; 4],
+        marks: shape.nodes_at(pc).fold(0, |marks, node| marks | own_marks(node)),
     };
-    let cells = (0..shape.links.len() as u32).map(cell).collect();
-    (cells, Ledger { ticks: 0, tallies: tallies.into(), kinds, saw_other_tree: false })
+    let cells = shape.links.ids().map(cell).collect();
+    (cells, Ledger { ticks: 0, tallies, kinds, saw_other_tree: false })
 }
 
 impl Ledger {
@@ -110,7 +80,7 @@ impl Ledger {
         self.ticks += other.ticks;
         self.saw_other_tree |= other.saw_other_tree;
         self.kinds.add(&other.kinds);
-        for (ours, theirs) in self.tallies.iter_mut().zip(&other.tallies) {
+        for (ours, theirs) in self.tallies.iter_mut().zip(other.tallies.iter()) {
             if let (Some(ours), Some(theirs)) = (&mut ours.stamp, theirs.stamp) {
                 ours.ticks += theirs.ticks;
             }
@@ -126,18 +96,16 @@ impl Ledger {
     #[cold]
     fn withdraw_stamps(&mut self) {
         let nodes = self.tallies.iter_mut().filter_map(|tally| tally.stamp.as_mut());
-        for stamp in nodes.chain(self.kinds.stamps()).filter(|stamp| stamp.latest == self.ticks + 1) {
-            *stamp = Stamp { ticks: stamp.ticks - 1, latest: 0 };
-        }
+        nodes.chain(self.kinds.stamps()).for_each(|stamp| stamp.withdraw(self.ticks + 1));
     }
 
     /// Climbs until a node already has this tick's stamp.
     #[inline(never)]
-    fn stamp(&mut self, shape: &Shape, pc: u32) {
+    fn stamp(&mut self, shape: &Shape, pc: Pc) {
         let tick = self.ticks + 1;
-        for node in shape.climb(pc).filter_map(|pc| shape.node_at(pc)) {
-            self.kinds.stamp(node.index(), tick);
-            if self.tallies[node.index()].stamp.as_mut().is_some_and(|stamp| !stamp.note(tick)) {
+        for node in shape.nodes_at(pc) {
+            self.kinds.stamp(node, tick);
+            if self.tallies[node].stamp.as_mut().is_some_and(|stamp| !stamp.note(tick)) {
                 return;
             }
         }
@@ -157,25 +125,26 @@ impl Observe for Profile {
     fn begin<'a>(&'a mut self, shape: &'a Arc<Shape>, _: &Memory) -> impl Probe + use<'a> {
         self.close_batch_if_due();
         let mut cells = &mut *self.cells;
-        if !self.shape.is_same_tree(shape) {
-            (cells, self.ledger.saw_other_tree) = (&mut [], true);
+        if !Arc::ptr_eq(&self.shape, shape) && !self.shape.nodes.is_same_tree(&shape.nodes) {
+            cells = &mut [];
+            self.ledger.saw_other_tree = true;
         }
         Counter { shape, cells, ledger: &mut self.ledger, marks: 0 }
     }
 }
 
 impl Counter<'_> {
-    fn tally(&mut self, node: u32, count: impl FnOnce(&mut Tally)) {
+    fn tally(&mut self, node: NodeId, count: impl FnOnce(&mut Tally)) {
         if !self.cells.is_empty() {
-            count(&mut self.ledger.tallies[node as usize]);
+            count(&mut self.ledger.tallies[node]);
         }
     }
 }
 
 impl Probe for Counter<'_> {
     #[inline(always)]
-    fn outcome(&mut self, pc: u32, outcome: Outcome, _: &Memory) {
-        if let Some(cell) = self.cells.get_mut(pc as usize) {
+    fn outcome(&mut self, pc: Pc, outcome: Outcome, _: &Memory) {
+        if let Some(cell) = self.cells.get_mut(pc.index()) {
             cell.outcomes[outcome as usize] += 1;
             self.marks |= cell.marks;
             if cell.marks & STAMPED != 0 {
@@ -184,23 +153,22 @@ impl Probe for Counter<'_> {
         }
     }
 
-    fn halted(&mut self, pc: u32, first_halted: u32, _: &Memory) {
-        self.shape
-            .halted_with(pc, first_halted)
-            .for_each(|node| self.tally(node.index, |tally| tally.halts += 1));
+    fn halted(&mut self, pc: Pc, first_halted: NodeId, _: &Memory) {
+        self.shape.halted_with(pc, first_halted).for_each(|node| self.tally(node, |tally| tally.halts += 1));
     }
 
-    fn bypassed(&mut self, node: u32, _: &'static str, _: Outcome) {
+    fn bypassed(&mut self, node: NodeId, _: &'static str, _: Outcome) {
         self.tally(node, |tally| tally.bypasses += 1);
     }
 
-    fn learned(&mut self, node: u32, _: &Memory) {
+    fn learned(&mut self, node: NodeId, _: &Memory) {
         self.tally(node, |tally| tally.lessons += 1);
     }
 
-    fn fault(&mut self, pc: u32, cause: Cause) {
-        self.tally(self.shape.owner(pc).index, |tally| {
-            (tally.faults, tally.latest_fault) = (tally.faults + 1, Some(cause))
+    fn fault(&mut self, pc: Pc, cause: Cause) {
+        self.tally(self.shape.owner(pc).id, |tally| {
+            tally.faults += 1;
+            tally.latest_fault = Some(cause);
         });
     }
 

@@ -5,18 +5,18 @@
 
 use std::collections::HashMap;
 
-use super::counter::Stamp;
+use super::stamp::Stamp;
+use crate::base::index::Table;
 use crate::base::kind::Kind;
-use crate::read::outline::Dialect;
-use crate::run::program::{NONE, Shape};
+use crate::run::nodes::{NodeId, NodeTable};
 
 const BITS: usize = 63;
 const CACHE_BITS: u32 = 6;
 
 #[derive(Clone)]
 pub(super) struct KindUsage {
-    /// For each node, the number of its kind, or [`NONE`] if it is the only one of that kind.
-    kinds: Box<[u32]>,
+    /// For each node, the number of its kind, or `None` if it is the only one of that kind.
+    kinds: Table<NodeId, Option<usize>>,
     /// For each numbered kind. The first [`BITS`] leave out what is in the cache; the rest are stamped.
     used: Box<[Stamp]>,
     /// Sets of kinds, and the number of ticks that used exactly that set.
@@ -24,45 +24,44 @@ pub(super) struct KindUsage {
 }
 
 impl KindUsage {
-    pub fn new(shape: &Shape) -> KindUsage {
-        let mut members: HashMap<(Option<Kind>, String), Vec<usize>> = HashMap::new();
-        for node in shape.all_nodes() {
-            let key = match node.kind() {
-                kind if kind.is_builtin() && kind != Kind::SubTree && !kind.is_family() => {
-                    (Some(kind), String::new())
-                }
-                _ if node.document().dialect == Dialect::Behavior => (None, node.tag().to_ascii_lowercase()),
-                _ => (None, node.tag().to_owned()),
+    pub fn new(tree: &NodeTable) -> KindUsage {
+        let mut members: HashMap<(Option<Kind>, String), Vec<NodeId>> = HashMap::new();
+        for node in tree.iter() {
+            let kind = node.kind();
+            let key = if kind.is_builtin() && kind != Kind::SubTree && !kind.is_family() {
+                (Some(kind), String::new())
+            } else if node.ignores_case() {
+                (None, node.tag().to_ascii_lowercase())
+            } else {
+                (None, node.tag().to_owned())
             };
-            members.entry(key).or_default().push(node.index());
+            members.entry(key).or_default().push(node.id);
         }
-        let mut shared: Vec<Vec<usize>> = members.into_values().filter(|nodes| nodes.len() > 1).collect();
+        let mut shared: Vec<Vec<NodeId>> = members.into_values().filter(|nodes| nodes.len() > 1).collect();
         shared.sort_unstable();
-        let mut kinds = vec![NONE; shape.nodes.len()];
+        let mut kinds = tree.alongside(None);
         for (number, nodes) in shared.iter().enumerate() {
-            nodes.iter().for_each(|&node| kinds[node] = number as u32);
+            nodes.iter().for_each(|&node| kinds[node] = Some(number));
         }
         KindUsage {
-            kinds: kinds.into(),
+            kinds,
             used: vec![Stamp::default(); shared.len()].into(),
             cache: Box::new([(0, 0); 1 << CACHE_BITS]),
         }
     }
 
     /// The bit of a node's kind: 0 if it needs none, and `None` if the bits ran out and it must be stamped.
-    pub fn bit(&self, node: usize) -> Option<u64> {
+    pub fn bit(&self, node: NodeId) -> Option<u64> {
         match self.kinds[node] {
-            NONE => Some(0),
-            kind => ((kind as usize) < BITS).then(|| 1 << kind),
+            None => Some(0),
+            Some(kind) => (kind < BITS).then(|| 1 << kind),
         }
     }
 
     #[inline]
-    pub fn stamp(&mut self, node: usize, tick: u64) {
-        if let Some(stamp) =
-            self.used.get_mut(self.kinds[node] as usize).filter(|_| self.kinds[node] as usize >= BITS)
-        {
-            stamp.note(tick);
+    pub fn stamp(&mut self, node: NodeId, tick: u64) {
+        if let Some(kind) = self.kinds[node].filter(|&kind| kind >= BITS) {
+            self.used[kind].note(tick);
         }
     }
 
@@ -94,8 +93,8 @@ impl KindUsage {
     }
 
     /// The ticks that used a node's kind. `None` if it is the only one of its kind.
-    pub fn ticks_used(&self, node: usize) -> Option<u64> {
-        Some(self.kinds[node]).filter(|&kind| kind != NONE).map(|kind| self.total(kind as usize))
+    pub fn ticks_used(&self, node: NodeId) -> Option<u64> {
+        self.kinds[node].map(|kind| self.total(kind))
     }
 
     pub fn add(&mut self, other: &KindUsage) {

@@ -6,7 +6,8 @@
 use std::collections::BTreeMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-use crate::run::program::{NodeRef, Shape};
+use crate::base::index::{Id, Table};
+use crate::run::nodes::{NodeId, NodeRef, NodeTable};
 
 /// What two nodes may have in common, the most telling first.
 #[derive(Clone, Copy, Default)]
@@ -30,15 +31,15 @@ fn hash(value: impl Hash) -> u64 {
 }
 
 struct Side<'a> {
-    shape: &'a Shape,
+    tree: &'a NodeTable,
     likeness: Vec<Likeness>,
-    partners: Vec<Option<u32>>,
+    partners: Table<NodeId, Option<NodeId>>,
 }
 
 impl<'a> Side<'a> {
-    fn new(shape: &'a Shape) -> Self {
-        let mut likeness = vec![Likeness::default(); shape.nodes.len()];
-        for node in shape.all_nodes().rev() {
+    fn new(tree: &'a NodeTable) -> Self {
+        let mut likeness = vec![Likeness::default(); tree.len()];
+        for node in tree.iter().rev() {
             let below =
                 |clue: Clue| node.children().map(|child| clue(&likeness[child.index()])).collect::<Vec<_>>();
             let (label, labels_below) = (hash(node.label()), below(|it| it.labels_of_branch));
@@ -51,20 +52,20 @@ impl<'a> Side<'a> {
                 label,
             };
         }
-        Side { shape, likeness, partners: vec![None; shape.nodes.len()] }
+        Side { tree, likeness, partners: tree.alongside(None) }
     }
 
     /// The free children of `parent`, or the root. With `is_deep`, also what lies below through free nodes.
-    fn free(&self, parent: Option<u32>, is_deep: bool) -> Vec<NodeRef<'a>> {
+    fn free(&self, parent: Option<NodeId>, is_deep: bool) -> Vec<NodeRef<'a>> {
         let (mut next, end) = match parent {
-            Some(parent) => (parent + 1, self.shape.node(parent).info().end),
-            None => (0, self.partners.len() as u32),
+            Some(parent) => (parent.plus(1), self.tree.node(parent).end()),
+            None => (NodeId::ROOT, self.partners.end()),
         };
         let mut free = Vec::new();
         while next < end {
-            let (node, is_free) = (self.shape.node(next), self.partners[next as usize].is_none());
+            let (node, is_free) = (self.tree.node(next), self.partners[next].is_none());
             free.extend(is_free.then_some(node));
-            next = if is_free && is_deep { next + 1 } else { node.info().end };
+            next = if is_free && is_deep { next.plus(1) } else { node.end() };
         }
         free
     }
@@ -73,35 +74,35 @@ impl<'a> Side<'a> {
 struct Matcher<'a> {
     sides: [Side<'a>; 2],
     /// Pairs whose children are yet to be matched.
-    pending: Vec<[Option<u32>; 2]>,
+    pending: Vec<[Option<NodeId>; 2]>,
 }
 
 impl Matcher<'_> {
     /// Pairs free nodes that share a key, in order, where both sides have equally many.
     fn pair(
         &mut self,
-        parents: [Option<u32>; 2],
+        parents: [Option<NodeId>; 2],
         is_deep: bool,
         key: impl Fn(&Likeness, NodeRef<'_>) -> u64,
     ) {
-        let mut groups: BTreeMap<u64, [Vec<u32>; 2]> = BTreeMap::new();
+        let mut groups: BTreeMap<u64, [Vec<NodeId>; 2]> = BTreeMap::new();
         for (number, side) in self.sides.iter().enumerate() {
             for node in side.free(parents[number], is_deep) {
-                groups.entry(key(&side.likeness[node.index()], node)).or_default()[number].push(node.index);
+                groups.entry(key(&side.likeness[node.index()], node)).or_default()[number].push(node.id);
             }
         }
         for [olds, news] in groups.into_values().filter(|[olds, news]| olds.len() == news.len()) {
             for (old, new) in olds.into_iter().zip(news) {
-                self.sides[0].partners[old as usize] = Some(new);
-                self.sides[1].partners[new as usize] = Some(old);
+                self.sides[0].partners[old] = Some(new);
+                self.sides[1].partners[new] = Some(old);
                 self.pending.push([Some(old), Some(new)]);
             }
         }
     }
 }
 
-/// For each node of `new`, its index in `old`.
-pub(super) fn match_nodes(old: &Shape, new: &Shape) -> Vec<Option<u32>> {
+/// For each node of `new`, its partner in `old`.
+pub(super) fn match_nodes(old: &NodeTable, new: &NodeTable) -> Table<NodeId, Option<NodeId>> {
     let mut matcher = Matcher { sides: [Side::new(old), Side::new(new)], pending: vec![[None, None]] };
     while let Some(parents) = matcher.pending.pop() {
         for is_deep in [false, true] {

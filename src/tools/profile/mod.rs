@@ -8,6 +8,7 @@ mod counter;
 mod kinds;
 mod matching;
 mod saved;
+mod stamp;
 mod table;
 mod usage;
 
@@ -21,8 +22,10 @@ pub(crate) use table::percentage;
 pub use usage::NodeUsage;
 
 use crate::base::error::Error;
+use crate::base::index::Id;
 use crate::compile::tree::Tree;
-use crate::run::program::{Fault, NodeRef, Shape};
+use crate::run::nodes::NodeRef;
+use crate::run::program::{Fault, Shape};
 
 /// Counts what the nodes of one tree do, over any number of agents.
 ///
@@ -74,9 +77,10 @@ impl Profile {
     /// # Errors
     /// If `other` is of another tree.
     pub fn merge(&mut self, other: &Profile) -> Result<(), Error> {
-        if !self.shape.is_same_tree(&other.shape) {
+        if !self.shape.nodes.is_same_tree(&other.shape.nodes) {
             return Err(self
                 .shape
+                .nodes
                 .error("these profiles are of different trees, so they cannot be merged")
                 .into());
         }
@@ -100,7 +104,7 @@ impl Profile {
     /// another tree.
     pub fn node(&self, address: &str) -> Result<NodeUsage<'_>, Error> {
         self.check_sound()?;
-        Ok(self.nodes()[self.shape.find(address)?.index()])
+        Ok(self.nodes()[self.shape.nodes.find(address)?.index()])
     }
 
     /// A node's usage, in per cent of ticks.
@@ -126,20 +130,18 @@ impl Profile {
     /// kind.
     pub fn usage_by_kind(&self, kind: &str) -> Result<f64, Error> {
         self.check_sound()?;
-        let node = self.shape.all_nodes().find(|node| node.is_of_kind(kind)).ok_or_else(|| {
-            match self.shape.matches(kind)[..] {
-                [] => self.shape.no_match(kind),
+        let node = self.shape.nodes.iter().find(|node| node.is_of_kind(kind)).ok_or_else(|| {
+            match self.shape.nodes.matches(kind)[..] {
+                [] => self.shape.nodes.no_match(kind),
                 _ => self
                     .shape
+                    .nodes
                     .error(format!("{} is not a kind of node", crate::base::error::quote(kind)))
                     .with_help("ask for its `usage` instead"),
             }
         })?;
-        let used = self
-            .ledger
-            .kinds
-            .ticks_used(node.index())
-            .unwrap_or_else(|| self.nodes()[node.index()].ticks_used);
+        let used =
+            self.ledger.kinds.ticks_used(node.id).unwrap_or_else(|| self.nodes()[node.index()].ticks_used);
         Ok(usage::percent(used, self.ticks()).unwrap_or(0.0))
     }
 
@@ -162,8 +164,8 @@ impl Profile {
         self.check_sound()?;
         let mut is_excused = vec![false; self.shape.nodes.len()];
         for address in addresses {
-            let node = self.shape.find(address)?;
-            is_excused[node.index()..node.info().end as usize].fill(true);
+            let node = self.shape.nodes.find(address)?;
+            is_excused[node.index()..node.end().index()].fill(true);
         }
         Ok(self
             .nodes()
@@ -176,14 +178,15 @@ impl Profile {
     /// The latest fault of each node that has had one.
     pub fn faults(&self) -> Vec<Fault<'_>> {
         let fault =
-            |node| Some(Fault { node, cause: self.ledger.tallies[NodeRef::index(node)].latest_fault? });
-        self.shape.all_nodes().filter_map(fault).collect()
+            |node: NodeRef<'_>| Some(self.shape.fault(node.id, self.ledger.tallies[node.id].latest_fault?));
+        self.shape.nodes.iter().filter_map(fault).collect()
     }
 
     pub(crate) fn check_sound(&self) -> Result<(), Error> {
         if self.ledger.saw_other_tree {
             return Err(self
                 .shape
+                .nodes
                 .error("this profile was given an agent of another tree")
                 .with_help("make one `Profile` for each tree")
                 .into());
@@ -191,6 +194,7 @@ impl Profile {
         match self.ticks() {
             0 => Err(self
                 .shape
+                .nodes
                 .error("this profile has seen no ticks")
                 .with_help("tick with `agent.tick_with(world, dt, &mut profile)`")
                 .into()),

@@ -10,7 +10,7 @@ use super::table::Table;
 use super::usage::percent;
 use super::{NodeUsage, Profile};
 use crate::base::error::{Error, quote};
-use crate::run::program::{NodeRef, Shape};
+use crate::run::nodes::{NodeRef, NodeTable};
 use crate::state::stored::{self, Format, StoredNode};
 
 const FORMAT: Format = Format { name: "tickwood profile", version: 1 };
@@ -42,7 +42,7 @@ const LARGEST_COUNT: u64 = 1 << 60;
 /// ```
 #[derive(Clone)]
 pub struct SavedProfile {
-    pub(crate) shape: Arc<Shape>,
+    pub(crate) tree: Arc<NodeTable>,
     ticks: u64,
     counts: Vec<Counts>,
 }
@@ -134,7 +134,7 @@ impl Profile {
         for fault in self.faults() {
             counts[fault.node().index()].latest_fault = Some(fault.message());
         }
-        SavedProfile { shape: Arc::clone(&self.shape), ticks: self.ticks(), counts }
+        SavedProfile { tree: Arc::clone(&self.shape.nodes), ticks: self.ticks(), counts }
     }
 }
 
@@ -159,7 +159,7 @@ impl SavedProfile {
 
     /// The counts of every node, parents first.
     pub fn nodes(&self) -> Vec<NodeUsage<'_>> {
-        self.shape.all_nodes().map(|node| self.usage_of(node)).collect()
+        self.tree.iter().map(|node| self.usage_of(node)).collect()
     }
 
     /// The counts of the one node at an address.
@@ -167,7 +167,7 @@ impl SavedProfile {
     /// # Errors
     /// If the address finds no node, or several.
     pub fn node(&self, address: &str) -> Result<NodeUsage<'_>, Error> {
-        Ok(self.usage_of(self.shape.find(address)?))
+        Ok(self.usage_of(self.tree.find(address)?))
     }
 
     /// Adds another run of the same tree, from another process perhaps. The runs count as independent.
@@ -175,9 +175,9 @@ impl SavedProfile {
     /// # Errors
     /// If `other` is of another tree.
     pub fn merge(&mut self, other: &SavedProfile) -> Result<(), Error> {
-        if let Some(node) = stored::first_difference(&self.shape, &other.shape) {
+        if let Some(node) = self.tree.first_difference(&other.tree) {
             let message = "these profiles are of different trees, so they cannot be merged";
-            return Err(self.shape.error(message).with_help(format!("they first differ at {node:?}")).into());
+            return Err(self.tree.error(message).with_help(format!("they first differ at {node:?}")).into());
         }
         let add = |ours: u64, theirs: u64| (ours + theirs).min(LARGEST_COUNT);
         let ticks = add(self.ticks, other.ticks);
@@ -230,9 +230,9 @@ impl SavedProfile {
         Stored {
             format: FORMAT.name.to_owned(),
             version: FORMAT.version,
-            tree: self.shape.id.clone(),
+            tree: self.tree.id.clone(),
             ticks: self.ticks,
-            nodes: self.shape.all_nodes().zip(&self.counts).map(store).collect(),
+            nodes: self.tree.iter().zip(&self.counts).map(store).collect(),
         }
     }
 }
@@ -248,9 +248,9 @@ impl Stored {
                 return Err(format!("the figures of {} do not agree with each other", quote(&node.path)));
             }
         }
-        let shape = stored::rebuild(self.tree, &self.nodes)?;
+        let tree = stored::rebuild(self.tree, &self.nodes)?;
         Ok(SavedProfile {
-            shape,
+            tree,
             ticks: self.ticks,
             counts: self.nodes.into_iter().map(|node| node.counts).collect(),
         })

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::{NodeUsage, Profile, SavedProfile};
-use crate::run::program::NodeRef;
+use crate::run::nodes::NodeRef;
 
 const BAR_CELLS: usize = 10;
 
@@ -32,11 +32,11 @@ fn bar(counts: &NodeUsage<'_>) -> String {
 
 impl fmt::Display for Table<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (profile, shape) = (self.profile, &*self.profile.shape);
-        writeln!(f, "{}: {} ticks", shape.title(), profile.ticks())?;
+        let (profile, tree) = (self.profile, &*self.profile.tree);
+        writeln!(f, "{}: {} ticks", tree.title(), profile.ticks())?;
         let width = profile.ticks().to_string().len().max("halts".len());
         write!(f, "  {:>6}  {:BAR_CELLS$}  {:>7}  {:>width$}  node", "usage", "", "success", "halts")?;
-        for (counts, line) in profile.nodes().iter().zip(shape.lines()) {
+        for (counts, line) in profile.nodes().iter().zip(tree.lines()) {
             let is_marked =
                 self.marked.binary_search_by_key(&counts.node.index(), |node| node.index()).is_ok();
             let (mark, arrow) = if is_marked { ('>', "  <──") } else { (' ', "") };

@@ -1,6 +1,8 @@
 use super::Profile;
+use crate::base::index::Id;
 use crate::base::status::Outcome;
-use crate::run::program::{NONE, NodeRef};
+use crate::run::nodes::NodeRef;
+use crate::run::program::Pc;
 
 /// What one node did, from [`Profile::node`] or [`Profile::nodes`].
 ///
@@ -76,12 +78,12 @@ impl NodeUsage<'_> {
 pub(super) fn count_outcomes(profile: &Profile, outcomes: &mut [[u64; 4]]) {
     let shape = &*profile.shape;
     outcomes.iter_mut().zip(&profile.cells).for_each(|(counts, cell)| *counts = cell.outcomes);
-    for (node, link) in
-        shape.links[..shape.nodes.len()].iter().enumerate().rev().filter(|(_, link)| link.up != NONE)
-    {
-        for (count, passed) in outcomes[node].into_iter().zip(link.passes) {
+    for node in shape.nodes.iter().rev() {
+        let link = &shape.links[Pc::of(node.id)];
+        let Some(up) = link.up else { continue };
+        for (count, passed) in outcomes[node.index()].into_iter().zip(link.passes) {
             if let Some(passed) = passed {
-                outcomes[link.up as usize][passed as usize] += count;
+                outcomes[up.index()][passed as usize] += count;
             }
         }
     }
@@ -92,8 +94,8 @@ pub(super) fn derive(profile: &Profile) -> Vec<NodeUsage<'_>> {
     let mut outcomes = vec![[0; 4]; profile.cells.len()];
     count_outcomes(profile, &mut outcomes);
     let mut nodes: Vec<NodeUsage<'_>> = Vec::with_capacity(shape.nodes.len());
-    for (node, tally) in shape.all_nodes().zip(&profile.ledger.tallies) {
-        let own = outcomes[node.info().pc as usize];
+    for (node, tally) in shape.nodes.iter().zip(profile.ledger.tallies.iter()) {
+        let own = outcomes[shape.own_pcs[node.id].index()];
         let visits = own.iter().sum();
         nodes.push(NodeUsage {
             node,

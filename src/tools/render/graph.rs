@@ -2,7 +2,7 @@
 
 use crate::base::kind::Kind;
 use crate::compile::tree::Tree;
-use crate::run::program::NodeRef;
+use crate::run::nodes::NodeRef;
 
 impl<L> Tree<L> {
     /// The tree in Graphviz's DOT language, with sub-trees expanded.
@@ -16,11 +16,7 @@ impl<L> Tree<L> {
     pub fn to_dot(&self) -> String {
         let mut dot = "digraph {\n  ordering=out\n  node [shape=box fontname=\"sans-serif\"]\n".to_owned();
         for node in self.nodes() {
-            let style = match node.kind() {
-                Kind::Leaf => " style=rounded",
-                Kind::SubTree => " peripheries=2",
-                _ => "",
-            };
+            let style = by_sort(node, " style=rounded", " peripheries=2", "");
             dot += &format!("  n{} [label=\"{}\"{style}]\n", node.index(), label(node, "\\n", escape_dot));
             dot.extend(edge(node, "->"));
         }
@@ -31,16 +27,23 @@ impl<L> Tree<L> {
     pub fn to_mermaid(&self) -> String {
         let mut mermaid = "flowchart TD\n".to_owned();
         for node in self.nodes() {
-            let (open, close) = match node.kind() {
-                Kind::Leaf => ("(", ")"),
-                Kind::SubTree => ("[[", "]]"),
-                _ => ("[", "]"),
-            };
+            let (open, close) = by_sort(node, ("(", ")"), ("[[", "]]"), ("[", "]"));
             let label = label(node, "<br>", escape_mermaid);
             mermaid += &format!("  n{}{open}\"{label}\"{close}\n", node.index());
             mermaid.extend(edge(node, "-->"));
         }
         mermaid
+    }
+}
+
+/// The game's leaves and sub-trees each have a border of their own.
+fn by_sort<T>(node: NodeRef<'_>, leaf: T, subtree: T, other: T) -> T {
+    if node.kind() == Kind::Leaf {
+        leaf
+    } else if node.kind() == Kind::SubTree {
+        subtree
+    } else {
+        other
     }
 }
 

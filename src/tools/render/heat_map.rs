@@ -5,8 +5,9 @@ use unicode_width::UnicodeWidthStr;
 use super::escape;
 use super::layout::{CARD_HEIGHT, Layout, Place};
 use crate::base::error::clip;
-use crate::base::kind::Kind;
-use crate::run::program::NodeRef;
+use crate::base::kind::{Flow, Sorting};
+use crate::base::status::Outcome;
+use crate::run::nodes::NodeRef;
 use crate::tools::profile::{NodeUsage, SavedProfile, percentage};
 
 const MARGIN: f64 = 16.0;
@@ -37,20 +38,27 @@ fn sign(node: NodeRef<'_>) -> Option<String> {
         circle("M-5-7q2.5-3 5 0t5 0")
             + &format!(r#"<path transform="translate(0 3.5)scale(.8)" d="{mark}"/>"#)
     };
-    Some(match node.kind() {
-        _ if node.children().next().is_none() => return None,
-        Kind::Sequence
-        | Kind::ReactiveSequence
-        | Kind::AsyncSequence
-        | Kind::SequenceWithMemory
-        | Kind::When => circle(ARROW),
-        Kind::Selector | Kind::ReactiveSelector | Kind::AsyncSelector | Kind::Utility => circle(QUESTION),
-        Kind::RandomSequence => shuffled(ARROW),
-        Kind::RandomSelector => shuffled(QUESTION),
-        Kind::Parallel | Kind::ParallelAll => circle("M-7-4H7M4-7L7-4 4-1M-7 4H7M4 1L7 4 4 7"),
-        Kind::SubTree => r#"<path d="M-11-11H11V11H-11ZM-6-11V11M6-11V11"/>"#.to_owned(),
-        _ if node.children().nth(1).is_none() => r#"<path d="M0-13L13 0 0 13-13 0Z"/>"#.to_owned(),
-        _ => circle("M0-7V-1L-6 6M0-1L6 6"),
+    let diamond = || r#"<path d="M0-13L13 0 0 13-13 0Z"/>"#.to_owned();
+    let children = node.children().take(2).count();
+    if children == 0 {
+        return None;
+    }
+    Some(match node.kind().flow() {
+        Flow::List(list) => {
+            let mark = if list.decisive == Outcome::Failure { ARROW } else { QUESTION };
+            if list.sorting == Sorting::Random { shuffled(mark) } else { circle(mark) }
+        }
+        Flow::Parallel => circle("M-7-4H7M4-7L7-4 4-1M-7 4H7M4 1L7 4 4 7"),
+        Flow::Call => r#"<path d="M-11-11H11V11H-11ZM-6-11V11M6-11V11"/>"#.to_owned(),
+        Flow::Game | Flow::Asks { .. } | Flow::Picks | Flow::Repeats { .. } => {
+            if children == 1 {
+                diamond()
+            } else {
+                circle("M0-7V-1L-6 6M0-1L6 6")
+            }
+        }
+        Flow::Maps { .. } | Flow::Iterates | Flow::Watches | Flow::Admits { .. } => diamond(),
+        Flow::Waits | Flow::Condition | Flow::Instant(_) => return None,
     })
 }
 
@@ -154,9 +162,9 @@ impl SavedProfile {
     /// drawn downwards, and a wide one to the right with one leaf a row.
     pub fn to_svg(&self) -> String {
         let cards: Vec<_> = self.nodes().into_iter().map(Card::new).collect();
-        let layout = Layout::new(&self.shape, &cards.iter().map(Card::width).collect::<Vec<_>>());
+        let layout = Layout::new(&self.tree, &cards.iter().map(Card::width).collect::<Vec<_>>());
         let unused = cards.iter().filter(|card| card.counts.visits == 0).count();
-        let name = clip(&self.shape.title(), 2 * LABEL_CHARACTERS);
+        let name = clip(&self.tree.title(), 2 * LABEL_CHARACTERS);
         let title = format!("{name}: {} ticks, {unused} of {} nodes unused", self.ticks(), cards.len());
         let (tree_width, tree_height) = layout.size();
         let inner = tree_width.max(LEGEND_WIDTH).max(16.0 * title.width() as f64 * ADVANCE).ceil();

@@ -8,7 +8,8 @@ use serde_json::{Value, json};
 
 use super::escape;
 use crate::base::error::Error;
-use crate::run::program::NodeRef;
+use crate::base::index::Id;
+use crate::run::nodes::NodeRef;
 use crate::state::stored;
 use crate::tools::profile::{Change, Comparison, NodeUsage, SavedProfile, Verdict, percentage};
 use crate::tools::trace::{Happening, Record, Replay, Trace};
@@ -55,8 +56,8 @@ impl<'a> HtmlReport<'a> {
     /// If the trace is of another tree than the profile.
     pub fn trace(self, trace: &'a Trace) -> Result<Self, Error> {
         trace.check_sound()?;
-        if let Some(node) = stored::first_difference(&trace.shape, &self.profile.shape) {
-            let error = trace.shape.error("the trace and the profile are of different trees");
+        if let Some(node) = trace.tree.first_difference(&self.profile.tree) {
+            let error = trace.tree.error("the trace and the profile are of different trees");
             return Err(error.with_help(format!("they first differ at {node:?}")).into());
         }
         Ok(HtmlReport { trace: Some(trace), ..self })
@@ -125,8 +126,8 @@ fn row(counts: &NodeUsage<'_>, change: Option<&Change<'_>>) -> String {
         if has_moved { " moved" } else { "" },
         node.ancestors().count() - 1,
         counts.usage(),
-        node.info().end,
-        node.parent().map_or(-1, |parent| i64::from(parent.index)),
+        node.end().index(),
+        node.parent().map_or(-1, |parent| parent.index() as i64),
         node.index(),
         escape(&node.to_string()),
         escape(&node.attribute_summary()),
@@ -151,7 +152,7 @@ impl Texts {
 fn step<'a>(trace: &'a Trace, record: &Record, replay: &Replay<'a>, texts: &mut Texts) -> Value {
     let mut nodes = serde_json::Map::new();
     let is_reached = |&node: &NodeRef<'_>| node.parent().is_none_or(|parent| replay.result(parent).is_some());
-    for node in trace.shape.all_nodes().filter(|node| is_reached(node) || replay.was_halted(*node)) {
+    for node in trace.tree.iter().filter(|node| is_reached(node) || replay.was_halted(*node)) {
         let state = match replay.result(node) {
             _ if replay.was_halted(node) => "halted",
             Some(Happening::Success) => "success",
@@ -164,12 +165,12 @@ fn step<'a>(trace: &'a Trace, record: &Record, replay: &Replay<'a>, texts: &mut 
         let text = format!("{}: {}.", if why.ran() { "ran" } else { "did not run" }, why.reason);
         nodes.insert(node.index().to_string(), json!([state, texts.number(text)]));
     }
-    let lines: Vec<_> = record.lines(&trace.shape).map(|line| texts.number(line)).collect();
+    let lines: Vec<_> = record.lines(&trace.tree).map(|line| texts.number(line)).collect();
     json!({ "heading": record.heading(), "nodes": nodes, "lines": lines })
 }
 
 fn timeline(trace: &Trace) -> String {
-    let (mut replay, mut texts, mut steps) = (Replay::new(&trace.shape), Texts::default(), Vec::new());
+    let (mut replay, mut texts, mut steps) = (Replay::new(&trace.tree), Texts::default(), Vec::new());
     for record in &trace.records {
         replay.play(record);
         steps.push(step(trace, record, &replay, &mut texts).to_string());
@@ -212,7 +213,7 @@ impl fmt::Display for HtmlReport<'_> {
             self.table(),
             self.trace.filter(|trace| !trace.records.is_empty()).map(timeline).unwrap_or_default(),
             include_str!("report.js"),
-            title = escape(&self.profile.shape.title()),
+            title = escape(&self.profile.tree.title()),
         )
     }
 }

@@ -1,6 +1,6 @@
 //! Where the cards of a heat map go.
 
-use crate::run::program::{NodeRef, Shape};
+use crate::run::nodes::{NodeRef, NodeTable};
 
 pub(super) const CARD_HEIGHT: f64 = 40.0;
 /// A tree that would be wider when drawn downwards is drawn to the right, one leaf a row.
@@ -23,16 +23,16 @@ pub(super) struct Layout {
 
 impl Layout {
     /// `widths` has the width of each node's card.
-    pub fn new(shape: &Shape, widths: &[f64]) -> Layout {
+    pub fn new(tree: &NodeTable, widths: &[f64]) -> Layout {
         let mut spans = widths.to_vec();
-        for node in shape.all_nodes().rev() {
+        for node in tree.iter().rev() {
             spans[node.index()] = widths[node.index()].max(span_of_children(node, &spans));
         }
         let mut places: Vec<_> = widths.iter().map(|&width| Place { width, ..Place::default() }).collect();
         let is_downwards = spans[0] <= WIDEST_DOWNWARDS;
         match is_downwards {
-            true => place_downwards(shape, &spans, &mut places),
-            false => place_rightwards(shape, &mut places),
+            true => place_downwards(tree, &spans, &mut places),
+            false => place_rightwards(tree, &mut places),
         }
         Layout { places, is_downwards }
     }
@@ -59,9 +59,9 @@ fn span_of_children(node: NodeRef<'_>, spans: &[f64]) -> f64 {
     node.children().map(|child| spans[child.index()] + SIBLING_GAP).sum::<f64>() - SIBLING_GAP
 }
 
-fn place_downwards(shape: &Shape, spans: &[f64], places: &mut [Place]) {
+fn place_downwards(tree: &NodeTable, spans: &[f64], places: &mut [Place]) {
     places[0].x = (spans[0] - places[0].width) / 2.0;
-    for node in shape.all_nodes() {
+    for node in tree.iter() {
         let above = places[node.index()];
         let mut left = above.x + (above.width - span_of_children(node, spans)) / 2.0;
         for child in node.children() {
@@ -73,9 +73,9 @@ fn place_downwards(shape: &Shape, spans: &[f64], places: &mut [Place]) {
 }
 
 /// A parent shares the row of its first child, so the picture reads like the file.
-fn place_rightwards(shape: &Shape, places: &mut [Place]) {
+fn place_rightwards(tree: &NodeTable, places: &mut [Place]) {
     let mut y = 0.0;
-    for node in shape.all_nodes() {
+    for node in tree.iter() {
         let parent = node.parent().map(|parent| places[parent.index()]);
         let place = &mut places[node.index()];
         (place.x, place.y) = (parent.map_or(0.0, |parent| parent.x + parent.width + LEVEL_GAP), y);

@@ -2,7 +2,7 @@
 
 use crate::base::error::one_line;
 use crate::run::agent::Agent;
-use crate::run::program::NodeRef;
+use crate::run::nodes::NodeRef;
 
 impl<L> Agent<L> {
     /// The labels from the root to the running node, such as `Selector > fight > Shoot`.

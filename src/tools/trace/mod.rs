@@ -14,9 +14,10 @@ pub use why::Explanation;
 pub(crate) use why::Replay;
 
 use crate::base::error::{Error, one_line};
+use crate::base::index::Id;
 use crate::base::status::Status;
 use crate::compile::tree::Tree;
-use crate::run::program::Shape;
+use crate::run::nodes::{NodeId, NodeTable};
 use crate::state::stored::{self, Format, StoredNode};
 
 const FORMAT: Format = Format { name: "tickwood trace", version: 1 };
@@ -40,7 +41,7 @@ const FORMAT: Format = Format { name: "tickwood trace", version: 1 };
 /// ```
 #[derive(Clone)]
 pub struct Trace {
-    pub(crate) shape: Arc<Shape>,
+    pub(crate) tree: Arc<NodeTable>,
     capacity: usize,
     pub(crate) records: VecDeque<Record>,
     /// In all records but the last.
@@ -90,12 +91,12 @@ impl Trace {
     /// A recorder for one agent of `tree` that keeps its latest `ticks` ticks, or fewer if those hold
     /// over a million events.
     pub fn new<L>(tree: &Tree<L>, ticks: usize) -> Trace {
-        Trace::of(Arc::clone(tree.shape()), ticks, VecDeque::new())
+        Trace::of(Arc::clone(&tree.shape().nodes), ticks, VecDeque::new())
     }
 
-    fn of(shape: Arc<Shape>, capacity: usize, records: VecDeque<Record>) -> Trace {
+    fn of(tree: Arc<NodeTable>, capacity: usize, records: VecDeque<Record>) -> Trace {
         let events = records.iter().rev().skip(1).map(|record| record.events.len()).sum();
-        Trace { shape, capacity, records, events, writes: Vec::new(), saw_other_tree: false }
+        Trace { tree, capacity, records, events, writes: Vec::new(), saw_other_tree: false }
     }
 
     /// The numbers of the ticks that it holds, oldest first.
@@ -109,7 +110,7 @@ impl Trace {
     /// If the address finds no single node, or the trace does not hold that tick.
     pub fn why(&self, address: &str, tick: u64) -> Result<Explanation<'_>, Error> {
         self.check_sound()?;
-        let (node, mut replay) = (self.shape.find(address)?, Replay::new(&self.shape));
+        let (node, mut replay) = (self.tree.find(address)?, Replay::new(&self.tree));
         for record in &self.records {
             replay.play(record);
             if record.tick == tick && record.status.is_some() {
@@ -120,7 +121,7 @@ impl Trace {
             (Some(first), Some(last)) => format!("it holds ticks {first} to {last}"),
             _ => "it is empty; tick with `agent.tick_with(world, dt, &mut trace)`".to_owned(),
         };
-        Err(self.shape.error(format!("the trace does not hold tick {tick}")).with_help(help).into())
+        Err(self.tree.error(format!("the trace does not hold tick {tick}")).with_help(help).into())
     }
 
     /// Writes it as JSON, with a description of its tree, and makes the folders on the way.
@@ -142,7 +143,7 @@ impl Trace {
 
     pub(crate) fn check_sound(&self) -> Result<(), Error> {
         if self.saw_other_tree {
-            let error = self.shape.error("this trace was given an agent of another tree");
+            let error = self.tree.error("this trace was given an agent of another tree");
             return Err(error.with_help("make one `Trace` for each agent").into());
         }
         Ok(())
@@ -160,10 +161,12 @@ impl Record {
     }
 
     /// What happened, in order.
-    pub fn lines(&self, shape: &Shape) -> impl Iterator<Item = String> {
+    pub fn lines(&self, tree: &NodeTable) -> impl Iterator<Item = String> {
         let by_game = self.game_wrote.iter().map(|(key, value)| format!("the game: {key} = {value}"));
-        let by_nodes =
-            self.events.iter().map(|(node, happening)| format!("{}: {happening}", shape.node(*node)));
+        let by_nodes = self
+            .events
+            .iter()
+            .map(|(node, happening)| format!("{}: {happening}", tree.node(NodeId::new(*node as usize))));
         by_game.chain(by_nodes).map(|line| one_line(&line))
     }
 }
@@ -198,8 +201,8 @@ impl Stored<VecDeque<Record>> {
 impl Serialize for Trace {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         self.check_sound().map_err(serde::ser::Error::custom)?;
-        let nodes = self.shape.all_nodes().map(|node| StoredNode::new(node, ())).collect();
-        let (format, tree) = (FORMAT.name.to_owned(), self.shape.id.clone());
+        let nodes = self.tree.iter().map(|node| StoredNode::new(node, ())).collect();
+        let (format, tree) = (FORMAT.name.to_owned(), self.tree.id.clone());
         Stored { format, version: FORMAT.version, tree, nodes, ticks: &self.records }.serialize(serializer)
     }
 }
@@ -212,10 +215,10 @@ impl<'de> Deserialize<'de> for Trace {
 
 impl fmt::Display for Trace {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}: {} ticks", self.shape.title(), self.tick_numbers().count())?;
+        write!(f, "{}: {} ticks", self.tree.title(), self.tick_numbers().count())?;
         self.records.iter().try_for_each(|record| {
             write!(f, "\n{}", record.heading())?;
-            record.lines(&self.shape).try_for_each(|line| write!(f, "\n  {line}"))
+            record.lines(&self.tree).try_for_each(|line| write!(f, "\n  {line}"))
         })
     }
 }

@@ -5,12 +5,14 @@ use std::sync::Arc;
 
 use super::{Happening, Record, Trace};
 use crate::base::error::clip;
+use crate::base::index::Id;
 use crate::base::status::{Outcome, Status};
 use crate::base::value::Cause;
 use crate::run::agent::{Event, Observe, Reporter};
 use crate::run::engine::Probe;
 use crate::run::leaf::Memory;
-use crate::run::program::Shape;
+use crate::run::nodes::NodeId;
+use crate::run::program::{Pc, Shape};
 
 const MOST_EVENTS: usize = 1_000_000;
 const VALUE_CHARACTERS: usize = 120;
@@ -40,7 +42,7 @@ impl Trace {
     fn open_record(&mut self, shape: &Shape, memory: &Memory) {
         let game_wrote = (shape.root_keys().map(|(index, key)| (index, key, &memory.slots()[index])))
             .filter(|(index, _, slot)| {
-                self.writes.get(*index).map_or(slot.value.is_set(), |&seen| seen != slot.writes)
+                self.writes.get(index.index()).map_or(slot.value.is_set(), |&seen| seen != slot.writes)
             })
             .map(|(_, key, slot)| (key.name.to_string(), clipped(&slot.value)))
             .collect();
@@ -63,12 +65,12 @@ impl Trace {
 
 impl Observe for Trace {
     fn begin<'a>(&'a mut self, shape: &'a Arc<Shape>, memory: &Memory) -> impl Probe + use<'a> {
-        self.saw_other_tree |= !self.shape.is_same_tree(shape);
+        self.saw_other_tree |= !self.tree.is_same_tree(&shape.nodes);
         self.open_record(shape, memory);
         let Record { tick, status, events, .. } = self.records.back_mut().expect("a record was just opened");
         let is_ours = !self.saw_other_tree;
         let listener = move |event: Event<'_>| {
-            events.extend(is_ours.then(|| (event.node().index, Happening::from(event))));
+            events.extend(is_ours.then(|| (event.node().index() as u32, Happening::from(event))));
         };
         Recorder { reporter: Reporter::new(shape, memory, listener), tick, status, writes: &mut self.writes }
     }
@@ -82,23 +84,23 @@ struct Recorder<'a, F> {
 }
 
 impl<F: FnMut(Event<'_>)> Probe for Recorder<'_, F> {
-    fn outcome(&mut self, pc: u32, outcome: Outcome, memory: &Memory) {
+    fn outcome(&mut self, pc: Pc, outcome: Outcome, memory: &Memory) {
         self.reporter.outcome(pc, outcome, memory);
     }
 
-    fn halted(&mut self, pc: u32, first_halted: u32, memory: &Memory) {
+    fn halted(&mut self, pc: Pc, first_halted: NodeId, memory: &Memory) {
         self.reporter.halted(pc, first_halted, memory);
     }
 
-    fn bypassed(&mut self, node: u32, attribute: &'static str, outcome: Outcome) {
+    fn bypassed(&mut self, node: NodeId, attribute: &'static str, outcome: Outcome) {
         self.reporter.bypassed(node, attribute, outcome);
     }
 
-    fn learned(&mut self, node: u32, memory: &Memory) {
+    fn learned(&mut self, node: NodeId, memory: &Memory) {
         self.reporter.learned(node, memory);
     }
 
-    fn fault(&mut self, pc: u32, cause: Cause) {
+    fn fault(&mut self, pc: Pc, cause: Cause) {
         self.reporter.fault(pc, cause);
     }
 

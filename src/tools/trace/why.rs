@@ -4,8 +4,8 @@ use std::fmt;
 
 use super::{Happening, Record};
 use crate::base::error::quote;
-use crate::base::kind::Kind;
-use crate::run::program::{NodeRef, Shape};
+use crate::base::kind::{Flow, Sorting};
+use crate::run::nodes::{NodeRef, NodeTable};
 
 /// The answer of [`Trace::why`](crate::Trace::why); [`Trace`](crate::Trace) has an example. `Display` says it in words.
 #[derive(Clone, Debug)]
@@ -62,13 +62,8 @@ pub(crate) struct Replay<'a> {
 }
 
 impl<'a> Replay<'a> {
-    pub fn new(shape: &Shape) -> Self {
-        Replay {
-            nodes: vec![History::default(); shape.nodes.len()],
-            tick: 0,
-            events: 0,
-            events_before_tick: 0,
-        }
+    pub fn new(tree: &NodeTable) -> Self {
+        Replay { nodes: vec![History::default(); tree.len()], tick: 0, events: 0, events_before_tick: 0 }
     }
 
     pub fn play(&mut self, record: &'a Record) {
@@ -146,10 +141,10 @@ impl<'a> Replay<'a> {
     /// Follows a result down to the node that it came from.
     fn source(&self, node: NodeRef<'a>) -> NodeRef<'a> {
         let Some(result) = self.result(node).filter(|_| self.obstacle(node).is_none()) else { return node };
-        let passed_on = |child| match node.kind() {
-            Kind::Non => true,
-            Kind::ForceSuccess | Kind::ForceFailure | Kind::Loop if *result != Happening::Running => false,
-            _ => self.result(child).is_none_or(|own| own == result),
+        let passed_on = |child| match verdict(node.kind().flow()) {
+            Verdict::Opposite => true,
+            Verdict::Own if *result != Happening::Running => false,
+            Verdict::Own | Verdict::Childs => self.result(child).is_none_or(|own| own == result),
         };
         self.last_child(node, passed_on).map_or(node, |child| self.source(child))
     }
@@ -174,12 +169,13 @@ impl<'a> Replay<'a> {
             );
         }
         let condition = parent.children().next().filter(|&first| self.result(first).is_some());
-        let sibling = match (parent.kind(), condition) {
-            (Kind::IfThenElse | Kind::WhileDoElse, Some(condition)) => condition,
-            (Kind::IfThenElse | Kind::Switch | Kind::Custom | Kind::Utility | Kind::TryCatch, _) => {
+        let flow = parent.kind().flow();
+        let sibling = match condition.filter(|_| matches!(flow, Flow::Asks { .. })) {
+            Some(condition) => condition,
+            None if chooses(flow) => {
                 return (parent, format!("{} chose {} instead", cite(parent), cite(sibling)));
             }
-            _ => sibling,
+            None => sibling,
         };
         let (decider, mut reason) = own_deed(self.source(sibling));
         if decider != sibling {
@@ -192,26 +188,52 @@ impl<'a> Replay<'a> {
     fn is_done(&self, parent: NodeRef<'_>, branch: NodeRef<'_>, sibling: NodeRef<'_>) -> bool {
         let has_ended = self.nodes[branch.index()].ended > self.nodes[parent.index()].ended_before;
         let is_behind = branch.index() < sibling.index();
-        match parent.kind() {
-            Kind::RandomSequence | Kind::RandomSelector | Kind::Utility => has_ended,
-            Kind::Parallel | Kind::ParallelAll => has_ended || is_behind,
-            Kind::IfThenElse => parent.children().next() == Some(branch),
-            Kind::WhileDoElse | Kind::Switch | Kind::Custom | Kind::TryCatch => false,
-            _ => is_behind,
+        match parent.kind().flow() {
+            Flow::List(list) if list.sorting != Sorting::Written => has_ended,
+            Flow::Parallel => has_ended || is_behind,
+            Flow::Asks { again } => !again && parent.children().next() == Some(branch),
+            Flow::Picks | Flow::Game => false,
+            Flow::List(_) | Flow::Repeats { .. } => is_behind,
+            // These have no second child.
+            Flow::Call
+            | Flow::Maps { .. }
+            | Flow::Iterates
+            | Flow::Watches
+            | Flow::Admits { .. }
+            | Flow::Waits
+            | Flow::Condition
+            | Flow::Instant(_) => false,
         }
     }
 }
 
+/// Where the result of a node that has finished comes from.
+enum Verdict {
+    Childs,
+    Opposite,
+    /// It has this result whatever its children did.
+    Own,
+}
+
+fn verdict(flow: Flow) -> Verdict {
+    if let Flow::Maps { success, failure } = flow {
+        return if success == failure { Verdict::Own } else { Verdict::Opposite };
+    }
+    if matches!(flow, Flow::Repeats { ends_on: None, .. }) { Verdict::Own } else { Verdict::Childs }
+}
+
+/// Whether a node goes straight to the child that it wants, and not past those before it.
+fn chooses(flow: Flow) -> bool {
+    let is_scored = flow.list().is_some_and(|list| list.sorting == Sorting::Scored);
+    is_scored || matches!(flow, Flow::Asks { again: false } | Flow::Picks | Flow::Game)
+}
+
 /// Why a node ticked none of its children.
 fn refusal(node: NodeRef<'_>) -> String {
-    let reason = match node.kind() {
-        Kind::Cooldown => "was still cooling down",
-        Kind::Delay => "was still waiting",
-        Kind::Timeout => "ran out of time",
-        Kind::RunOnce => "had already run once",
-        Kind::Precondition | Kind::BlackboardCheck => "found that its condition did not hold",
-        Kind::SkipUnlessUpdated | Kind::WaitValueUpdate => "saw no new value in its key",
-        _ => "ticked none of its children",
+    let reason = if let Flow::Admits { refusal, .. } = node.kind().flow() {
+        refusal
+    } else {
+        "ticked none of its children"
     };
     match &*node.attribute_summary() {
         "" => reason.to_owned(),

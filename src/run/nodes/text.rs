@@ -1,6 +1,6 @@
 //! A tree as lines of text.
 
-use super::{NodeRef, Shape};
+use super::{NodeRef, NodeTable};
 use crate::base::error::{clip, one_line};
 
 const ATTRIBUTE_CHARACTERS: usize = 48;
@@ -17,23 +17,27 @@ impl NodeRef<'_> {
     }
 }
 
-impl Shape {
+impl NodeTable {
     /// What a report calls the tree.
     pub fn title(&self) -> String {
-        one_line(if self.id.is_empty() { self.node(0).file() } else { &self.id })
+        one_line(if self.id.is_empty() { self.root().file() } else { &self.id })
     }
 
     /// One line for each node, with branches drawn before it.
     pub fn lines(&self) -> impl Iterator<Item = String> + '_ {
-        self.all_nodes().map(|node| {
+        self.iter().map(|node| {
             let branch = |(level, above): (usize, NodeRef<'_>)| match (level, above.next_sibling()) {
                 (0, Some(_)) => "├─ ",
                 (0, None) => "└─ ",
                 (_, Some(_)) => "│  ",
                 (_, None) => "   ",
             };
-            let mut branches: Vec<_> =
-                node.ancestors().take_while(|above| above.index > 0).enumerate().map(branch).collect();
+            let mut branches: Vec<_> = node
+                .ancestors()
+                .take_while(|above| above.parent().is_some())
+                .enumerate()
+                .map(branch)
+                .collect();
             branches.reverse();
             format!("{}{node} {}", branches.concat(), node.attribute_summary()).trim_end().to_owned()
         })

@@ -1,9 +1,9 @@
 use std::fmt;
 
-use super::{NONE, NodeInfo, Shape};
+use super::{Description, File, NodeId, NodeTable, Place};
 use crate::base::error::{Diagnostic, one_line};
+use crate::base::index::Id;
 use crate::base::kind::Kind;
-use crate::read::outline::{Dialect, Document, Item, child_indexes};
 
 /// One node of a loaded tree. Each use of a sub-tree has nodes of its own.
 ///
@@ -17,41 +17,51 @@ use crate::read::outline::{Dialect, Document, Item, child_indexes};
 /// ```
 #[derive(Clone, Copy)]
 pub struct NodeRef<'a> {
-    pub(crate) shape: &'a Shape,
-    pub(crate) index: u32,
+    pub(crate) table: &'a NodeTable,
+    pub(crate) id: NodeId,
 }
 
 impl<'a> NodeRef<'a> {
-    pub(crate) fn info(self) -> &'a NodeInfo {
-        &self.shape.nodes[self.index as usize]
+    fn description(self) -> &'a Description {
+        &self.table.descriptions[self.table.nodes[self.id].description]
     }
 
-    pub(crate) fn document(self) -> &'a Document {
-        &self.shape.documents[self.info().document as usize]
+    fn home(self) -> &'a File {
+        &self.table.files[self.description().file]
     }
 
-    pub(crate) fn item(self) -> &'a Item {
-        &self.document().items[self.info().item as usize]
+    /// One past its last descendant.
+    pub(crate) fn end(self) -> NodeId {
+        self.table.nodes[self.id].end
+    }
+
+    pub(crate) fn parent_id(self) -> Option<NodeId> {
+        self.table.nodes[self.id].parent
+    }
+
+    /// Whether it is written in a dialect whose names ignore letter case.
+    pub(crate) fn ignores_case(self) -> bool {
+        self.home().ignores_case
     }
 
     /// Its position in [`Tree::nodes`](crate::Tree::nodes), which lists parents before children.
     pub fn index(self) -> usize {
-        self.index as usize
+        self.id.index()
     }
 
     /// What it is.
     pub fn kind(self) -> Kind {
-        self.info().kind
+        self.table.nodes[self.id].kind
     }
 
     /// Its kind as the file spells it; for a sub-tree, the ID of the tree that it calls.
     pub fn tag(self) -> &'a str {
-        self.document().text(self.item().tag)
+        self.home().text(self.description().tag)
     }
 
     /// Its `name` attribute.
     pub fn name(self) -> Option<&'a str> {
-        Some(self.document().text(self.item().name)).filter(|name| !name.is_empty())
+        Some(self.home().text(self.description().name)).filter(|name| !name.is_empty())
     }
 
     /// Its name, or else its tag.
@@ -61,22 +71,20 @@ impl<'a> NodeRef<'a> {
 
     /// Its other attributes, as names and texts.
     pub fn attributes(self) -> impl Iterator<Item = (&'a str, &'a str)> {
-        let document = self.document();
-        document
-            .attributes(self.item())
-            .iter()
-            .map(|given| (document.text(given.name), document.text(given.value)))
+        let file = self.home();
+        let attributes = &file.attributes[self.description().attributes.range()];
+        attributes.iter().map(|&(name, value)| (file.text(name), file.text(value)))
     }
 
     /// `None` for the root.
     pub fn parent(self) -> Option<NodeRef<'a>> {
-        Some(self.info().parent).filter(|&parent| parent != NONE).map(|parent| self.shape.node(parent))
+        self.parent_id().map(|parent| self.table.node(parent))
     }
 
     /// Its children in order. A sub-tree has one: the root of the tree that it calls.
     pub fn children(self) -> impl Iterator<Item = NodeRef<'a>> + Clone {
-        let shape = self.shape;
-        child_indexes(self.index, |index| shape.nodes[index as usize].end).map(|index| shape.node(index))
+        let table = self.table;
+        table.children(self.id).map(|child| table.node(child))
     }
 
     /// Itself, then its parent, and so on up to the root.
@@ -86,21 +94,24 @@ impl<'a> NodeRef<'a> {
 
     /// Whether `other` is this node or lies below it.
     pub fn contains(self, other: NodeRef<'_>) -> bool {
-        (self.index..self.info().end).contains(&other.index) && self.shape.is_same_tree(other.shape)
+        (self.id..self.end()).contains(&other.id) && self.table.is_same_tree(other.table)
     }
 
     /// The file that it is written in.
     pub fn file(self) -> &'a str {
-        &self.document().source.name
+        &self.home().name
     }
 
     /// Its line in that file, from 1.
     pub fn line(self) -> usize {
-        self.document().source.line(self.item().at.start)
+        match &self.description().place {
+            Place::Written(at) => self.home().source.as_ref().map_or(1, |source| source.line(at.start)),
+            Place::Line(line) => *line as usize,
+        }
     }
 
     pub(crate) fn next_sibling(self) -> Option<NodeRef<'a>> {
-        (self.info().end < self.parent()?.info().end).then(|| self.shape.node(self.info().end))
+        (self.end() < self.parent()?.end()).then(|| self.table.node(self.end()))
     }
 
     /// An attribute that is present and not empty.
@@ -113,17 +124,21 @@ impl<'a> NodeRef<'a> {
         let kind = self.kind();
         self.tag() == text
             || (!kind.is_family() && kind.tags().contains(&text))
-            || (self.document().dialect == Dialect::Behavior && self.tag().eq_ignore_ascii_case(text))
+            || (self.ignores_case() && self.tag().eq_ignore_ascii_case(text))
     }
 
+    /// An error that underlines the node, if its file is at hand.
     pub(crate) fn error(self, message: impl Into<String>) -> Diagnostic {
-        self.document().error(self.item().at, message)
+        match (&self.home().source, &self.description().place) {
+            (Some(source), Place::Written(at)) => source.error(*at, message),
+            _ => Diagnostic::about(self.file(), message),
+        }
     }
 }
 
 impl PartialEq for NodeRef<'_> {
     fn eq(&self, other: &Self) -> bool {
-        self.index == other.index && self.shape.is_same_tree(other.shape)
+        self.id == other.id && self.table.is_same_tree(other.table)
     }
 }
 
@@ -131,7 +146,7 @@ impl Eq for NodeRef<'_> {}
 
 impl std::hash::Hash for NodeRef<'_> {
     fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
-        self.index.hash(state);
+        self.id.hash(state);
     }
 }
 

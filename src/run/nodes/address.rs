@@ -5,8 +5,9 @@
 
 use std::collections::HashMap;
 
-use super::{NodeRef, Shape};
+use super::{NodeId, NodeRef, NodeTable};
 use crate::base::error::{Diagnostic, did_you_mean, list, quote};
+use crate::base::index::Id;
 use crate::base::kind::Kind;
 
 const LISTED_CANDIDATES: usize = 12;
@@ -51,14 +52,14 @@ impl<'a> NodeRef<'a> {
 
     /// Its place among the siblings that have its label, from 1.
     pub(crate) fn ordinal(self) -> u32 {
-        let ordinals = self.shape.ordinals.get_or_init(|| {
+        let ordinals = self.table.ordinals.get_or_init(|| {
             let mut counts = HashMap::new();
             let ordinal = |node: NodeRef<'a>| {
-                *counts.entry((node.info().parent, node.label())).and_modify(|n| *n += 1).or_insert(1)
+                *counts.entry((node.parent_id(), node.label())).and_modify(|n| *n += 1).or_insert(1)
             };
-            self.shape.all_nodes().map(ordinal).collect()
+            self.table.iter().map(ordinal).collect()
         });
-        ordinals[self.index()]
+        ordinals[self.id]
     }
 
     /// Its exact address, such as `/Selector/fight/Shoot[2]`.
@@ -80,29 +81,29 @@ impl<'a> NodeRef<'a> {
         let anchors =
             self.ancestors().skip(1).filter(|node| node.name().is_some() || node.kind() == Kind::SubTree);
         let earlier =
-            self.shape.all_nodes().take(self.index()).filter(|node| node.answers_to(self.label())).count();
+            self.table.iter().take(self.index()).filter(|node| node.answers_to(self.label())).count();
         std::iter::once(label.clone())
             .chain(anchors.take(3).map(|anchor| format!("{}/{label}", escape(anchor.label()))))
             .chain([format!("{label}[{}]", earlier + 1)])
-            .find(|address| self.shape.matches(address) == [self])
+            .find(|address| self.table.matches(address) == [self])
             .unwrap_or_else(|| self.path())
     }
 }
 
-impl Shape {
+impl NodeTable {
     /// Every node that an address matches, in order.
     pub fn matches(&self, address: &str) -> Vec<NodeRef<'_>> {
         if let Some(node) = address.strip_prefix('/').and_then(|exact| self.follow(&split(exact))) {
             return vec![node];
         }
         // A name that happens to hold `/` or `[` needs no escaping when it stands alone.
-        let literal: Vec<_> = self.all_nodes().filter(|node| node.answers_to(address)).collect();
+        let literal: Vec<_> = self.iter().filter(|node| node.answers_to(address)).collect();
         if literal.is_empty() { self.search(&split(address)) } else { literal }
     }
 
     fn follow(&self, segments: &[Segment]) -> Option<NodeRef<'_>> {
         segments.iter().try_fold(None, |parent: Option<NodeRef<'_>>, segment| {
-            let first = parent.map_or(Some(self.node(0)), |parent| parent.children().next());
+            let first = parent.map_or(Some(self.root()), |parent| parent.children().next());
             let siblings = std::iter::successors(first, |node| node.next_sibling());
             siblings
                 .filter(|node| node.label() == segment.text)
@@ -111,28 +112,24 @@ impl Shape {
         })?
     }
 
+    /// Each segment is looked for below the nodes that the one before it found.
     fn search(&self, segments: &[Segment]) -> Vec<NodeRef<'_>> {
-        let mut above: Option<Vec<NodeRef<'_>>> = None;
+        let mut found = Vec::new();
+        let mut ranges = vec![NodeId::ROOT..self.root().end()];
         for segment in segments {
-            let mut found = Vec::new();
-            let mut searched_to = 0;
-            let whole_tree = above.is_none().then_some(0..self.nodes.len() as u32);
-            for range in whole_tree
-                .into_iter()
-                .chain(above.iter().flatten().map(|node| node.index + 1..node.info().end))
-            {
-                let unseen = range.start.max(searched_to)..range.end;
-                found.extend(
-                    unseen.map(|index| self.node(index)).filter(|node| node.answers_to(segment.text.trim())),
-                );
+            found.clear();
+            let mut searched_to = NodeId::ROOT;
+            for range in &ranges {
+                let unseen = range.start.max(searched_to).up_to(range.end).map(|id| self.node(id));
+                found.extend(unseen.filter(|node| node.answers_to(segment.text.trim())));
                 searched_to = searched_to.max(range.end);
             }
-            above = Some(match segment.nth {
-                Some(nth) => found.get(nth.wrapping_sub(1)).copied().into_iter().collect(),
-                None => found,
-            });
+            if let Some(nth) = segment.nth {
+                found = found.get(nth.wrapping_sub(1)).copied().into_iter().collect();
+            }
+            ranges = found.iter().map(|node| node.id.plus(1)..node.end()).collect();
         }
-        above.unwrap_or_default()
+        found
     }
 
     /// The one node that an address matches.
@@ -147,12 +144,12 @@ impl Shape {
     }
 
     pub fn no_match(&self, address: &str) -> Diagnostic {
-        let mut labels: Vec<&str> = self.all_nodes().flat_map(|node| [node.label(), node.tag()]).collect();
+        let mut labels: Vec<&str> = self.iter().flat_map(|node| [node.label(), node.tag()]).collect();
         labels.sort_unstable();
         labels.dedup();
         let segments = split(address.trim_start_matches('/'));
         let nodes_called =
-            |text: &str| self.all_nodes().filter(|node| node.answers_to(text.trim())).collect::<Vec<_>>();
+            |text: &str| self.iter().filter(|node| node.answers_to(text.trim())).collect::<Vec<_>>();
         let help = match segments.iter().find(|segment| nodes_called(&segment.text).is_empty()) {
             Some(unknown) => did_you_mean(&unknown.text, labels.iter().copied())
                 .unwrap_or_else(|| format!("the tree has {}", list(labels.iter().copied()))),

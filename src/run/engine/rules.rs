@@ -1,0 +1,50 @@
+//! Which method carries out which rule.
+
+use super::{Engine, Probe, Ticked, keys};
+use crate::base::status::Outcome::{self, Success};
+use crate::run::leaf::Leaf;
+use crate::run::program::{Control, Frame, Rule};
+
+impl<L: Leaf<W>, W: ?Sized, P: Probe> Engine<'_, L, W, P> {
+    /// `run` is the control's to keep until it ends, and holds two zeros when `is_first`.
+    #[inline(always)]
+    pub(super) fn follow_rule(&mut self, control: &Control, run: &mut Frame, is_first: bool) -> Ticked {
+        match &control.rule {
+            Rule::List { decisive, yields, recall } => {
+                Ok(self.list(control, run, is_first, *decisive, *yields, *recall))
+            }
+            Rule::Ordered { decisive, order } => self.ordered(control, run, is_first, *decisive, order),
+            Rule::Reactive { can_skip, takes_over } => {
+                Ok(self.reactive(&control.regions[0], *can_skip, *takes_over))
+            }
+            Rule::Parallel { successes, failures } => self.parallel(control, *successes, *failures),
+            Rule::ParallelAll { max_failures } => self.parallel_all(control, *max_failures),
+            Rule::IfThenElse => self.if_then_else(control, run),
+            Rule::WhileDoElse => self.while_do_else(control),
+            Rule::Switch { variable, cases } => self.switch(control, run, variable, cases),
+            Rule::TryCatch { .. } => Ok(self.try_catch(control, run)),
+            Rule::Loop(looping) => self.repeat(control, run, looping),
+            Rule::LoopUntil => Ok(self.loop_until(control, run)),
+            Rule::LoopOver(queue) => self.loop_over(control, run, is_first, queue),
+            Rule::Learn { on, target } => Ok(self.learn(control, *on, *target)),
+            Rule::Sleep(time) | Rule::Delay(time) => self.delay(control, run, is_first, *time),
+            Rule::Timeout(time) => self.timeout(control, run, is_first, *time),
+            Rule::Cooldown(time) => self.cooldown(control, *time),
+            Rule::RunOnce { then_skip } => Ok(self.run_once(control, *then_skip)),
+            Rule::Precondition { condition, otherwise } => self.precondition(control, condition, *otherwise),
+            Rule::Check { left, right, as_text, otherwise } => {
+                self.check(control, [left, right], *as_text, *otherwise)
+            }
+            Rule::Updated { slot, otherwise } => Ok(self.updated(control, *slot, *otherwise)),
+            Rule::Constant(outcome) => Ok(*outcome),
+            Rule::Set { slot, value } => keys::set(self.memory.slots_mut(), *slot, value).map(|()| Success),
+            Rule::Unset(slot) => Ok(keys::unset(self.memory.slots_mut(), *slot)),
+            Rule::Script(script) => script.run(self.memory.slots_mut(), &mut self.budget).map(|_| Success),
+            Rule::ScriptCondition(script) => {
+                script.holds(self.memory.slots_mut(), &mut self.budget).map(Outcome::from)
+            }
+            Rule::Guard(conditions) => self.guard(control, is_first, conditions),
+            Rule::Custom(custom) => self.custom(control, run, is_first, *custom),
+        }
+    }
+}

@@ -1,0 +1,155 @@
+//! What each rule needs of the compiler, of profiles and of saves.
+
+use super::rule::{Pace, Recall, Rule, Time};
+use crate::base::status::Outcome;
+
+/// Every field is spelled out for every rule, so that nothing is true of a new one by default.
+#[derive(Clone, Copy)]
+pub(crate) struct Needs {
+    pub children: Ticking,
+    pub skipping: Skipping,
+    pub running: RunState,
+    /// State that outlives a run. It has a frame that nothing else uses.
+    pub lasting: Option<LastingState>,
+}
+
+/// How a control ticks its children.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Ticking {
+    /// One runs at a time, so they share their frames. None is ticked twice in a tick.
+    InTurn,
+    /// As `InTurn`, but one may be ticked again in the same tick.
+    Repeatedly,
+    /// Several may run at once, so each has frames of its own.
+    SideBySide,
+    /// Both side by side and repeatedly.
+    Freely,
+}
+
+/// When a control is skipped.
+#[derive(Clone, Copy)]
+pub(crate) enum Skipping {
+    Never,
+    WithAllChildren,
+    WithAnyChild,
+    ByItself,
+}
+
+/// What a running control remembers, by the name of its [view](super::views).
+#[derive(Clone, Copy)]
+pub(crate) enum RunState {
+    Nothing,
+    ListRun,
+    /// A `ListRun`, and a frame of its own for each place of its `Drawn` order.
+    DrawnList,
+    AtChild,
+    /// Its children's frames say which have finished.
+    FinishedChildren,
+    Progress,
+    Deadline(Time),
+    /// A `Deadline` that a time of zero leaves unset.
+    TimeLimit(Time),
+    /// A `GameRun`, and a frame of its own for a step that is `PutOff`.
+    GameComposite,
+}
+
+/// What a control remembers from one run to the next, by the name of its [view](super::views).
+#[derive(Clone, Copy)]
+pub(crate) enum LastingState {
+    AtChild,
+    CoolingUntil(Time),
+    Succeeded,
+    SeenWrites,
+}
+
+impl Rule {
+    pub fn needs(&self) -> Needs {
+        use RunState::{AtChild, Deadline, DrawnList, FinishedChildren, ListRun, Nothing, Progress};
+        use Skipping::{ByItself, Never, WithAllChildren, WithAnyChild};
+        use Ticking::{Freely, InTurn, Repeatedly, SideBySide};
+        let skips_if = |by_itself: bool| if by_itself { ByItself } else { WithAnyChild };
+        let answering = |otherwise: &Outcome| skips_if(*otherwise == Outcome::Skipped);
+        let (children, skipping, running, lasting) = match self {
+            Rule::List { recall: Recall::Never, .. } => (InTurn, WithAllChildren, ListRun, None),
+            Rule::List { .. } => (InTurn, WithAllChildren, ListRun, Some(LastingState::AtChild)),
+            Rule::Ordered { .. } => (InTurn, WithAllChildren, DrawnList, None),
+            Rule::Reactive { can_skip, .. } => {
+                (InTurn, if *can_skip { ByItself } else { Never }, Nothing, None)
+            }
+            Rule::Parallel { .. } | Rule::ParallelAll { .. } => {
+                (SideBySide, WithAllChildren, FinishedChildren, None)
+            }
+            Rule::IfThenElse | Rule::Switch { .. } => (InTurn, WithAnyChild, AtChild, None),
+            Rule::WhileDoElse => (SideBySide, WithAnyChild, Nothing, None),
+            // Its last child can run, and then again when the node is halted.
+            Rule::TryCatch { .. } => (Repeatedly, WithAnyChild, ListRun, None),
+            Rule::Loop(looping) => {
+                let children = if looping.pace == Pace::AfterEveryRound { InTurn } else { Repeatedly };
+                (children, if looping.passes_skip { WithAnyChild } else { Never }, Progress, None)
+            }
+            Rule::LoopUntil => (Repeatedly, Never, AtChild, None),
+            Rule::LoopOver(queue) => (InTurn, answering(&queue.if_empty), Progress, None),
+            Rule::Sleep(time) | Rule::Delay(time) => (InTurn, WithAnyChild, Deadline(*time), None),
+            Rule::Timeout(time) => (InTurn, WithAnyChild, RunState::TimeLimit(*time), None),
+            Rule::Cooldown(time) => (InTurn, WithAnyChild, Nothing, Some(LastingState::CoolingUntil(*time))),
+            Rule::RunOnce { then_skip } => {
+                (InTurn, skips_if(*then_skip), Nothing, Some(LastingState::Succeeded))
+            }
+            Rule::Precondition { otherwise, .. } | Rule::Check { otherwise, .. } => {
+                (InTurn, answering(otherwise), Nothing, None)
+            }
+            Rule::Updated { otherwise, .. } => {
+                (InTurn, answering(otherwise), Nothing, Some(LastingState::SeenWrites))
+            }
+            Rule::Learn { .. } => (InTurn, WithAnyChild, Nothing, None),
+            Rule::Constant(_)
+            | Rule::Set { .. }
+            | Rule::Unset(_)
+            | Rule::Script(_)
+            | Rule::ScriptCondition(_) => (InTurn, Never, Nothing, None),
+            Rule::Guard(conditions) => {
+                let by_itself = conditions.skip_if.is_some() || conditions.only_while.is_some();
+                (InTurn, skips_if(by_itself), Nothing, None)
+            }
+            Rule::Custom(_) => (Freely, Never, RunState::GameComposite, None),
+        };
+        Needs { children, skipping, running, lasting }
+    }
+}
+
+impl Needs {
+    /// Whether several children may run at once.
+    pub fn is_concurrent(self) -> bool {
+        matches!(self.children, Ticking::SideBySide | Ticking::Freely)
+    }
+
+    /// Whether a child may be ticked twice in one tick.
+    pub fn repeats(self) -> bool {
+        matches!(self.children, Ticking::Repeatedly | Ticking::Freely)
+    }
+
+    /// Whether the control may be skipped, given whether any and all of its children may.
+    pub fn can_skip(self, any_child: bool, all_children: bool) -> bool {
+        match self.skipping {
+            Skipping::Never => false,
+            Skipping::WithAllChildren => all_children,
+            Skipping::WithAnyChild => any_child,
+            Skipping::ByItself => true,
+        }
+    }
+
+    /// How many frames the control has to itself while it runs.
+    pub fn scratch_frames(self, children: usize) -> usize {
+        match self.running {
+            RunState::DrawnList => children,
+            RunState::GameComposite => 1,
+            RunState::Nothing
+            | RunState::ListRun
+            | RunState::AtChild
+            | RunState::FinishedChildren
+            | RunState::Progress
+            | RunState::Deadline(_)
+            | RunState::TimeLimit(_) => 0,
+        }
+    }
+}

@@ -1,0 +1,254 @@
+//! A save as it is stored, and the way to and from a [`Snapshot`]. Nothing else knows the format.
+//!
+//! Postcard knows fields and variants by position, and JSON may bring the version last. So one set of types
+//! reads every version: a new version only adds variants, at the end. [`State::open`] is where what an
+//! older version wrote gets today's meaning.
+
+use serde::{Deserialize, Serialize};
+
+use super::mark::{self, MarkId};
+use super::snapshot::{self, Snapshot};
+use crate::base::index::Id;
+use crate::run::nodes::Digest;
+
+/// The version that a format was written in. It refuses to be read as anything later than `LATEST`.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(try_from = "u32")]
+pub(super) struct Version<const LATEST: u32>(u32);
+
+/// Of a saved agent or squad.
+pub(super) type SaveVersion = Version<1>;
+
+/// Of a saved crowd. Its members are saves with a version of their own.
+pub(super) type CrowdVersion = Version<1>;
+
+impl<const LATEST: u32> Version<LATEST> {
+    pub const LATEST: Self = Version(LATEST);
+}
+
+impl<const LATEST: u32> TryFrom<u32> for Version<LATEST> {
+    type Error = String;
+
+    fn try_from(found: u32) -> Result<Self, String> {
+        if (1..=LATEST).contains(&found) {
+            return Ok(Version(found));
+        }
+        Err(format!("this save has version {found}, and this release of tickwood reads version {LATEST}"))
+    }
+}
+
+/// Nodes are referred to by their position in `nodes`.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename = "Snapshot")]
+pub(super) struct State {
+    clock: u64,
+    random: u64,
+    is_learning: bool,
+    nodes: Vec<Mark>,
+    running: Vec<(u32, Run)>,
+    lasting: Vec<(u32, Lasting)>,
+    keys: Vec<Entry>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+struct Mark {
+    parent: Option<u32>,
+    kind: String,
+    name: String,
+    print: Print,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+struct Print {
+    exact: u64,
+    traits: Vec<u16>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+enum Run {
+    Plain,
+    Leaf { started: u64, state: Option<Stored> },
+    Composite { started: u64, state: Option<Stored>, put_off: Option<(u32, bool)> },
+    List { at: Option<u32>, all_skipped: bool, order: Vec<u32> },
+    Parallel { finished: Vec<(u32, bool)> },
+    Loop { progress: u32 },
+    Timer { deadline: u64 },
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+enum Lasting {
+    Place { at: u32 },
+    Cooldown { until: u64 },
+    Ran { succeeded: bool },
+    Seen { writes: u32 },
+    Memory { value: Stored, on_guard: bool },
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+struct Entry {
+    owner: Option<u32>,
+    name: String,
+    value: Stored,
+    writes: u32,
+    literal: Option<String>,
+}
+
+/// A value.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(super) enum Stored {
+    Unset,
+    Bool(bool),
+    Int(i64),
+    Huge(u64),
+    /// As text, because JSON has no infinity and its readers may round.
+    Real(String),
+    Text(String),
+    /// MessagePack with field names, so that a game's type may gain fields between releases.
+    Typed {
+        name: String,
+        data: Vec<u8>,
+    },
+}
+
+fn number(mark: MarkId) -> u32 {
+    mark.index() as u32
+}
+
+fn mark(number: u32) -> MarkId {
+    MarkId::new(number as usize)
+}
+
+impl State {
+    pub fn new(marks: Vec<mark::Mark>, snapshot: Snapshot<Stored>) -> State {
+        let Snapshot { clock, random, is_learning, running, lasting, keys } = snapshot;
+        State {
+            clock,
+            random,
+            is_learning,
+            nodes: marks.into_iter().map(Mark::new).collect(),
+            running: running.into_iter().map(|(node, run)| (number(node), Run::new(run))).collect(),
+            lasting: lasting.into_iter().map(|(node, state)| (number(node), Lasting::new(state))).collect(),
+            keys: keys.into_iter().map(Entry::new).collect(),
+        }
+    }
+
+    pub fn marks(&self) -> Vec<mark::Mark> {
+        self.nodes.iter().map(Mark::open).collect()
+    }
+
+    /// A node's name, or else its tag.
+    pub fn label(&self, node: MarkId) -> Option<&str> {
+        let Mark { kind, name, .. } = self.nodes.get(node.index())?;
+        let tag = kind.split_once(' ').map_or(&**kind, |(_, tag)| tag);
+        Some(if name.is_empty() { tag } else { name })
+    }
+
+    pub fn open(&self) -> Snapshot<&Stored> {
+        Snapshot {
+            clock: self.clock,
+            random: self.random,
+            is_learning: self.is_learning,
+            running: self.running.iter().map(|(node, run)| (mark(*node), run.open())).collect(),
+            lasting: self.lasting.iter().map(|(node, state)| (mark(*node), state.open())).collect(),
+            keys: self.keys.iter().map(Entry::open).collect(),
+        }
+    }
+}
+
+impl Mark {
+    fn new(mark::Mark { parent, kind, name, digest }: mark::Mark) -> Mark {
+        Mark {
+            parent: parent.map(number),
+            kind,
+            name,
+            print: Print { exact: digest.exact, traits: digest.traits },
+        }
+    }
+
+    fn open(&self) -> mark::Mark {
+        let Mark { parent, kind, name, print: Print { exact, traits } } = self.clone();
+        mark::Mark { parent: parent.map(mark), kind, name, digest: Digest { exact, traits } }
+    }
+}
+
+impl Run {
+    fn new(run: snapshot::Run<Stored>) -> Run {
+        let flagged = |(child, flag)| (number(child), flag);
+        match run {
+            snapshot::Run::Plain => Run::Plain,
+            snapshot::Run::Leaf { started, state } => Run::Leaf { started, state },
+            snapshot::Run::Composite { started, state, put_off } => {
+                Run::Composite { started, state, put_off: put_off.map(flagged) }
+            }
+            snapshot::Run::List { at, all_skipped, order } => {
+                Run::List { at: at.map(number), all_skipped, order: order.into_iter().map(number).collect() }
+            }
+            snapshot::Run::Parallel { finished } => {
+                Run::Parallel { finished: finished.into_iter().map(flagged).collect() }
+            }
+            snapshot::Run::Loop { progress } => Run::Loop { progress },
+            snapshot::Run::Timer { deadline } => Run::Timer { deadline },
+        }
+    }
+
+    fn open(&self) -> snapshot::Run<&Stored> {
+        let flagged = |&(child, flag): &(u32, bool)| (mark(child), flag);
+        match self {
+            Run::Plain => snapshot::Run::Plain,
+            Run::Leaf { started, state } => snapshot::Run::Leaf { started: *started, state: state.as_ref() },
+            Run::Composite { started, state, put_off } => snapshot::Run::Composite {
+                started: *started,
+                state: state.as_ref(),
+                put_off: put_off.as_ref().map(flagged),
+            },
+            Run::List { at, all_skipped, order } => snapshot::Run::List {
+                at: at.map(mark),
+                all_skipped: *all_skipped,
+                order: order.iter().copied().map(mark).collect(),
+            },
+            Run::Parallel { finished } => {
+                snapshot::Run::Parallel { finished: finished.iter().map(flagged).collect() }
+            }
+            &Run::Loop { progress } => snapshot::Run::Loop { progress },
+            &Run::Timer { deadline } => snapshot::Run::Timer { deadline },
+        }
+    }
+}
+
+impl Lasting {
+    fn new(lasting: snapshot::Lasting<Stored>) -> Lasting {
+        match lasting {
+            snapshot::Lasting::Place { at } => Lasting::Place { at: number(at) },
+            snapshot::Lasting::Cooldown { until } => Lasting::Cooldown { until },
+            snapshot::Lasting::Ran { succeeded } => Lasting::Ran { succeeded },
+            snapshot::Lasting::Seen { writes } => Lasting::Seen { writes },
+            snapshot::Lasting::Memory { value, on_guard } => Lasting::Memory { value, on_guard },
+        }
+    }
+
+    fn open(&self) -> snapshot::Lasting<&Stored> {
+        match *self {
+            Lasting::Place { at } => snapshot::Lasting::Place { at: mark(at) },
+            Lasting::Cooldown { until } => snapshot::Lasting::Cooldown { until },
+            Lasting::Ran { succeeded } => snapshot::Lasting::Ran { succeeded },
+            Lasting::Seen { writes } => snapshot::Lasting::Seen { writes },
+            Lasting::Memory { ref value, on_guard } => snapshot::Lasting::Memory { value, on_guard },
+        }
+    }
+}
+
+impl Entry {
+    fn new(snapshot::Entry { owner, name, value, writes, literal }: snapshot::Entry<Stored>) -> Entry {
+        Entry { owner: owner.map(number), name, value, writes, literal }
+    }
+
+    fn open(&self) -> snapshot::Entry<&Stored> {
+        snapshot::Entry {
+            owner: self.owner.map(mark),
+            name: self.name.clone(),
+            value: &self.value,
+            writes: self.writes,
+            literal: self.literal.clone(),
+        }
+    }
+}
