@@ -50,9 +50,11 @@ fn note_state(transcript: &mut Transcript, agent: &Agent<Npc>) {
     transcript
         .note(Topic::State, format!("running {running:?}, fault {fault:?}, {clock:?}, learns {is_learning}"));
     for key in NUMBER_KEYS.into_iter().chain(TEXT_AND_FRACTION_KEYS) {
-        let number = agent.get::<f64>(key).ok();
-        let text = agent.get::<String>(key).ok();
-        transcript.note(Topic::State, format!("key {key}: number {number:?}, text {text:?}"));
+        let value = match agent.get::<f64>(key) {
+            Ok(number) => format!("{number:?}"),
+            Err(_) => format!("{:?}", agent.get::<String>(key).ok()),
+        };
+        transcript.note(Topic::State, format!("key {key}: {value}"));
     }
     transcript.note(Topic::State, format!("key bag: {:?}", agent.get::<Bag>("bag").ok()));
 }
