@@ -74,12 +74,16 @@ const DECORATORS: &[&str] = &[
     "Conduct,script=<0R|0S|0Ra0R|00F|0!>",
 ];
 
+/// Its children have weights, which the order is drawn from in another way.
+const WEIGHTED: &str = "<RandomSequence|RandomSelector>";
+
 /// Each with the fewest and the most children that it is given.
 const COMPOSITES: &[(&str, usize, usize)] = &[
     ("Sequence", 1, 4),
     ("<Fallback|Selector>", 1, 4),
     ("RandomSequence", 2, 4),
     ("RandomSelector", 2, 4),
+    (WEIGHTED, 2, 4),
     ("Utility", 1, 4),
     ("ReactiveSequence", 1, 3),
     ("ReactiveSelector", 2, 4),
@@ -243,7 +247,7 @@ impl Generator {
     fn child_of(&mut self, parent: &str, depth: usize) -> Element {
         let mut child = self.tree(depth);
         match parent {
-            "RandomSequence" | "RandomSelector" => child.add(&self.expand("_weight=<||||5|0.5|0|{a}|3 - c>")),
+            WEIGHTED => child.add(&self.expand("_weight=<||5|0.5|0|{a}|3 - c>")),
             "Utility" => child.add(&self.expand("_score=<1|-1|1.5|2|{a}|b|6 / a>")),
             "ReactiveSelector" if self.below(3) > 0 => {
                 let condition =

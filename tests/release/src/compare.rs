@@ -145,7 +145,11 @@ impl Correction {
 impl Difference<'_> {
     fn describe(&self, origin: &str, before: &[&Line]) -> String {
         let Difference { check, xml, released, today } = self;
-        let context: String = before.iter().map(|line| format!("    both: {line}\n")).collect();
+        let context: String = before
+            .iter()
+            .filter(|line| line.topic != Topic::Printed)
+            .map(|line| format!("    both: {line}\n"))
+            .collect();
         format!("\"{check}\" differs on {origin}:\n{xml}\n{context}released: {released}\n   today: {today}")
     }
 }
