@@ -60,7 +60,7 @@ mod state;
 
 mod tools;
 
-pub use base::error::{Diagnostic, Error};
+pub use base::error::{Diagnostic, Edit, Error};
 pub use base::kind::Kind;
 pub use base::status::Status;
 pub use base::value::{Storable, parse_duration};

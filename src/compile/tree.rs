@@ -6,10 +6,10 @@ use std::sync::Arc;
 
 use serde::de::DeserializeOwned;
 
-use crate::base::error::{Diagnostic, Error, Report};
+use crate::base::error::{Diagnostic, Error};
 use crate::base::value::Storable;
 use crate::compile::bind::{Catalog, Element};
-use crate::compile::lint;
+use crate::compile::lint::Linter;
 use crate::compile::passes::{KnownLeaves, Origin, compile};
 use crate::read::library::{Library, TreeId};
 use crate::read::outline::Node;
@@ -128,13 +128,12 @@ impl<L> Tree<L> {
 
     /// What is suspicious in the tree and its files, such as a node that can never be reached.
     ///
-    /// It is worked out on each call, so a load does not pay for it.
+    /// Notes come last. It is worked out on each call, so a load does not pay for it.
     #[must_use]
     pub fn warnings(&self) -> Vec<Diagnostic> {
-        let mut report = Report::default();
-        report.extend(self.origin.documents.iter().flat_map(|document| &document.warnings).cloned());
-        lint::lint(self.shape(), &self.origin, &mut report);
-        report.into_all()
+        let mut linter = Linter::new(&self.origin.documents, &self.origin.context);
+        linter.tree(&self.program, &self.origin);
+        linter.finish()
     }
 
     /// The compiled program as text. Its form may change in any release.

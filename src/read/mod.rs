@@ -3,6 +3,8 @@
 // A module imports only from those above it.
 pub(crate) mod tokens;
 
+pub(crate) mod markup;
+
 pub(crate) mod outline;
 
 pub(crate) mod xml;

@@ -86,6 +86,18 @@ pub(crate) fn next_token(text: &str, from: usize) -> Result<(Token<'_>, Range<us
     Ok((token, start..start + length))
 }
 
+/// A script's tokens with their places, up to its end or its first error.
+pub(crate) fn tokens(text: &str) -> impl Iterator<Item = (Token<'_>, Range<usize>)> {
+    let all = std::iter::successors(next_token(text, 0).ok(), |(_, last)| next_token(text, last.end).ok());
+    all.take_while(|(token, _)| !matches!(token, Token::End))
+}
+
+/// The operators and brackets among a script's [`tokens`].
+pub(crate) fn symbols(text: &str) -> impl Iterator<Item = (&'static str, Range<usize>)> {
+    tokens(text)
+        .filter_map(|(token, at)| if let Token::Symbol(symbol) = token { Some((symbol, at)) } else { None })
+}
+
 fn is_word_character(character: char) -> bool {
     character.is_alphanumeric() || character == '_'
 }

@@ -2,10 +2,10 @@
 
 use std::collections::HashSet;
 
-use crate::base::error::{Diagnostic, Report, quote};
+use crate::base::error::Diagnostic;
 use crate::base::limits;
 use crate::compile::bind::Element;
-use crate::compile::lint;
+use crate::compile::lint::Linter;
 use crate::compile::passes::{KnownLeaves, Measurer};
 use crate::compile::tree::Tree;
 use crate::read::library::{Library, TreeId};
@@ -13,7 +13,7 @@ use crate::read::outline::Role;
 use crate::tools::mock::{Mock, stand_in};
 
 impl Library {
-    /// Compiles every tree with mocked leaves, and returns all errors, then all warnings.
+    /// Compiles every tree with mocked leaves, and returns all errors, then all warnings, then all notes.
     ///
     /// ```
     /// let mut library = tickwood::Library::new();
@@ -23,14 +23,15 @@ impl Library {
     /// ```
     #[must_use]
     pub fn check(&self) -> Vec<Diagnostic> {
-        let mut report = Report::default();
-        report.extend(self.documents.iter().flat_map(|document| &document.warnings).cloned());
-        report.extend((0..self.documents.len() as u32).filter_map(|index| self.declared_main(index)?.err()));
+        let mut linter = Linter::new(&self.documents, &self.context);
+        linter
+            .report
+            .extend((0..self.documents.len() as u32).filter_map(|index| self.declared_main(index)?.err()));
         let trees = match self.trees_to_check() {
             Ok(trees) => trees,
             Err(error) => {
-                report.push(error);
-                return report.into_all();
+                linter.report.push(error);
+                return linter.finish();
             }
         };
         // Nothing runs here, so a composite that the palette describes needs no stand-in, nor its warning.
@@ -43,20 +44,15 @@ impl Library {
         };
         for tree in trees {
             match Tree::compile(self, tree, KnownLeaves { catalog: None, is_open: true }, bind) {
-                Ok(tree) => lint::lint(tree.shape(), &tree.origin, &mut report),
-                Err(error) => report.extend(error.diagnostics().iter().cloned()),
+                Ok(tree) => linter.tree(&tree.program, &tree.origin),
+                Err(error) => linter.report.extend(error.diagnostics().iter().cloned()),
             }
-            if report.is_full() {
+            if linter.report.is_full() {
                 break;
             }
         }
-        for tree in self.unused_trees() {
-            let (document, definition) = self.definition(tree);
-            report.warn(|| {
-                document.error(definition.at, format!("the tree {} is not used", quote(self.id_of(tree))))
-            });
-        }
-        report.into_all()
+        linter.unused_trees(self);
+        linter.finish()
     }
 
     /// Sub-trees are checked where they are used, because their keys mean nothing elsewhere.

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use serde::de::DeserializeOwned;
 
-use crate::base::error::{Error, did_you_mean, quote};
+use crate::base::error::{Error, Warning, closest, did_you_mean, quote};
 use crate::base::kind::Kind;
 use crate::base::status::Status;
 use crate::base::value::ValueError;
@@ -159,13 +159,13 @@ pub(crate) fn stand_in(element: &mut Element<'_>) -> Mock {
     let children = element.take_children();
     if children > 0 {
         let (document, item, tag) = (element.document, element.item, element.tag());
-        element.wiring.warn(&|| {
-            let (reason, help) = match Kind::from_tag(tag) {
-                Some(_) => ("is the game's own node", None),
-                None => ("is not built in", did_you_mean(tag, Kind::all_tags())),
-            };
+        let is_builtins_name = Kind::from_tag(tag).is_some();
+        let meant = closest(tag, Kind::suggested_tags().filter(|_| !is_builtins_name));
+        let topic = if meant.is_some() { Warning::MisspeltNode.into() } else { Warning::StandIn.as_note() };
+        element.wiring.warn(topic, &|| {
+            let reason = if is_builtins_name { "is the game's own node" } else { "is not built in" };
             let message = format!("{} {reason}, so without the game it runs as a `Sequence`", quote(tag));
-            document.error(item.at, message).maybe_help(help)
+            document.suggest_node(document.error(item.at, message), item, meant)
         });
     }
     Mock(Role::StandIn { children })

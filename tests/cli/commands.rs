@@ -80,6 +80,7 @@ fn check_tells_warnings_from_errors() {
         ("guard.xml", GUARD),
         ("nodes.xml", "<root><TreeNodesModel><Action ID='Patrol'/></TreeNodesModel></root>"),
         ("warned.xml", &tree("<Selector><AlwaysSuccess/><A/></Selector>")),
+        ("noted.xml", &tree("<Combo><A/></Combo>")),
         ("open.xml", "<root>"),
     ]);
     assert_eq!(desk.output("check guard.xml nodes.xml"), "1 tree in 2 files: 0 errors, 0 warnings\n");
@@ -87,6 +88,8 @@ fn check_tells_warnings_from_errors() {
     let warning = desk.assert_says("check warned.xml", 0, "warning: `A` can never be reached");
     assert!(!warning.contains('\u{1b}'), "no colour in a pipe");
     desk.assert_says("check warned.xml --deny-warnings", 1, "warning:");
+    desk.assert_says("check noted.xml --deny-warnings", 0, "[stand-in]");
+
     desk.assert_says("check guard.xml --palette nodes.xml", 1, "error: there is no leaf `Shoot`");
     desk.assert_says("check guard.xml --palette guard.xml", 1, "there is no `TreeNodesModel`");
     assert!(

@@ -1,14 +1,18 @@
 //! Errors and warnings that point into a file.
 
 mod diagnostic;
+mod edit;
 mod source;
+mod warning;
 mod wording;
 
 use std::collections::HashSet;
 use std::fmt;
 
 pub use diagnostic::Diagnostic;
+pub use edit::Edit;
 pub(crate) use source::{Source, Span};
+pub(crate) use warning::{ALLOW, Allowed, Quota, Topic, Warning};
 pub(crate) use wording::{clip, closest, did_you_mean, list, one_line, quote, short_type_name, wrong_arity};
 
 use crate::base::limits;
@@ -74,29 +78,36 @@ impl fmt::Debug for Error {
 pub(crate) struct Report {
     errors: Vec<Diagnostic>,
     warnings: Vec<Diagnostic>,
+    notes: Vec<Diagnostic>,
     seen: HashSet<Diagnostic>,
+    /// The file and the message of each note. Once in a file is enough for those.
+    noted: HashSet<(String, String)>,
+    quota: Quota,
 }
 
 impl Report {
     pub fn push(&mut self, diagnostic: Diagnostic) {
-        let (kept, limit) = match diagnostic.is_warning() {
-            true => (&mut self.warnings, limits::WARNINGS),
-            false => (&mut self.errors, limits::ERRORS),
+        let (kept, limit) = match diagnostic.topic() {
+            None => (&mut self.errors, limits::ERRORS),
+            Some(topic) if topic.is_note => (&mut self.notes, limits::WARNINGS),
+            Some(_) => (&mut self.warnings, limits::WARNINGS),
         };
-        if kept.len() < limit && self.seen.insert(diagnostic.clone()) {
+        let is_new = match diagnostic.is_note() {
+            _ if kept.len() >= limit => return,
+            true => self.noted.insert((diagnostic.file().to_owned(), diagnostic.message().to_owned())),
+            false => self.seen.insert(diagnostic.clone()),
+        };
+        if is_new {
             kept.push(diagnostic);
         }
     }
 
-    /// Builds the warning only while there is room for it.
-    pub fn warn(&mut self, warning: impl FnOnce() -> Diagnostic) {
-        if self.wants_warnings() {
-            self.push(warning().into_warning());
+    /// `word` is called only while there may be room for its message.
+    pub fn warn(&mut self, topic: impl Into<Topic>, word: impl FnOnce() -> Diagnostic) {
+        let topic = topic.into();
+        if self.quota.take(topic) {
+            self.push(word().into_warning(topic));
         }
-    }
-
-    pub fn wants_warnings(&self) -> bool {
-        self.warnings.len() < limits::WARNINGS
     }
 
     pub fn extend(&mut self, diagnostics: impl IntoIterator<Item = Diagnostic>) {
@@ -115,14 +126,15 @@ impl Report {
     pub fn finish(self) -> Result<Vec<Diagnostic>, Error> {
         match self.has_errors() {
             true => Err(Error { diagnostics: in_file_order(self.errors) }),
-            false => Ok(in_file_order(self.warnings)),
+            false => Ok(self.into_all()),
         }
     }
 
-    /// The errors, then the warnings.
+    /// The errors, then the warnings, then the notes.
     pub fn into_all(self) -> Vec<Diagnostic> {
         let mut all = in_file_order(self.errors);
         all.extend(in_file_order(self.warnings));
+        all.extend(in_file_order(self.notes));
         all
     }
 }

@@ -1,6 +1,7 @@
 use std::ops::Range;
 use std::sync::OnceLock;
 
+use super::Edit;
 use super::diagnostic::{Diagnostic, Place};
 
 /// Characters of a long line that are shown on either side of the start of an underline.
@@ -16,6 +17,11 @@ pub(crate) struct Span {
 impl Span {
     pub fn new(start: usize, length: usize) -> Span {
         Span { start: start as u32, end: (start + length) as u32 }
+    }
+
+    /// Where a slice of a text stands in it.
+    pub fn of(slice: &str, text: &str) -> Span {
+        Span::new(slice.as_ptr() as usize - text.as_ptr() as usize, slice.len())
     }
 
     #[inline]
@@ -59,6 +65,10 @@ impl Source {
         self.line_starts().partition_point(|&start| start <= offset)
     }
 
+    pub fn edit(&self, span: Span, text: impl Into<String>) -> Edit {
+        Edit { file: self.name.clone(), range: span.range(), text: text.into() }
+    }
+
     pub fn error(&self, span: Span, message: impl Into<String>) -> Diagnostic {
         let start = self.text.len().min(span.start as usize);
         let start = (0..=start).rev().find(|&at| self.text.is_char_boundary(at)).unwrap_or(0);
@@ -75,6 +85,12 @@ impl Source {
                 underline.end = excerpt.len();
             }
         }
-        Diagnostic::about(&self.name, message).at(Place { line, column, excerpt, underline })
+        Diagnostic::about(&self.name, message).at(Place {
+            offset: span.start,
+            line,
+            column,
+            excerpt,
+            underline,
+        })
     }
 }

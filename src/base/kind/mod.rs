@@ -23,6 +23,11 @@ impl Kind {
         Kind::ALL.iter().flat_map(|kind| kind.tags().iter().copied())
     }
 
+    /// The spellings that a message may suggest, which BehaviorTree.CPP's old misspelling is not among.
+    pub(crate) fn suggested_tags<'a>() -> impl Iterator<Item = &'a str> {
+        Kind::all_tags().filter(|&tag| tag != "RetryUntilSuccesful")
+    }
+
     /// The fewest and the most children.
     pub(crate) fn arity(self) -> (u32, u32) {
         self.row().children

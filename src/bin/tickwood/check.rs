@@ -11,7 +11,7 @@ use crate::sources::Sources;
 #[derive(Args)]
 #[command(after_help = "Example:\n  tickwood check ai/ --palette nodes.xml --key health")]
 pub struct Check {
-    /// Exit with status 1 after a warning too
+    /// Exit with status 1 after a warning too, though not after a note
     #[arg(long)]
     deny_warnings: bool,
 
@@ -24,15 +24,17 @@ impl Check {
         let library = self.sources.load()?;
         let found = library.check();
         print_diagnostics(&found);
-        let warnings = found.iter().filter(|diagnostic| diagnostic.is_warning()).count();
-        let errors = found.len() - warnings;
+        let errors = found.iter().filter(|diagnostic| !diagnostic.is_warning()).count();
+        let notes = found.iter().filter(|diagnostic| diagnostic.is_note()).count();
+        let warnings = found.len() - errors - notes;
         let written = writeln!(
             out,
-            "{} in {}: {}, {}",
+            "{} in {}: {}, {}{}",
             counted(library.ids().count(), "tree"),
             counted(library.files().count(), "file"),
             counted(errors, "error"),
             counted(warnings, "warning"),
+            if notes > 0 { format!(", {}", counted(notes, "note")) } else { String::new() },
         );
         match errors > 0 || (self.deny_warnings && warnings > 0) {
             true => Err(Failure::Reported),

@@ -1,7 +1,7 @@
 use serde::de::DeserializeOwned;
 
 use super::attribute::{Field, Given};
-use crate::base::error::{Diagnostic, Error, did_you_mean, list, quote};
+use crate::base::error::{Diagnostic, Error, Topic, list, quote};
 use crate::base::kind::Kind;
 use crate::base::value::{Access, SlotId, Value, ValueError};
 use crate::read::outline::{Attribute, Dialect, Document, Item};
@@ -19,7 +19,7 @@ pub(crate) trait Wiring {
     /// Adds to the error of such a literal which `SubTree` gave it.
     fn passed_in(&self, slot: SlotId, error: ValueError) -> ValueError;
     fn constant(&self, name: &str) -> Option<&Value>;
-    fn warn(&mut self, warning: &dyn Fn() -> Diagnostic);
+    fn warn(&mut self, topic: Topic, word: &dyn Fn() -> Diagnostic);
 }
 
 /// One of the game's nodes as it stands in a file, handed to the function that makes a leaf of it.
@@ -127,12 +127,14 @@ pub(crate) fn is_editors_attribute(name: &str) -> bool {
 /// The error for a tag that is neither built in nor among the game's `names`.
 pub(crate) fn unknown_node(document: &Document, item: &Item, names: &[&str]) -> Diagnostic {
     let tag = document.text(item.tag);
-    let builtins = Kind::all_tags().filter(|_| document.dialect != Dialect::Behavior);
+    let builtins = Kind::suggested_tags().filter(|_| document.dialect != Dialect::Behavior);
     let is_tree = document.definitions.iter().any(|definition| document.text(definition.id) == tag);
-    let help = did_you_mean(tag, names.iter().copied().chain(builtins)).unwrap_or_else(|| match is_tree {
+    let help = match is_tree {
         true => format!("to run that tree, write `<SubTree ID=\"{tag}\"/>`"),
         false => format!("the game has {}", list(names.iter().copied())),
-    });
+    };
     let what = if item.children == 0 { "leaf" } else { "node" };
-    document.error(item.at, format!("there is no {what} {}", quote(tag))).with_help(help)
+    let error = document.error(item.at, format!("there is no {what} {}", quote(tag))).with_help(help);
+    let error = error.with_edits(is_tree.then(|| document.make_call(item)).flatten());
+    document.suggest_node(error, item, names.iter().copied().chain(builtins))
 }

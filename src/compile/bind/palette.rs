@@ -5,7 +5,7 @@ use serde::de::DeserializeOwned;
 use super::catalog::{Catalog, Entry};
 use super::probe::Found;
 use super::{Element, Wiring};
-use crate::base::error::{Diagnostic, Error, did_you_mean, quote, short_type_name};
+use crate::base::error::{Diagnostic, Error, Topic, did_you_mean, quote, short_type_name};
 use crate::base::value::{Access, SlotId, Value, ValueError};
 use crate::read::outline::{Attribute, Demands, Model, Palette, PortModel, Role};
 use crate::read::xml;
@@ -113,5 +113,5 @@ impl Wiring for Unwired {
         None
     }
 
-    fn warn(&mut self, _: &dyn Fn() -> Diagnostic) {}
+    fn warn(&mut self, _: Topic, _: &dyn Fn() -> Diagnostic) {}
 }

@@ -8,7 +8,7 @@ use super::attribute::{Field, Given};
 use super::catalog::{BARE_VALUE, Catalog, Entry};
 use super::probe::Found;
 use super::{Element, unknown_node};
-use crate::base::error::{Diagnostic, Error, closest, list, quote};
+use crate::base::error::{Diagnostic, Error, Warning, closest, list, quote};
 use crate::base::value::ValueError;
 use crate::read::outline::Attribute;
 
@@ -93,7 +93,7 @@ impl Attempt {
             {
                 Some(field) => self.fields.push((field, Given::Text(*attribute))),
                 // The authors' editor leaves attributes of its own on leaves.
-                None if is_loose => element.wiring.warn(&unknown),
+                None if is_loose => element.wiring.warn(Warning::UnknownAttribute.into(), &unknown),
                 None => self.errors.push(unknown()),
             }
         }

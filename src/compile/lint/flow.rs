@@ -1,6 +1,6 @@
 //! Nodes that never run, and conditions that are not asked when they should be.
 
-use super::model;
+use super::models::model;
 use crate::base::error::{Diagnostic, quote};
 use crate::base::index::Table;
 use crate::base::kind::{Endless, Flow, Kind, List, Rechecks, Sorting};
@@ -135,7 +135,7 @@ impl<'a> Forecast<'a> {
         })
     }
 
-    pub fn unreachable_child(&self, node: NodeRef<'_>) -> Option<Diagnostic> {
+    pub fn unreachable_child<'n>(&self, node: NodeRef<'n>) -> Option<(NodeRef<'n>, Diagnostic)> {
         let list = node.kind().flow().list().filter(|list| list.sorting == Sorting::Written)?;
         let goes_on_after_success = list.decisive == Failure;
         let lets_pass = |child: Results| {
@@ -153,7 +153,7 @@ impl<'a> Forecast<'a> {
             quote(blocker.label()),
             blocker.line()
         );
-        Some(next.error(format!("{} can never be reached", quote(next.label()))).with_help(help))
+        Some((next, next.error(format!("{} can never be reached", quote(next.label()))).with_help(help)))
     }
 
     /// The first child of a branch, if it may be a condition for the rest.

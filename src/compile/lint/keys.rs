@@ -1,9 +1,9 @@
 //! Keys that nothing writes, and keys of several types.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeSet, HashSet};
 
-use super::model;
-use crate::base::error::{Diagnostic, Report, did_you_mean, quote};
+use super::findings::Findings;
+use crate::base::error::{Diagnostic, Warning, did_you_mean, quote};
 use crate::base::index::Table;
 use crate::base::kind::Kind;
 use crate::base::limits;
@@ -14,7 +14,7 @@ use crate::read::outline::Dialect;
 use crate::run::nodes::{NodeId, NodeRef};
 use crate::run::program::{KeyInfo, Shape};
 
-pub(super) fn never_written(shape: &Shape, origin: &Origin, report: &mut Report) {
+pub(super) fn never_written(shape: &Shape, origin: &Origin, findings: &mut Findings<'_>) {
     let is_games = |key: &KeyInfo| {
         key.owner.is_none()
             && (key.name.starts_with('$') || origin.context.declared_keys.contains(&*key.name))
@@ -39,7 +39,7 @@ pub(super) fn never_written(shape: &Shape, origin: &Origin, report: &mut Report)
         {
             continue;
         }
-        report.warn(|| {
+        findings.warn_at(Warning::UnwrittenKey, node, (used.at, key.hash), || {
             let nearby = written.range((key.owner, "")..).take_while(|(scope, _)| *scope == key.owner);
             let names = nearby.map(|&(_, name)| name).take(limits::SUGGESTED_FROM);
             let help = did_you_mean(&key.name, names).unwrap_or_else(|| likely_writer(key, node, origin));
@@ -89,57 +89,4 @@ pub(super) fn half_braced(node: NodeRef<'_>, origin: &Origin) -> Option<Diagnost
                 .with_help(format!("write {}", quote(&format!("{{{name}}}"))))
         })
     })
-}
-
-fn is_cpp_number(name: &str) -> bool {
-    let is_number_word = |word: &str| {
-        let word = word
-            .trim_start_matches("std::")
-            .trim_start_matches('u')
-            .trim_end_matches("_t")
-            .trim_end_matches(char::is_numeric);
-        matches!(word, "int" | "nsigned" | "float" | "double" | "long" | "short" | "size")
-    };
-    name.split(' ').all(is_number_word)
-}
-
-/// Keys that the palette's ports give several types. Real files do this, so it is no error.
-pub(super) fn conflicting_types(shape: &Shape, origin: &Origin, report: &mut Report) {
-    let mut first_types: HashMap<SlotId, (&str, NodeRef<'_>)> = HashMap::new();
-    let mut places = HashSet::new();
-    for used in &shape.uses {
-        let node = shape.nodes.node(used.node);
-        let given = origin
-            .document(node)
-            .attributes(origin.item(node))
-            .iter()
-            .find(|given| given.value_at == used.at);
-        let port = given
-            .zip(model(node, origin))
-            .and_then(|(given, model)| model.port(origin.document(node).text(given.name)));
-        let Some(here) =
-            port.and_then(|port| port.type_name.as_deref()).filter(|name| !name.starts_with("BT::Any"))
-        else {
-            continue;
-        };
-        let (there, first) = *first_types.entry(used.slot).or_insert((here, node));
-        if here != there
-            && !(is_cpp_number(here) && is_cpp_number(there))
-            && places.insert((origin.items[node.id].document, used.at))
-        {
-            report.warn(|| {
-                let key = quote(&shape.keys[used.slot].name);
-                origin.document(node).error(
-                    used.at,
-                    format!(
-                        "the key {key} is {} here, but {} at {}:{}",
-                        quote(here),
-                        quote(there),
-                        first.file(),
-                        first.line()
-                    ),
-                )
-            });
-        }
-    }
 }

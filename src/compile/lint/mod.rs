@@ -1,60 +1,77 @@
 //! Warnings about trees that load, but probably do not do what their designer meant.
 
+mod files;
+mod findings;
 mod flow;
 mod keys;
+mod models;
 
-use std::collections::HashSet;
+use std::sync::Arc;
 
-use crate::base::error::{Diagnostic, Report, quote, wrong_arity};
-use crate::compile::bind::is_editors_attribute;
+use crate::base::error::{Diagnostic, Report, Warning, quote};
 use crate::compile::passes::Origin;
-use crate::read::outline::{Model, Role};
-use crate::run::nodes::NodeRef;
-use crate::run::program::Shape;
+use crate::read::library::{Context, Library};
+use crate::read::outline::Document;
+use crate::run::program::Program;
+use files::Files;
+use findings::{Findings, Given};
 
-pub(crate) fn lint(shape: &Shape, origin: &Origin, report: &mut Report) {
-    report.extend(origin.warnings.iter().cloned());
-    let forecast = flow::Forecast::of(&shape.nodes, origin);
-    let mut seen = HashSet::new();
-    for node in shape.nodes.iter() {
-        // A guard's fate depends on what stands above its tree; the rest is the same in every use.
-        if report.wants_warnings() && seen.insert((origin.items[node.id], flow::stands_under_reactive(node)))
-        {
+/// Goes through a library's files, and then through any number of its compiled trees.
+pub(crate) struct Linter<'a> {
+    /// It takes errors too, so that one list holds all.
+    pub report: Report,
+    files: Files<'a>,
+    given: Given,
+}
+
+impl<'a> Linter<'a> {
+    pub fn new(documents: &'a [Arc<Document>], _context: &'a Context) -> Self {
+        let (files, mut report) = (Files::of(documents), Report::default());
+        files.lint(&mut report);
+        Linter { report, files, given: Given::default() }
+    }
+
+    pub fn tree<L>(&mut self, program: &Program<L>, origin: &Origin) {
+        let shape = &*program.shape;
+        let findings =
+            &mut Findings::new(&shape.nodes, origin, &self.files, &mut self.given, &mut self.report);
+        findings.add_compilers();
+        let forecast = flow::Forecast::of(&shape.nodes, origin);
+        for node in shape.nodes.iter() {
+            if let Some((child, found)) = forecast.unreachable_child(node) {
+                findings.warn(Warning::Unreachable, child, || found);
+            }
             let found = [
-                forecast.unreachable_child(node),
-                forecast.stale_guard(node),
-                forecast.starved_branch(node),
-                keys::half_braced(node, origin),
+                (Warning::StaleGuard, forecast.stale_guard(node)),
+                (Warning::StarvedBranch, forecast.starved_branch(node)),
+                (Warning::MissingBrace, keys::half_braced(node, origin)),
             ];
-            report.extend(
-                found.into_iter().flatten().chain(against_model(node, origin)).map(Diagnostic::into_warning),
-            );
+            for (warning, found) in found {
+                found.into_iter().for_each(|found| findings.warn(warning, node, || found));
+            }
+            models::against_model(node, origin, findings);
+        }
+        keys::never_written(shape, origin, findings);
+        models::conflicting_types(shape, origin, findings);
+    }
+
+    /// The game may start such a tree by its ID, so it is only a note.
+    pub fn unused_trees(&mut self, library: &Library) {
+        for tree in library.unused_trees() {
+            let (document, definition) = library.definition(tree);
+            if !self.files.allowed_at(tree.document, definition.at).has(Warning::UnusedTree) {
+                self.report.warn(Warning::UnusedTree.as_note(), || {
+                    let message = format!("the tree {} is not used", quote(library.id_of(tree)));
+                    document
+                        .error(definition.at, message)
+                        .with_help("unless the game starts it by its ID, call it or delete it")
+                });
+            }
         }
     }
-    keys::never_written(shape, origin, report);
-    keys::conflicting_types(shape, origin, report);
-}
 
-/// What the palette says of one of the game's nodes.
-fn model<'a>(node: NodeRef<'_>, origin: &'a Origin) -> Option<&'a Model> {
-    origin.context.palette.nodes.get(node.tag()).filter(|_| !node.kind().is_builtin())
-}
-
-/// Differences between a node and its model.
-fn against_model(node: NodeRef<'_>, origin: &Origin) -> Vec<Diagnostic> {
-    let Some(model) = model(node, origin) else { return Vec::new() };
-    let (document, item) = (origin.document(node), origin.item(node));
-    let ports: Vec<&str> = model.ports.iter().map(|port| port.name.as_str()).collect();
-    let undeclared = document.attributes(item).iter().filter(|given| {
-        let name = document.text(given.name);
-        !is_editors_attribute(name) && !given.value.is_empty() && !ports.contains(&name)
-    });
-    let (fewest, most) = match model.role {
-        Role::Control => (1, usize::MAX),
-        Role::Decorator => (1, 1),
-        _ => (0, 0),
-    };
-    let arity = wrong_arity(item.children as usize, fewest, most)
-        .map(|message| node.error(format!("by the palette, {} {message}", quote(node.tag()))));
-    undeclared.map(|given| document.unknown_attribute(item, given, &ports)).chain(arity).collect()
+    /// The errors, then the warnings, then the notes.
+    pub fn finish(self) -> Vec<Diagnostic> {
+        self.report.into_all()
+    }
 }

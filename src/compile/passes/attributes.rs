@@ -1,13 +1,13 @@
 //! Reading a built-in's attributes: numbers, times, keys and scripts.
 
 use super::site::Site;
-use crate::base::error::{Span, closest, quote};
+use crate::base::error::{Span, Warning, closest, quote};
 use crate::base::status::Outcome;
 use crate::base::value::{Access, SlotId, Value, ValueError, parse_literal, read_duration};
 use crate::compile::bind::Wiring;
 use crate::compile::script::Names;
 use crate::read::outline::{Attribute, key_reference};
-use crate::read::tokens::SyntaxError;
+use crate::read::tokens::{SyntaxError, symbols};
 use crate::run::program::{Count, Operand, Time};
 use crate::run::script::Script;
 
@@ -38,8 +38,10 @@ impl<'a> Site<'_, 'a> {
     /// The slot of an attribute that names a key, with or without braces.
     pub fn named_key(&mut self, attribute: &Attribute, access: Access) -> SlotId {
         if attribute.value.is_empty() {
-            self.warn(|site| {
-                site.document.error(attribute.name_at, "this attribute should name a key, but is empty")
+            self.warn(Warning::EmptyKey, |site| {
+                site.document
+                    .error(attribute.name_at, "this attribute should name a key, but is empty")
+                    .with_help("write the key's name between the quotes")
             });
         }
         self.key(attribute, access)
@@ -142,13 +144,16 @@ impl<'a> Site<'_, 'a> {
     pub fn condition(&mut self, attribute: &Attribute) -> Option<Script> {
         let script = self.script(attribute)?;
         if script.ends_in_assignment() {
-            self.warn(|site| {
+            self.warn(Warning::AssigningCondition, |site| {
+                let signs = symbols(site.text(attribute)).filter(|(symbol, _)| *symbol == "=");
+                let sign = signs.last().map(|(_, range)| site.document.place_within(attribute, range));
                 site.document
                     .error(attribute.value_at, "this condition assigns a value")
                     .with_help("compare with `==`")
+                    .with_edit(sign.map(|at| site.document.replace(at, "==")))
             });
         } else if script.drops_a_value() {
-            self.warn(|site| {
+            self.warn(Warning::UnusedValue, |site| {
                 site.document
                     .error(attribute.value_at, "only the last part of this condition counts")
                     .with_help("join the parts with `&&` or `||`")

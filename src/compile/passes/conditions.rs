@@ -1,7 +1,7 @@
 //! The attributes that any node may have: its pre- and post-conditions, and its rank among its siblings.
 
 use super::site::Site;
-use crate::base::error::{closest, quote};
+use crate::base::error::{Warning, closest, quote};
 use crate::base::kind::{CHILD_ATTRIBUTES, GUARD_ATTRIBUTES, Kind, Sorting};
 use crate::base::value::ValueError;
 use crate::run::program::Conditions;
@@ -33,7 +33,10 @@ impl Site<'_, '_> {
             if let Some(meant) = closest(name, known()).filter(is_slip) {
                 let error =
                     self.document.error(attribute.name_at, format!("there is no attribute {}", quote(name)));
-                self.refuse(error.with_help(format!("did you mean `{meant}`?")));
+                let is_free = self.document.find_attribute(self.item, meant).is_none();
+                self.refuse(
+                    error.suggest(meant, is_free.then(|| self.document.replace(attribute.name_at, meant))),
+                );
             }
         }
     }
@@ -68,8 +71,11 @@ impl Site<'_, '_> {
             CHILD_ATTRIBUTES.into_iter().zip(["`RandomSelector` or `RandomSequence`", "`Utility`"])
         {
             if let Some(unread) = self.get(name).filter(|_| name != wanted) {
-                self.warn(|site| {
-                    site.document.error(unread.name_at, format!("`{name}` has no effect outside a {reader}"))
+                self.warn(Warning::IgnoredAttribute, |site| {
+                    site.document
+                        .error(unread.name_at, format!("`{name}` has no effect outside a {reader}"))
+                        .with_help("delete it, or change the node above")
+                        .with_edit(site.document.remove_attribute(unread))
                 });
             }
         }

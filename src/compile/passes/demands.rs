@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::site::Site;
-use crate::base::error::closest;
+use crate::base::error::{Warning, closest};
 use crate::base::value::{Value, ValueError, is_number_type, parse_literal};
 use crate::compile::bind::{Wiring, is_editors_attribute};
 use crate::read::outline::{Attribute, Demands, Dialect, key_reference};
@@ -57,7 +57,7 @@ impl Site<'_, '_> {
             && text.starts_with(char::is_uppercase)
             && !text.contains(char::is_lowercase);
         match checked {
-            Err(error) if may_be_constant => self.warn(|site| {
+            Err(error) if may_be_constant => self.warn(Warning::UnknownConstant, |site| {
                 let error = error.with_help("if it is the game's constant, say so with `--const`");
                 site.document.bad_value(attribute, error)
             }),

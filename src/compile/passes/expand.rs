@@ -9,7 +9,7 @@ use super::rules::{Behaviour, ChildFacts, Placement};
 use super::scope::{ScopeId, Scopes};
 use super::site::{Site, Unit};
 use super::{KnownLeaves, LeafId, learn};
-use crate::base::error::Error;
+use crate::base::error::{ALLOW, Error};
 use crate::base::index::{Id, Table};
 use crate::base::kind::{Kind, Sorting};
 use crate::base::value::{Slot, SlotId};
@@ -90,12 +90,12 @@ pub(super) fn expand(
     expander.tree(tree, Scopes::ROOT, None, Placement::Plain);
 
     let Expander { unit, drafts, mut controls, customs, .. } = expander;
-    let Unit { keys, nodes, items, mut report, .. } = unit;
+    let Unit { keys, nodes, items, mut report, warnings, .. } = unit;
     let (documents, context) = (library.documents.clone(), Arc::clone(&library.context));
-    let mut origin = Origin { documents, context, items, warnings: Vec::new() };
+    let origin = Origin { documents, context, items, warnings: warnings.found };
     settle_literals(&keys, &mut controls);
     learn::resolve_targets(&nodes, &origin, &mut controls, &mut report);
-    origin.warnings = report.finish()?;
+    report.finish()?;
     let slots = keys.slots();
     Ok((Expanded { nodes, drafts, controls, customs, keys: keys.infos, uses: keys.uses, slots }, origin))
 }
@@ -132,6 +132,8 @@ impl Expander<'_, '_> {
                 let attributes = document.attributes(item).iter();
                 let attributes =
                     attributes.map(|given| (document.text(given.name), document.text(given.value)));
+                // Saves, baselines and reloads go by these texts, and `_allow` must not matter to them.
+                let attributes = attributes.filter(|&(name, _)| name != ALLOW);
                 let (tag, name) = (document.text(item.tag), document.text(item.name));
                 nodes.describe((file, Place::Written(item.at)), tag, name, attributes);
             }

@@ -3,7 +3,7 @@
 use super::origin::ItemRef;
 use super::site::{Site, Unit};
 use super::{KnownLeaves, LeafId};
-use crate::base::error::{Diagnostic, Error, list, quote, wrong_arity};
+use crate::base::error::{Diagnostic, Edit, Error, Topic, Warning, list, quote, wrong_arity};
 use crate::base::kind::Kind;
 use crate::base::value::{Access, SlotId, Value, ValueError};
 use crate::compile::bind::{Element, Wiring, is_editors_attribute, unknown_node};
@@ -28,7 +28,7 @@ impl Site<'_, '_> {
         let is_in_enum = catalog.is_some_and(|catalog| catalog.has(tag, false));
         let is_elsewhere = || self.unit.library.takes_for_games(self.document, self.item);
         if self.item.yields_to_game && (is_in_enum || (is_open && is_elsewhere())) {
-            self.warn(|site| {
+            self.warn(Warning::NameClash, |site| {
                 site.error(format!("{} is taken to be the game's own node, not the built-in one", quote(tag)))
                     .with_help(match site.item.kind.attributes() {
                         [] => "if that is meant, add `_custom=\"true\"`".to_owned(),
@@ -37,6 +37,7 @@ impl Site<'_, '_> {
                             list(known.iter().copied())
                         ),
                     })
+                    .with_edit(site.mark_as_games())
             });
             return true;
         }
@@ -45,11 +46,17 @@ impl Site<'_, '_> {
                 "{} is built into BehaviorTree.CPP, so the game's leaf of that name is not used",
                 quote(tag)
             );
-            self.warn(|site| {
-                site.error(message).with_help("rename the game's leaf, or add `_custom=\"true\"`")
+            self.warn(Warning::NameClash, |site| {
+                site.error(message)
+                    .with_help("rename the game's leaf, or add `_custom=\"true\"`")
+                    .with_edit(site.mark_as_games())
             });
         }
         false
+    }
+
+    fn mark_as_games(&self) -> Option<Edit> {
+        self.document.set_attribute(self.item, "_custom", "true")
     }
 
     /// With no game and no palette any name is a leaf, so a slip would pass for one.
@@ -66,17 +73,22 @@ impl Site<'_, '_> {
             let root = library.definition(tree).1.root;
             tree.document != document || !(root..self.document.items[root as usize].end).contains(&item)
         };
-        let help = match Kind::all_tags().find(|known| *known != tag && known.eq_ignore_ascii_case(tag)) {
+        let meant = Kind::suggested_tags().find(|known| *known != tag && known.eq_ignore_ascii_case(tag));
+        let is_tree = meant.is_none() && library.resolve(tag, document).is_some_and(is_another);
+        let help = match meant {
             Some(meant) => format!("did you mean `{meant}`?"),
             None if Role::from_tag(tag).is_some() => "name it with `ID=\"…\"`".to_owned(),
             None if tag == "include" => "an include stands directly inside `root`".to_owned(),
-            None if library.resolve(tag, document).is_some_and(is_another) => {
-                "to run the tree of that name, write `<SubTree ID=\"…\"/>`".to_owned()
-            }
+            None if is_tree => "to run the tree of that name, write `<SubTree ID=\"…\"/>`".to_owned(),
             None => return,
         };
-        self.warn(|site| {
-            site.error(format!("{} is taken to be one of the game's leaves", quote(tag))).with_help(help)
+        self.warn(Warning::MisspeltNode, |site| {
+            let edits = match meant {
+                Some(meant) => site.document.rename_node(site.item, meant),
+                None => is_tree.then(|| site.document.make_call(site.item)).flatten(),
+            };
+            let message = format!("{} is taken to be one of the game's leaves", quote(tag));
+            site.error(message).with_help(help).with_edits(edits)
         });
     }
 
@@ -162,7 +174,7 @@ impl Wiring for Site<'_, '_> {
         self.unit.library.context.constants.get(name)
     }
 
-    fn warn(&mut self, warning: &dyn Fn() -> Diagnostic) {
-        Site::warn(self, |_| warning());
+    fn warn(&mut self, topic: Topic, word: &dyn Fn() -> Diagnostic) {
+        Site::warn(self, topic, |_| word());
     }
 }

@@ -15,9 +15,10 @@ mod rules;
 mod scope;
 mod site;
 mod subtree;
+mod warnings;
 
 pub(crate) use measure::Measurer;
-pub(crate) use origin::Origin;
+pub(crate) use origin::{ItemRef, Origin};
 
 use crate::base::error::Error;
 use crate::base::index::{Table, id};

@@ -20,7 +20,7 @@ pub(crate) struct Origin {
     pub context: Arc<Context>,
     pub items: Table<NodeId, ItemRef>,
     /// Those of compiling. Lints are worked out on demand.
-    pub warnings: Vec<Diagnostic>,
+    pub warnings: Vec<(ItemRef, Diagnostic)>,
 }
 
 impl Origin {

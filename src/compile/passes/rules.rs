@@ -1,7 +1,7 @@
 //! The rule of each built-in kind, from its attributes.
 
 use super::site::Site;
-use crate::base::error::{closest, quote, wrong_arity};
+use crate::base::error::{Warning, closest, quote, wrong_arity};
 use crate::base::kind::{Endless, Flow, Kind};
 use crate::base::status::Outcome::{Failure, Running, Skipped, Success};
 use crate::base::value::{Access, SlotId, Value, ValueError};
@@ -192,7 +192,7 @@ impl Site<'_, '_> {
             if is_misplaced || closest(name, known.iter().copied().chain(["name"])).is_some() {
                 self.refuse(complaint(self));
             } else {
-                self.warn(complaint);
+                self.warn(Warning::UnknownAttribute, complaint);
             }
         }
     }
@@ -235,16 +235,25 @@ impl Site<'_, '_> {
         if let Some(given) = self.get("variable").filter(|_| matches!(variable, Some(Operand::Fixed(_))))
             && self.constant(self.text(given)).is_none()
         {
-            self.warn(|site| {
+            self.warn(Warning::MissingBrace, |site| {
                 let error =
                     site.document.error(given.value_at, "this is plain text, so the case never changes");
-                error.with_help("a key is written in braces: `{name}`")
+                let braced = format!("{{{}}}", site.text(given).trim_matches(['{', '}']));
+                error
+                    .with_help(format!("a key is written in braces: {}", quote(&braced)))
+                    .with_edit(site.document.replace_value(given, &braced))
             });
         }
         let count = self.cases();
         let (known, surplus) = Kind::Switch.attributes().split_at(count + 1);
         if let Some(case) = surplus.iter().find_map(|name| self.get(name)) {
-            self.warn(|site| site.document.unknown_attribute(site.item, case, known));
+            self.warn(Warning::UnknownAttribute, |site| {
+                let help = format!("it has {count} cases; delete this one, or use a `Switch` with more");
+                site.document
+                    .unknown_attribute(site.item, case, known)
+                    .with_help(help)
+                    .with_edit(site.document.remove_attribute(case))
+            });
         }
         let case = |number| {
             self.get(&format!("case_{number}"))

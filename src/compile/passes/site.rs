@@ -5,7 +5,8 @@ use std::collections::HashMap;
 use super::KnownLeaves;
 use super::origin::ItemRef;
 use super::scope::{ScopeId, Scopes};
-use crate::base::error::{Diagnostic, Report, Span};
+use super::warnings::Warnings;
+use crate::base::error::{Diagnostic, Report, Span, Topic};
 use crate::base::index::Table;
 use crate::base::value::{Access, SlotId, ValueError};
 use crate::read::library::{Library, TreeId};
@@ -20,15 +21,14 @@ pub(super) struct Unit<'a> {
     pub nodes: NodeTable,
     pub items: Table<NodeId, ItemRef>,
     pub report: Report,
-    /// For a document's item, the node at which it first drew an error or a warning.
+    pub warnings: Warnings,
+    /// For a document's item, the node at which it first drew an error.
     /// A sub-tree's later uses need not repeat that work.
     refused: HashMap<ItemRef, NodeId>,
-    warned: HashMap<ItemRef, NodeId>,
 }
 
 impl<'a> Unit<'a> {
     pub fn new(library: &'a Library, known: KnownLeaves<'a>, tree: TreeId, nodes: usize) -> Self {
-        let (refused, warned) = Default::default();
         Unit {
             library,
             known,
@@ -36,8 +36,8 @@ impl<'a> Unit<'a> {
             nodes: NodeTable::new(library.id_of(tree).to_owned(), nodes),
             items: Table::with_capacity(nodes),
             report: Report::default(),
-            refused,
-            warned,
+            warnings: Warnings::default(),
+            refused: HashMap::new(),
         }
     }
 }
@@ -111,13 +111,12 @@ impl<'u, 'a> Site<'u, 'a> {
         !refused.is_empty() && refused.get(&self.identity()).is_some_and(|&first| first != self.node)
     }
 
-    pub fn warn(&mut self, warning: impl FnOnce(&Self) -> Diagnostic) {
-        let identity = self.identity();
-        if self.unit.report.wants_warnings()
-            && *self.unit.warned.entry(identity).or_insert(self.node) == self.node
-        {
-            let warning = warning(self);
-            self.unit.report.warn(|| warning);
+    /// Warns about this node. `word` is called only if the message may be shown.
+    pub fn warn(&mut self, topic: impl Into<Topic>, word: impl FnOnce(&Self) -> Diagnostic) {
+        let (topic, item) = (topic.into(), self.identity());
+        if self.unit.warnings.wants(topic, item, self.node) {
+            let warning = word(self).into_warning(topic);
+            self.unit.warnings.found.push((item, warning));
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use super::scope::{ScopeId, Sharing};
 use super::site::Site;
-use crate::base::error::{did_you_mean, quote, wrong_arity};
+use crate::base::error::{Warning, closest, quote, wrong_arity};
 use crate::base::limits;
 use crate::compile::bind::{Wiring, is_editors_attribute};
 use crate::read::library::TreeId;
@@ -10,6 +10,13 @@ use crate::read::outline::{Attribute, key_reference};
 
 fn is_remap(port: &str, attribute: &Attribute) -> bool {
     !is_editors_attribute(port) && !attribute.value.is_empty()
+}
+
+/// Whether a `SubTree` can have an attribute for a key. It needs `name` and `ID` for itself.
+pub(crate) fn can_be_passed(key: &str) -> bool {
+    key.starts_with(char::is_alphabetic)
+        && key.chars().all(|c| c.is_alphanumeric() || "_-.".contains(c))
+        && !matches!(key, "name" | "ID" | "xmlns")
 }
 
 impl<'a> Site<'_, 'a> {
@@ -32,7 +39,7 @@ impl<'a> Site<'_, 'a> {
         };
         if let Some(other) = nearest.next() {
             let [used, other] = [callee, other].map(|tree| &library.definition(tree).0.source.name);
-            self.warn(|site| {
+            self.warn(Warning::AmbiguousTree, |site| {
                 let help = format!("the one in {used} runs, not the one in {other}; rename one of them");
                 site.error(format!("several files have a tree {}", quote(id))).with_help(help)
             });
@@ -58,16 +65,33 @@ impl<'a> Site<'_, 'a> {
     pub fn warn_of_unused_ports(&mut self, scope: ScopeId) {
         let model = self.unit.library.palette().subtrees.get(self.tag());
         for (port, attribute) in self.attributes().filter(|&(port, attribute)| is_remap(port, attribute)) {
-            if self.unit.keys.is_unused(scope, port) && model.is_none_or(|model| model.port(port).is_none()) {
-                self.warn(|site| {
+            if self.unit.keys.is_unused(scope, port)
+                && model.is_none_or(|model| model.port(port).is_none())
+                && !self.has_several_callees()
+            {
+                self.warn(Warning::UnusedPort, |site| {
                     let others =
                         site.unit.keys.not_passed_in(scope).iter().copied().take(limits::SUGGESTED_FROM);
                     let message =
                         format!("the tree {} does not use a key {}", quote(site.tag()), quote(port));
-                    site.document.error(attribute.name_at, message).maybe_help(did_you_mean(port, others))
+                    let (document, found) = (site.document, site.document.error(attribute.name_at, message));
+                    match closest(
+                        port,
+                        others.filter(|other| can_be_passed(other) && site.get(other).is_none()),
+                    ) {
+                        Some(meant) => found.suggest(meant, document.replace(attribute.name_at, meant)),
+                        None => found
+                            .with_help("delete the attribute")
+                            .with_edit(document.remove_attribute(attribute)),
+                    }
                 });
             }
         }
+    }
+
+    /// Then that is the fault, and the ports may well suit the tree that was meant.
+    fn has_several_callees(&self) -> bool {
+        self.unit.library.nearest(self.tag(), self.unit.items[self.node].document).nth(1).is_some()
     }
 
     fn remap(&mut self, scope: ScopeId, port: &'a str, value: &'a str) {
@@ -91,13 +115,14 @@ impl<'a> Site<'_, 'a> {
                 _ if is_editors_attribute(&port.name) || self.get(&port.name).is_some() => {}
                 Some(default) => self.remap(scope, &port.name, default),
                 None if self.attributes().any(|(name, _)| name == port.name) => {}
-                None => self.warn(|site| {
+                None if !can_be_passed(&port.name) => {}
+                None => self.warn(Warning::MissingPort, |site| {
                     let message = format!(
                         "the port {} of {} has no default, and is not given here",
                         quote(&port.name),
                         quote(site.tag())
                     );
-                    site.error(message).with_help(format!("add `{}=\"…\"`", port.name))
+                    site.error(message).with_help(format!("add {}", quote(&format!("{}=\"…\"", port.name))))
                 }),
             }
         }

@@ -3,7 +3,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::Palette;
-use crate::base::error::{Diagnostic, Source, Span, closest, did_you_mean, list, quote};
+use crate::base::error::{Diagnostic, Source, Span, closest, list, quote};
 use crate::base::kind::{CHILD_ATTRIBUTES, GUARD_ATTRIBUTES, Kind};
 use crate::base::value::ValueError;
 
@@ -138,15 +138,16 @@ impl Document {
     pub fn unknown_attribute(&self, item: &Item, attribute: &Attribute, known: &[&str]) -> Diagnostic {
         let name = self.text(attribute.name);
         let engines = GUARD_ATTRIBUTES.into_iter().chain(CHILD_ATTRIBUTES).filter(|own| own[1..] == *name);
-        let help = did_you_mean(name, known.iter().copied().chain(engines)).unwrap_or_else(|| match known {
+        let message = format!("{} has no attribute {}", quote(self.text(item.tag)), quote(name));
+        let error = self.error(attribute.name_at, message);
+        if let Some(meant) = closest(name, known.iter().copied().chain(engines)) {
+            let is_free = self.find_attribute(item, meant).is_none();
+            return error.suggest(meant, is_free.then(|| self.replace(attribute.name_at, meant)));
+        }
+        error.with_help(match known {
             [] => "it takes none".to_owned(),
             _ => format!("it takes {}", list(known.iter().copied())),
-        });
-        self.error(
-            attribute.name_at,
-            format!("{} has no attribute {}", quote(self.text(item.tag)), quote(name)),
-        )
-        .with_help(help)
+        })
     }
 
     /// Where some bytes of an attribute's decoded value stand in the file.

@@ -1,10 +1,12 @@
 //! Trees as they were written, before sub-trees are expanded and leaves are bound.
 
 mod document;
+mod edits;
 mod node;
 mod palette;
 
 pub(crate) use document::{Attribute, Definition, Dialect, Document, Include, Item, key_reference, text_in};
+
 pub use node::Node;
 pub use palette::Palette;
 pub(crate) use palette::{Demands, Model, PortModel, Role};

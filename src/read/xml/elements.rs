@@ -1,7 +1,7 @@
 //! The element-per-node dialect: BehaviorTree.CPP 3 and 4, and our own kinds.
 
 use super::{Open, Parsed, Reader};
-use crate::base::error::{Span, closest, quote};
+use crate::base::error::{Span, Warning, closest, quote};
 use crate::base::kind::{Kind, Spelling};
 use crate::base::value::parse_bool;
 use crate::read::outline::{Attribute, Dialect, Include, Item, Role, key_reference};
@@ -53,7 +53,9 @@ impl Reader<'_> {
             }
         }
         if !holds_something {
-            self.report.warn(|| self.tags.error(root.at, "this file holds no tree, palette or include"));
+            self.report.warn(Warning::EmptyFile, || {
+                self.tags.error(root.at, "this file holds no tree, palette or include")
+            });
         }
         Ok(())
     }

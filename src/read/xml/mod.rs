@@ -13,7 +13,7 @@ use std::path::PathBuf;
 pub(crate) use write::write_trees;
 pub(crate) use write_behavior::write_behavior;
 
-use crate::base::error::{Diagnostic, Error, Report, Source, Span, did_you_mean, quote};
+use crate::base::error::{Diagnostic, Error, Report, Source, Span, Warning, did_you_mean, quote};
 use crate::base::limits;
 use crate::read::outline::Attribute;
 use crate::read::outline::{Definition, Dialect, Document, Include, Item, Palette};
@@ -61,7 +61,7 @@ pub(crate) fn read(name: String, path: Option<PathBuf>, text: String) -> Result<
     let Reader { tags, mut report, dialect, items, definitions, includes, main, palette } = reader;
     let Tags { rewritten, attributes, stray_text, .. } = tags;
     if let Some(at) = stray_text {
-        report.warn(|| {
+        report.warn(Warning::StrayText, || {
             source.error(at, "this text is outside any tag, and is ignored").with_help("is a `<` missing?")
         });
     }
@@ -124,7 +124,7 @@ impl Reader<'_> {
             }
             let message =
                 format!("{} comes after the end of {}, and is ignored", quote(extra.name), quote(root.name));
-            self.report.warn(|| self.tags.error(extra.at, message));
+            self.report.warn(Warning::IgnoredElement, || self.tags.error(extra.at, message));
             self.tags.skip(&extra)?;
         }
         Ok(())

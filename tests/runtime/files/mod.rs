@@ -1,5 +1,6 @@
 //! Reading, checking and writing designers' files.
 
+mod allowing;
 mod attributes;
 mod dialects;
 mod errors;
@@ -48,7 +49,11 @@ fn findings(xml: &str) -> Vec<Diagnostic> {
 
 /// As `error: message; help`.
 fn words(diagnostic: &Diagnostic) -> String {
-    let level = if diagnostic.is_warning() { "warning" } else { "error" };
+    let level = match diagnostic.is_warning() {
+        true if diagnostic.is_note() => "note",
+        true => "warning",
+        false => "error",
+    };
     format!("{level}: {}; {}", diagnostic.message(), diagnostic.help().unwrap_or_default())
 }
 

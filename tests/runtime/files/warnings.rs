@@ -63,7 +63,7 @@ fn a_key_that_nothing_writes() {
 
 #[test]
 fn an_unused_subtree() {
-    assert_findings(&[(with_subtree("<A/>", "<B/>"), "warning: the tree `Sub` is not used")]);
+    assert_findings(&[(with_subtree("<A/>", "<B/>"), "note: the tree `Sub` is not used")]);
     assert_clean(&with_subtree("<A/>", "<B/>").replace("main_tree_to_execute='Main'", ""));
 }
 

@@ -1,0 +1,79 @@
+//! Differences between a tree and what the palette says of the game's nodes.
+
+use std::collections::HashMap;
+
+use super::findings::Findings;
+use crate::base::error::{Warning, quote, wrong_arity};
+use crate::base::value::{Access, SlotId};
+use crate::compile::bind::is_editors_attribute;
+use crate::compile::passes::Origin;
+use crate::read::outline::{Model, Role};
+use crate::run::nodes::NodeRef;
+use crate::run::program::Shape;
+
+/// What the palette says of one of the game's nodes.
+pub(super) fn model<'a>(node: NodeRef<'_>, origin: &'a Origin) -> Option<&'a Model> {
+    origin.context.palette.nodes.get(node.tag()).filter(|_| !node.kind().is_builtin())
+}
+
+pub(super) fn against_model(node: NodeRef<'_>, origin: &Origin, findings: &mut Findings<'_>) {
+    let Some(model) = model(node, origin) else { return };
+    let (document, item) = (origin.document(node), origin.item(node));
+    for given in document.attributes(item) {
+        let name = document.text(given.name);
+        if !is_editors_attribute(name) && !given.value.is_empty() && model.port(name).is_none() {
+            findings.warn_at(Warning::UnknownAttribute, node, (given.name_at, 0), || {
+                let ports: Vec<&str> = model.ports.iter().map(|port| port.name.as_str()).collect();
+                document.unknown_attribute(item, given, &ports)
+            });
+        }
+    }
+    let (fewest, most) = match model.role {
+        Role::Control => (1, usize::MAX),
+        Role::Decorator => (1, 1),
+        Role::Action | Role::Condition | Role::SubTree => (0, 0),
+    };
+    if let Some(message) = wrong_arity(item.children as usize, fewest, most) {
+        findings.warn(Warning::ChildCount, node, || {
+            node.error(format!("by the palette, {} {message}", quote(node.tag())))
+        });
+    }
+}
+
+fn is_cpp_number(name: &str) -> bool {
+    let is_number_word = |word: &str| {
+        let word = word
+            .trim_start_matches("std::")
+            .trim_start_matches('u')
+            .trim_end_matches("_t")
+            .trim_end_matches(char::is_numeric);
+        matches!(word, "int" | "nsigned" | "float" | "double" | "long" | "short" | "size")
+    };
+    name.split(' ').all(is_number_word)
+}
+
+/// Keys that the palette's ports give several types. Real files do this, so it is no error.
+pub(super) fn conflicting_types(shape: &Shape, origin: &Origin, findings: &mut Findings<'_>) {
+    let mut first_types: HashMap<SlotId, (&str, NodeRef<'_>)> = HashMap::new();
+    for used in &shape.uses {
+        let node = shape.nodes.node(used.node);
+        let Some(model) = model(node, origin) else { continue };
+        let document = origin.document(node);
+        let given = document.attributes(origin.item(node)).iter().find(|given| given.value_at == used.at);
+        let port = given.and_then(|given| model.port(document.text(given.name)));
+        let type_name = port.and_then(|port| port.type_name.as_deref());
+        let Some(here) = type_name.filter(|name| !name.starts_with("BT::Any")) else { continue };
+        let (there, first) = *first_types.entry(used.slot).or_insert((here, node));
+        if here == there || (is_cpp_number(here) && is_cpp_number(there)) {
+            continue;
+        }
+        // BehaviorTree.CPP reads a string as any type that a port asks for, so its files may count on that.
+        let may_be_read = !model.is_exact && there == "std::string" && used.access == Access::Read;
+        findings.warn_at(Warning::MixedTypes.note_if(may_be_read), node, (used.at, 0), || {
+            let (key, here, there) = (quote(&shape.keys[used.slot].name), quote(here), quote(there));
+            let message =
+                format!("the key {key} is {here} here, but {there} at {}:{}", first.file(), first.line());
+            document.error(used.at, message).with_help("give one of the two another key")
+        });
+    }
+}
