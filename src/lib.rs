@@ -62,6 +62,7 @@ mod tools;
 
 pub use base::error::{Diagnostic, Edit, Error};
 pub use base::kind::Kind;
+pub use base::output::OutputFile;
 pub use base::status::Status;
 pub use base::value::{Storable, parse_duration};
 pub use compile::bind::Element;

@@ -1,4 +1,4 @@
-//! What every part needs: limits, results, messages, values and the table of node kinds.
+//! What every part needs: limits, results, messages, safe writes, values and the table of node kinds.
 
 // A module imports only from those above it.
 pub(crate) mod limits;
@@ -10,5 +10,7 @@ pub(crate) mod status;
 pub(crate) mod kind;
 
 pub(crate) mod error;
+
+pub(crate) mod output;
 
 pub(crate) mod value;

@@ -2,6 +2,7 @@
 
 mod commands;
 mod limits;
+mod outputs;
 
 use std::fs;
 use std::process::{Command, Stdio};

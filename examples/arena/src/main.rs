@@ -10,7 +10,7 @@ use anyhow::{Context, Result};
 use arena::{DODGER, Film, Game, HeroLeaf, KILLER, Metrics, Outcome, Study};
 use clap::{Args, Parser, Subcommand, value_parser};
 use serde::Serialize;
-use tickwood::{Library, Profile, Tree};
+use tickwood::{Library, OutputFile, Profile, Tree};
 
 /// A hero's behaviour tree crosses a field of sixteen enemies, and is measured.
 ///
@@ -110,7 +110,7 @@ fn main() -> ExitCode {
 
 fn compare(options: &Options, out: &Path) -> Result<String> {
     let study = |name: &str| -> Result<Study> {
-        let study = Study::run(&load(Path::new(name))?, options.seed, options.runs);
+        let study = Study::run(&compile(&load(Path::new(name))?)?, options.seed, options.runs);
         save(&out.join(name).with_extension("svg"), study.profile.to_saved()?.to_svg())?;
         Ok(study)
     };
@@ -133,7 +133,14 @@ fn compare(options: &Options, out: &Path) -> Result<String> {
 }
 
 fn play(tree: &Path, options: &Options, gif: Option<&Path>, heat_map: Option<&Path>) -> Result<String> {
-    let tree = load(tree)?;
+    let library = load(tree)?;
+    for path in gif.into_iter().chain(heat_map) {
+        OutputFile::new(path).apart_from(library.files()).with_context(|| cannot_write(path))?;
+    }
+    if let Some(path) = gif {
+        OutputFile::new(path).apart_from(heat_map).ok().context("--gif and --heat-map need a file each")?;
+    }
+    let tree = compile(&library)?;
     let study = Study::run(&tree, options.seed, options.runs);
     if let Some(path) = heat_map {
         save(path, study.profile.to_saved()?.to_svg())?;
@@ -147,13 +154,17 @@ fn play(tree: &Path, options: &Options, gif: Option<&Path>, heat_map: Option<&Pa
     Ok(format!("{}\n\n{}", figure_rows(&[study.means]).join("\n"), details(&study)?))
 }
 
-fn load(tree: &Path) -> Result<Tree<HeroLeaf>> {
+fn load(tree: &Path) -> Result<Library> {
     let mut library = Library::new();
     match tree.to_string_lossy().to_lowercase().as_str() {
         "killer" => library.add_xml("killer.xml", KILLER)?,
         "dodger" => library.add_xml("dodger.xml", DODGER)?,
         _ => library.load(tree)?,
     };
+    Ok(library)
+}
+
+fn compile(library: &Library) -> Result<Tree<HeroLeaf>> {
     let tree = library.main_tree()?;
     tree.warnings().iter().for_each(|warning| eprintln!("{warning}"));
     Ok(tree)
@@ -172,10 +183,14 @@ fn film(tree: &Tree<HeroLeaf>, seed: u64) -> Result<Vec<u8>> {
 fn save(path: &Path, contents: impl AsRef<[u8]>) -> Result<()> {
     path.parent()
         .map_or(Ok(()), fs::create_dir_all)
-        .and_then(|()| fs::write(path, contents))
-        .with_context(|| format!("cannot write {}", path.display()))?;
+        .and_then(|()| OutputFile::new(path).write(contents))
+        .with_context(|| cannot_write(path))?;
     eprintln!("wrote {}", path.display());
     Ok(())
+}
+
+fn cannot_write(path: &Path) -> String {
+    format!("cannot write {}", path.display())
 }
 
 fn row(title: &str, cells: impl IntoIterator<Item = impl AsRef<str>>) -> String {

@@ -1,11 +1,12 @@
 //! Reading and writing whole files.
 
 use std::fs::{self, File};
-use std::io::{Read, Write};
+use std::io::Read;
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 use encoding_rs_io::DecodeReaderBytes;
+use tickwood::OutputFile;
 
 pub fn read_text(path: &Path, max_bytes: usize) -> Result<String> {
     let mut text = String::new();
@@ -18,14 +19,17 @@ pub fn create_folder(path: &Path) -> Result<()> {
     fs::create_dir_all(path).with_context(|| format!("cannot make the folder {}", path.display()))
 }
 
-/// The draft has a fixed name, so that the next write clears away what a kill left behind.
 pub fn write_atomically(path: &Path, contents: impl AsRef<[u8]>) -> Result<()> {
-    let draft = path.with_file_name(".draft");
-    let write = || {
-        let mut file = File::create(&draft)?;
-        file.write_all(contents.as_ref())?;
-        file.sync_all()?;
-        fs::rename(&draft, path)
-    };
-    write().with_context(|| format!("cannot write {}", path.display()))
+    OutputFile::new(path).write(contents).with_context(|| format!("cannot write {}", path.display()))
+}
+
+/// Clears away what kills have left behind. No other process may be writing in the folder.
+pub fn remove_drafts(folder: &Path) {
+    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
+        let name = entry.file_name();
+        // Version 0.1 had one name for all its drafts.
+        if name == ".draft" || name.to_string_lossy().starts_with(OutputFile::DRAFT_PREFIX) {
+            let _ = fs::remove_file(entry.path());
+        }
+    }
 }

@@ -88,7 +88,9 @@ fn a_run_killed_at_any_moment_resumes_to_the_same_bytes() {
             desk.succeeds(&run("killed", 12 * leg));
         }
     }
-    fs::write(desk.path("killed/.draft"), "half a checkpo").unwrap();
+    for draft in ["killed/.draft", "killed/.tickwood-draft-a1b2c3"] {
+        fs::write(desk.path(draft), "half a checkpo").unwrap();
+    }
     desk.succeeds(&(run("killed", 96) + " --threads 3"));
     assert!(desk.files("killed") == desk.files("alone"));
 }

@@ -68,12 +68,15 @@ fn play_writes_a_gif_and_the_graph_changes_only_the_picture() {
 fn bad_input_is_named() {
     let typo = scratch("typo.xml");
     fs::write(&typo, "<BehaviorTree>\n  <RunRigth/>\n</BehaviorTree>").unwrap();
+    let mine = scratch("mine.xml");
+    fs::write(&mine, "<BehaviorTree><RunRight/></BehaviorTree>").unwrap();
     for (arguments, expected_status, expected) in [
         (&["play", &typo][..], 1, &["typo.xml:2", "RunRigth", "RunRight"][..]),
         (&["play", "absent.xml"], 1, &["absent.xml"]),
         (&["play", REACTIVE, "--level", "Cargo.toml"], 1, &["Cargo.toml:1", "neither a tile"]),
         (&["play", REACTIVE, "--difficulty", "9"], 1, &["difficulty", "9"]),
         (&["play", REACTIVE, "--gif", "Cargo.toml/a.gif"], 1, &["cannot write Cargo.toml/a.gif"]),
+        (&["play", &mine, "--gif", &mine], 1, &["write to another file"]),
         (&["score", REACTIVE, "--levels", "trees"], 1, &["trees: this folder has no level files"]),
         (&["score", REACTIVE, "--seeds", "5..5"], 2, &["5..=5"]),
         (&["score", REACTIVE], 2, &["--levels", "--seeds"]),

@@ -11,6 +11,7 @@ use anstream::eprintln;
 use anyhow::{Context, Result};
 use clap::{Args, Parser, Subcommand, ValueEnum, value_parser};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use tickwood::{Library, OutputFile};
 use waypoints::{
     data::{Area, Trace},
     draw::SideBySide,
@@ -174,6 +175,7 @@ impl Train {
             areas.push(village);
         }
         let tree = self.tree.load()?;
+        protect(&self.out, self.traces.iter().flat_map(|csv| Area::files(csv)).chain(self.tree.files()?))?;
         let traces: Vec<_> = areas.iter().flat_map(|area| &area.traces).collect();
         let (mut model, mut profile) = (self.method.untrained(), tree.profile());
         tree.train(model.learner_mut(), &traces, &mut profile);
@@ -198,6 +200,11 @@ impl Simulate {
             }
         };
         let tree = self.tree.load()?;
+        let paths = ["heatmap.png", "walk.gif"].map(|name| self.out.join(name));
+        for path in &paths {
+            let traces = self.traces.iter().flat_map(|csv| Area::files(csv));
+            protect(path, traces.chain(self.model.clone()).chain(self.tree.files()?))?;
+        }
         let traces: Vec<_> = area.traces.iter().collect();
         let mut model = self.method.untrained();
         match &self.model {
@@ -215,9 +222,8 @@ impl Simulate {
         let picture = SideBySide::new(&area.map, area.origin, &players, &tracks);
         // The files come first, since a closed pipe ends the program.
         create_folder(&self.out)?;
-        let paths = ["heatmap.png", "walk.gif"].map(|name| self.out.join(name));
         for (path, bytes) in paths.iter().zip([picture.heat_maps()?, picture.animation()?]) {
-            fs::write(path, bytes).with_context(|| format!("cannot write {}", path.display()))?;
+            OutputFile::new(path).write(bytes).with_context(|| format!("cannot write {}", path.display()))?;
         }
 
         let source = self.model.map_or("these players".into(), |path| path.display().to_string());
@@ -289,6 +295,12 @@ impl TreeFile {
         tree.warnings().iter().for_each(|warning| eprintln!("{warning}"));
         Ok(tree)
     }
+
+    /// The tree's file, and those that it includes.
+    fn files(&self) -> Result<Vec<PathBuf>> {
+        let Some(path) = &self.tree else { return Ok(Vec::new()) };
+        Ok(Library::new().load(path)?.files().map(Path::to_owned).collect())
+    }
 }
 
 impl Method {
@@ -312,6 +324,11 @@ fn warn_if_untrained(model: &Model) {
              training needs <LearnOnSuccess target=\"SetWaypoint\"> over Move"
         );
     }
+}
+
+fn protect(output: &Path, inputs: impl Iterator<Item = PathBuf>) -> Result<()> {
+    let checked = OutputFile::new(output).apart_from(inputs);
+    checked.map(drop).with_context(|| format!("cannot write {}", output.display()))
 }
 
 fn create_folder(path: &Path) -> Result<()> {

@@ -1,12 +1,12 @@
 //! Messages on standard error, and the exit status.
 
+use std::env;
 use std::fmt::Display;
 use std::io::{self, IsTerminal, Write};
 use std::path::Path;
 use std::process::ExitCode;
-use std::{env, fs};
 
-use tickwood::Diagnostic;
+use tickwood::{Diagnostic, OutputFile};
 
 /// Why a command ends early.
 pub enum Failure {
@@ -61,7 +61,16 @@ pub fn print_diagnostics(diagnostics: &[Diagnostic]) {
 pub fn deliver(text: &str, file: Option<&Path>, out: &mut impl Write) -> Result<(), Failure> {
     match file {
         None => Ok(out.write_all(text.as_bytes())?),
-        Some(file) => fs::write(file, text)
-            .map_err(|error| Failure::Message(format!("cannot write `{}`: {error}", file.display()))),
+        Some(file) => OutputFile::new(file).write(text).map_err(|error| unwritable(file, &error)),
     }
+}
+
+/// Refuses an output that is one of the inputs.
+pub fn protect(output: Option<&Path>, inputs: impl IntoIterator<Item: AsRef<Path>>) -> Result<(), Failure> {
+    let Some(file) = output else { return Ok(()) };
+    OutputFile::new(file).apart_from(inputs).map(drop).map_err(|error| unwritable(file, &error))
+}
+
+fn unwritable(file: &Path, error: &io::Error) -> Failure {
+    Failure::Message(format!("cannot write `{}`: {error}", file.display()))
 }

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use clap::{Args, ValueEnum};
 
 use crate::console::{Failure, deliver};
-use crate::sources::{Choice, protect};
+use crate::sources::Choice;
 
 /// Write trees in another dialect. Comments are not kept
 #[derive(Args)]
@@ -35,7 +35,7 @@ enum Dialect {
 impl Convert {
     pub fn execute(self, out: &mut impl Write) -> Result<(), Failure> {
         let mut library = self.choice.sources.load()?;
-        protect(&library, self.output.as_deref())?;
+        self.choice.sources.protect(&library, self.output.as_deref())?;
         if let Some(id) = &self.choice.tree {
             library.set_main(id)?;
         }

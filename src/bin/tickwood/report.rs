@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use clap::{ArgGroup, Args, ValueEnum};
 use tickwood::{HtmlReport, SavedProfile, Trace};
 
-use crate::console::{Failure, deliver, note};
+use crate::console::{Failure, deliver, note, protect};
 
 /// Turn saved profiles and traces into tables, heat maps, coverage or one HTML page
 #[derive(Args)]
@@ -76,7 +76,7 @@ fn points(text: &str) -> Result<f64, &'static str> {
 
 impl Report {
     pub fn execute(self, out: &mut impl Write) -> Result<(), Failure> {
-        self.protect_inputs()?;
+        protect(self.output.as_deref(), self.profiles.iter().chain(&self.baseline).chain(&self.trace))?;
         let trace = self.trace.as_ref().map(Trace::load).transpose()?;
         let Some(profile) = self.merged_profile()? else {
             return deliver(&self.trace_alone(trace.as_ref())?, self.output.as_deref(), out);
@@ -134,19 +134,6 @@ impl Report {
             (None, _) => {
                 Err(Failure::Message("a trace alone can only be text; name a profile too".to_owned()))
             }
-        }
-    }
-
-    fn protect_inputs(&self) -> Result<(), Failure> {
-        let Some(target) = self.output.as_ref().and_then(|output| output.canonicalize().ok()) else {
-            return Ok(());
-        };
-        let mut inputs = self.profiles.iter().chain(&self.baseline).chain(&self.trace);
-        match inputs.any(|input| input.canonicalize().is_ok_and(|input| input == target)) {
-            true => {
-                Err(Failure::Message(format!("the report would overwrite its input `{}`", target.display())))
-            }
-            false => Ok(()),
         }
     }
 }

@@ -8,8 +8,8 @@ use std::time::Duration;
 use clap::Args;
 use tickwood::{Agent, Event, Kind, Mock, Mocks, Profile, Status, Trace, parse_duration};
 
-use crate::console::{Failure, note};
-use crate::sources::{Choice, pair, protect};
+use crate::console::{Failure, note, protect};
+use crate::sources::{Choice, pair};
 
 const TRACED_TICKS: usize = 1000;
 
@@ -72,9 +72,9 @@ impl Run {
         let mocks =
             self.leaves.iter().try_fold(Mocks::new(), |mocks, (name, script)| mocks.leaf(name, script))?;
         let library = self.choice.sources.load()?;
-        protect(&library, self.profile.as_deref())?;
-        protect(&library, self.trace.as_deref())?;
-        if self.trace.is_some() && self.trace == self.profile {
+        self.choice.sources.protect(&library, self.profile.as_deref())?;
+        self.choice.sources.protect(&library, self.trace.as_deref())?;
+        if protect(self.trace.as_deref(), &self.profile).is_err() {
             return Err(Failure::Message("--profile and --trace need a file each".to_owned()));
         }
         let tree = self.choice.compile(&library, &mocks)?;

@@ -7,7 +7,7 @@ use clap::{Args, ValueEnum};
 use tickwood::Mocks;
 
 use crate::console::{Failure, deliver};
-use crate::sources::{Choice, protect};
+use crate::sources::Choice;
 
 /// Draw a tree, with its sub-trees expanded
 #[derive(Args)]
@@ -38,7 +38,7 @@ enum Format {
 impl Show {
     pub fn execute(self, out: &mut impl Write) -> Result<(), Failure> {
         let library = self.choice.sources.load()?;
-        protect(&library, self.output.as_deref())?;
+        self.choice.sources.protect(&library, self.output.as_deref())?;
         let tree = self.choice.compile(&library, &Mocks::new())?;
         let picture = match self.format {
             Format::Text => format!("{tree}\n"),

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 use tickwood::{Agent, Library, Mock, Mocks, Palette, Tree};
 
-use crate::console::{Failure, print_diagnostics};
+use crate::console::{Failure, print_diagnostics, protect};
 
 const GAME: &str = "What the game would supply";
 
@@ -112,6 +112,14 @@ impl Sources {
         if errors.is_empty() { Ok(library) } else { Err(Failure::Reported) }
     }
 
+    /// Refuses to write over a tree file, a palette, or a file that either includes.
+    pub fn protect(&self, library: &Library, output: Option<&Path>) -> Result<(), Failure> {
+        for palette in self.palettes.iter().filter(|_| output.is_some()) {
+            protect(output, Library::new().load(palette)?.files())?;
+        }
+        protect(output, library.files())
+    }
+
     /// Gives an agent the values of `--key`.
     pub fn write_keys(&self, agent: &mut Agent<Mock>) -> Result<(), Failure> {
         for (name, literal) in &self.keys {
@@ -133,17 +141,5 @@ impl Choice {
         let tree = mocks.tree(library, self.id(library)?)?;
         print_diagnostics(&tree.warnings());
         Ok(tree)
-    }
-}
-
-/// Refuses to write over a file that was read: its comments, at least, would be lost.
-pub fn protect(library: &Library, output: Option<&Path>) -> Result<(), Failure> {
-    let Some(target) = output.and_then(|output| output.canonicalize().ok()) else { return Ok(()) };
-    match library.files().find(|file| file.canonicalize().is_ok_and(|file| file == target)) {
-        Some(file) => Err(Failure::Message(format!(
-            "`{}` is one of the files that were read; write to another",
-            file.display()
-        ))),
-        None => Ok(()),
     }
 }

@@ -110,6 +110,10 @@ impl NodeTable {
         self.files.push(File { name, source, ignores_case, texts: String::new(), attributes: Vec::new() })
     }
 
+    pub fn file_names(&self) -> impl Iterator<Item = &str> {
+        self.files.iter().map(|file| &*file.name)
+    }
+
     /// Descriptions that are added in a row have consecutive numbers.
     #[inline]
     pub fn describe<'t>(

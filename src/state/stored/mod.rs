@@ -11,6 +11,8 @@ use serde::{Deserialize, Serialize};
 use serde_json::ser::{Formatter, Serializer};
 
 use crate::base::error::{Diagnostic, Error, quote};
+use crate::base::output::OutputFile;
+use crate::run::nodes::NodeTable;
 
 const LARGEST_FILE: u64 = 1 << 30;
 
@@ -61,9 +63,14 @@ fn read(path: &Path) -> io::Result<String> {
     }
 }
 
-/// Makes the folders on the way.
-pub(crate) fn write(path: &Path, text: &str) -> Result<(), Error> {
-    (path.parent().map_or(Ok(()), fs::create_dir_all).and_then(|()| fs::write(path, text)))
+/// Makes the folders on the way. Never replaces a file that the tree of `nodes` was read from.
+pub(crate) fn write(path: &Path, text: &str, nodes: &NodeTable) -> Result<(), Error> {
+    let write = || {
+        let file = OutputFile::new(path).apart_from(nodes.file_names())?;
+        path.parent().map_or(Ok(()), fs::create_dir_all)?;
+        file.write(text)
+    };
+    write()
         .map_err(|error| Diagnostic::about(path.display(), format!("cannot write the file: {error}")).into())
 }
 

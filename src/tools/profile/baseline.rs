@@ -31,7 +31,7 @@ impl Profile {
         if env::var(UPDATE).is_ok_and(is_on) {
             let json = stored::to_json(&saved.stored(env::current_dir().ok().as_deref()));
             if !fs::read_to_string(path).is_ok_and(|old| old == json) {
-                or_panic(stored::write(path, &json));
+                or_panic(stored::write(path, &json, &saved.tree));
                 tell(&format!("wrote the baseline {file}"));
             }
             return;

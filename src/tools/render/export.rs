@@ -50,7 +50,7 @@ impl SavedProfile {
                 .into());
             }
         };
-        stored::write(path, &text)
+        stored::write(path, &text, &self.tree)
     }
 
     /// One row for each node. Text that a spreadsheet would run as a formula gets an apostrophe in front.

@@ -68,7 +68,7 @@ impl<'a> HtmlReport<'a> {
     /// # Errors
     /// If the file cannot be written.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<(), Error> {
-        stored::write(path.as_ref(), &self.to_string())
+        stored::write(path.as_ref(), &self.to_string(), &self.profile.tree)
     }
 
     fn table(&self) -> String {

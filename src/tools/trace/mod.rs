@@ -130,7 +130,7 @@ impl Trace {
     /// If the file cannot be written, or the trace was given an agent of another tree.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<(), Error> {
         self.check_sound()?;
-        stored::write(path.as_ref(), &stored::to_json(self))
+        stored::write(path.as_ref(), &stored::to_json(self), &self.tree)
     }
 
     /// Reads a file that this or any earlier release saved. The result is for reading, not for more recording.

@@ -8,6 +8,7 @@ mod keys;
 mod libraries;
 mod mutated;
 mod names;
+mod outputs;
 mod palettes;
 mod public;
 mod saved;

@@ -83,6 +83,8 @@ fn mistakes_are_named() {
         ("play typo.xml", 1, "typo.xml:7"),
         ("play absent.xml", 1, "cannot read `absent.xml`"),
         ("compare --runs 1 --out typo.xml", 1, "cannot write typo.xml"),
+        ("play typo.xml --heat-map ./typo.xml", 1, "write to another file"),
+        ("play killer --heat-map both --gif ./both", 1, "need a file each"),
         ("compare --runs 0", 2, "--runs"),
     ] {
         let output = run(folder.path(), arguments);

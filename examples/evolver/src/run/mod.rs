@@ -11,6 +11,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use clap::Args;
 use indicatif::ProgressBar;
+use tickwood::OutputFile;
 
 use crate::files;
 use crate::grammar::Grammar;
@@ -91,7 +92,13 @@ impl Job {
             settings: self.settings.clone(),
         };
         let folder = self.folder();
+        for name in ["best.xml", "best.gif", "best.svg", Results::FILE, Checkpoint::FILE] {
+            let path = folder.join(name);
+            let output = OutputFile::new(&path).apart_from([&self.grammar]);
+            output.with_context(|| format!("cannot write {}", path.display()))?;
+        }
         let _lock = lock(&folder)?;
+        files::remove_drafts(&folder);
         let mut run = Run { job: self, folder, grammar: &grammar, test_levels, setup, history: Vec::new() };
         let mut search = run.open()?;
         run.evolve(&mut search, progress)?;
@@ -224,7 +231,10 @@ impl<'a> Run<'a> {
 /// Keeps a second process out of the folder. The system lets go when this one ends, however it ends.
 fn lock(folder: &Path) -> Result<File> {
     files::create_folder(folder)?;
-    let file = File::create(folder.join(".lock"))
+    let file = File::options()
+        .create(true)
+        .append(true)
+        .open(folder.join(".lock"))
         .with_context(|| format!("cannot write in {}", folder.display()))?;
     match file.try_lock() {
         Err(TryLockError::WouldBlock) => {

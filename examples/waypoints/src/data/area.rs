@@ -1,6 +1,10 @@
 //! A map with the players who walked it.
 
-use std::{fmt, path::Path, sync::Arc};
+use std::{
+    fmt,
+    path::{Path, PathBuf},
+    sync::Arc,
+};
 
 use super::{Map, Trace, read_text, trace_file::TraceFile};
 use crate::FileError;
@@ -37,12 +41,17 @@ pub struct Area {
 }
 
 impl Area {
+    /// The files that [`load`](Self::load) reads: the trace CSV, and its map.
+    pub fn files(csv: &Path) -> [PathBuf; 2] {
+        [csv.to_owned(), csv.with_extension("map")]
+    }
+
     /// Reads a trace CSV and the `.map` of the same name beside it.
     pub fn load(csv: impl AsRef<Path>) -> Result<Self, FileError> {
         let csv = csv.as_ref();
         let (text, name) = (read_text(csv)?, csv.display().to_string());
         let file = TraceFile::parse(&text, &name)?;
-        let map_path = csv.with_extension("map");
+        let [_, map_path] = Self::files(csv);
         let map_text = read_text(&map_path)
             .map_err(|error| FileError::new(&name, format_args!("cannot read the map beside it: {error}")))?;
         let map = Map::parse(&map_text, &map_path.display().to_string())?;

@@ -1,9 +1,10 @@
 //! A trained method as a file.
 
-use std::{fs, io, path::Path};
+use std::{io, path::Path};
 
 use serde::{Deserialize, Serialize};
 use serde_json::error::Category;
+use tickwood::OutputFile;
 
 use super::{DetourMethod, Learner, PaperMethod};
 use crate::{FileError, data::read_text};
@@ -50,7 +51,7 @@ impl Model {
     pub fn save(&self, path: impl AsRef<Path>) -> Result<(), FileError> {
         let saved = Saved { format: FORMAT.to_owned(), version: VERSION, model: self };
         let text = serde_json::to_string(&saved).map_err(io::Error::from);
-        text.and_then(|text| fs::write(&path, text + "\n"))
+        text.and_then(|text| OutputFile::new(&path).write(text + "\n"))
             .map_err(|error| FileError::new(path.as_ref().display(), error))
     }
 

@@ -140,6 +140,23 @@ fn a_closed_pipe_is_no_error_and_loses_no_file() {
 }
 
 #[test]
+fn no_output_replaces_an_input() {
+    let desk = Desk::new();
+    fs::write(desk.0.path().join("plain.xml"), TRAVEL_XML).unwrap();
+    desk.run("train yard.csv --out walk.gif").unwrap();
+    for (arguments, input) in [
+        ("train yard.csv --out yard.csv", "yard.csv"),
+        ("train yard.csv --out ./yard.map", "yard.map"),
+        ("train yard.csv --tree plain.xml --out new/../plain.xml", "plain.xml"),
+        ("simulate yard.csv --model walk.gif --out .", "walk.gif"),
+    ] {
+        let before = fs::read(desk.0.path().join(input)).unwrap();
+        assert!(desk.run(arguments).unwrap_err().contains("write to another file"), "{arguments}");
+        assert_eq!(fs::read(desk.0.path().join(input)).unwrap(), before);
+    }
+}
+
+#[test]
 fn faults_end_with_a_message() {
     let desk = Desk::new();
     let one_player: Vec<_> = include_str!("../data/yard.csv").lines().take(13).collect();

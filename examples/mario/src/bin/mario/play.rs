@@ -1,7 +1,7 @@
 //! `mario play`.
 
-use std::fs::{self, File};
-use std::io::{self, BufWriter, Write};
+use std::fs;
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::Context;
@@ -10,7 +10,7 @@ use mario::draw::{Film, TextFrame};
 use mario::generator::{Kind, Recipe};
 use mario::level::Level;
 use mario::nav::Navigator;
-use tickwood::Profile;
+use tickwood::{Library, OutputFile, Profile};
 
 use crate::live::Screen;
 
@@ -94,12 +94,17 @@ impl Play {
         TextFrame::new(run.world().game(), self.overlay(run))
     }
 
-    fn film(&self, path: &Path, run: &mut Run, profile: &mut Profile) -> io::Result<()> {
+    fn film(&self, path: &Path, run: &mut Run, profile: &mut Profile) -> anyhow::Result<()> {
+        let mut trees = Library::new();
+        if let Some(tree) = &self.tree {
+            trees.load(tree)?;
+        }
+        let file = OutputFile::new(path).apart_from(trees.files().chain(self.level.as_deref()))?;
         path.parent().map_or(Ok(()), fs::create_dir_all)?;
-        let mut film = Film::new(BufWriter::new(File::create(path)?))?;
+        let mut film = Film::new(Vec::new())?;
         while run.step_with(profile) {
             film.add_frame(run.world().game(), self.overlay(run))?;
         }
-        film.finish().map(drop)
+        Ok(file.write(film.finish()?)?)
     }
 }
