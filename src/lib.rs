@@ -38,7 +38,8 @@
 //! | Write leaves | [`Leaf`], [`Tick`], the ports [`In`], [`InKey`], [`Out`] and [`InOut`], [`leaf_groups!`] |
 //! | Load trees | [`Tree`]; [`Library`] for several files; [`Node`] to build one in Rust |
 //! | Run them | [`Agent`], or a [`Crowd`] of them |
-//! | Save them | [`Save`], [`SaveTypes`] |
+//! | Save them | [`Save`] |
+//! | Use your own types in trees and saves | [`Types`] |
 //! | Test them | [`Profile`], [`Mocks`], [`Trace`] |
 //! | Write composites | [`Children`] |
 //! | Feed an editor | [`Palette`] |
@@ -64,7 +65,7 @@ pub use base::error::{Diagnostic, Edit, Error};
 pub use base::kind::Kind;
 pub use base::output::OutputFile;
 pub use base::status::Status;
-pub use base::value::{Storable, parse_duration};
+pub use base::value::{SaveTypes, Storable, Types, parse_duration};
 pub use compile::bind::Element;
 pub use compile::tree::Tree;
 pub use read::library::Library;
@@ -74,7 +75,7 @@ pub use run::crowd::{AgentId, Batch, Crowd, Member};
 pub use run::leaf::{Children, In, InKey, InOut, Leaf, Out, Port, PortMut, Step, Tick, Turn};
 pub use run::nodes::NodeRef;
 pub use run::program::Fault;
-pub use state::save::{CrowdSave, Save, SaveTypes};
+pub use state::save::{CrowdSave, Save};
 pub use tools::mock::{Mock, Mocked, Mocks};
 pub use tools::profile::{Change, Comparison, NodeUsage, Profile, SavedProfile, Verdict};
 pub use tools::render::HtmlReport;

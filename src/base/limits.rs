@@ -12,6 +12,8 @@ pub(crate) const EXPRESSION_HEIGHT: usize = 128;
 pub(crate) const SCRIPT_TEXT_BYTES: usize = 1 << 20;
 /// Each of an agent's keys has an equal share of this, so that a few lines cannot fill gigabytes.
 pub(crate) const AGENT_TEXT_BYTES: usize = 64 << 20;
+/// How deeply a value of the game's may nest, so that a damaged one cannot exhaust the stack.
+pub(crate) const VALUE_DEPTH: usize = 128;
 
 /// Node visits that the repeats of one tick may spend between them.
 pub(crate) const VISITS_PER_TICK: u32 = 100_000;

@@ -26,4 +26,5 @@ mod sampling;
 mod save;
 mod support;
 mod traces;
+mod types;
 mod usage;

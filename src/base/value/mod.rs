@@ -3,18 +3,28 @@
 mod duration;
 mod fault;
 mod literal;
+mod opaque;
+mod single;
 mod slot;
+#[allow(dead_code, unused_imports)]
+mod types;
 
 use std::any::{Any, TypeId};
 use std::borrow::Cow;
 use std::sync::Arc;
+use std::time::Duration;
 use std::{fmt, mem};
 
 pub use duration::parse_duration;
 pub(crate) use duration::{read_duration, write_duration};
 pub(crate) use fault::Cause;
 pub(crate) use literal::{Literal, ValueError, is_duration, parse_bool, parse_literal};
+pub(crate) use opaque::Opaque;
+use single::narrow;
+pub(crate) use single::{rounds_to, widen};
 pub(crate) use slot::{Access, Slot, SlotId, read};
+pub(crate) use types::{Code, Form, SerdeCode, Type};
+pub use types::{SaveTypes, Types};
 
 /// Any type that can sit on a blackboard or be a leaf's state. Implemented for all that qualify.
 ///
@@ -26,69 +36,20 @@ pub trait Storable: Clone + Send + Sync + 'static {}
 
 impl<T: Clone + Send + Sync + 'static> Storable for T {}
 
-/// A [`Storable`] whose type is known only at run time.
-pub(crate) trait Erased: Any + Send + Sync {
-    fn clone_box(&self) -> Opaque;
-    fn type_name(&self) -> &'static str;
-}
-
-impl<T: Storable> Erased for T {
-    fn clone_box(&self) -> Opaque {
-        Opaque::new(self.clone())
-    }
-
-    fn type_name(&self) -> &'static str {
-        std::any::type_name::<T>()
-    }
-}
-
-/// A boxed value of one of the game's types.
-pub(crate) struct Opaque(Box<dyn Erased>);
-
-impl Opaque {
-    pub fn new<T: Storable>(value: T) -> Opaque {
-        Opaque(Box::new(value))
-    }
-
-    #[inline]
-    pub fn get<T: 'static>(&self) -> Option<&T> {
-        (&*self.0 as &dyn Any).downcast_ref()
-    }
-
-    #[inline]
-    pub fn get_mut<T: 'static>(&mut self) -> Option<&mut T> {
-        (&mut *self.0 as &mut dyn Any).downcast_mut()
-    }
-
-    /// The value as a `T`. One of another type gives way to `T`'s default.
-    pub fn coerce<T: Storable + Default>(&mut self) -> &mut T {
-        if self.get::<T>().is_none() {
-            *self = Opaque::new(T::default());
-        }
-        self.get_mut().expect("the box was just given this type")
-    }
-
-    pub fn type_name(&self) -> &'static str {
-        (*self.0).type_name()
-    }
-}
-
-impl Clone for Opaque {
-    fn clone(&self) -> Self {
-        (*self.0).clone_box()
-    }
-}
-
 /// Numbers are held in their widest form, so that ports of different widths and scripts agree.
 #[derive(Clone, Default)]
 pub(crate) enum Value {
     #[default]
     Unset,
+    /// Unset too, but with the box of its last value, so that the next need not allocate.
+    Cleared(Opaque),
     Bool(bool),
     Int(i64),
     /// Only above `i64::MAX`.
     Huge(u64),
     Real(f64),
+    /// An `f32` that the game wrote. Scripts take it for the decimal that it prints as.
+    Single(f32),
     /// Text from a file or a script. A `String` that the game wrote is `Opaque`.
     Text(Arc<str>),
     Opaque(Opaque),
@@ -121,12 +82,6 @@ fn is_inline<T: 'static>() -> bool {
     with_integers!(any)
 }
 
-/// A real is rounded to the nearest `f32`, or `speed := 0.1` could not feed an `In<f32>`.
-#[inline(always)]
-fn narrow(real: f64) -> Option<f32> {
-    Some(real as f32).filter(|narrow| narrow.is_finite() || !real.is_finite())
-}
-
 impl Value {
     pub fn of<T: Storable>(value: T) -> Value {
         let mut stored = Value::Unset;
@@ -157,6 +112,8 @@ impl Value {
         }
         with_integers!(integers);
         match self {
+            Value::Single(single) if is::<T, f32>() => recast(Some(*single)).map(Cow::Owned),
+            Value::Single(single) if is::<T, f64>() => recast(Some(f64::from(*single))).map(Cow::Owned),
             Value::Real(real) if is::<T, f32>() => recast(narrow(*real)).map(Cow::Owned),
             Value::Real(real) if is::<T, f64>() => recast(Some(*real)).map(Cow::Owned),
             Value::Bool(flag) if is::<T, bool>() => recast(Some(*flag)).map(Cow::Owned),
@@ -185,6 +142,8 @@ impl Value {
             recast(self.to_bool())
         } else if is::<T, String>() {
             recast(self.to_text().map(Cow::into_owned))
+        } else if is::<T, Duration>() {
+            recast(self.to_duration())
         } else {
             None
         }
@@ -205,16 +164,55 @@ impl Value {
             )*};
         }
         with_integers!(integers);
-        let real = any.downcast_ref::<f32>().map(|&real| real.into()).or(any.downcast_ref::<f64>().copied());
-        match (real, any.downcast_ref::<bool>(), &mut *self) {
-            (Some(real), _, Value::Real(old)) => *old = real,
-            (Some(real), ..) => self.replace(Value::Real(real)),
-            (_, Some(&flag), _) => *self = Value::Bool(flag),
+        match (any.downcast_ref::<f32>(), any.downcast_ref::<f64>(), any.downcast_ref::<bool>(), &mut *self) {
+            (Some(&single), .., Value::Single(old)) => *old = single,
+            (Some(&single), ..) => self.replace(Value::Single(single)),
+            (_, Some(&real), _, Value::Real(old)) => *old = real,
+            (_, Some(&real), ..) => self.replace(Value::Real(real)),
+            (.., Some(&flag), Value::Bool(old)) => *old = flag,
+            (.., Some(&flag), _) => self.replace(Value::Bool(flag)),
             _ => match self.opaque_mut() {
                 Some(old) => *old = value,
-                None => self.replace(Value::Opaque(Opaque::new(value))),
+                None => self.set_boxed(value),
             },
         }
+    }
+
+    #[cold]
+    fn set_boxed<T: Storable>(&mut self, value: T) {
+        let mut spare = self.take_box();
+        match spare.as_mut().and_then(Opaque::get_mut) {
+            Some(old) => *old = value,
+            None => spare = Some(Opaque::new(value)),
+        }
+        *self = spare.map_or(Value::Unset, Value::Opaque);
+    }
+
+    fn take_box(&mut self) -> Option<Opaque> {
+        match mem::take(self) {
+            Value::Opaque(held) | Value::Cleared(held) => Some(held),
+            _ => None,
+        }
+    }
+
+    /// Becomes a copy of another value, in the box that it has if that fits.
+    #[inline]
+    #[allow(dead_code)]
+    pub fn copy_from(&mut self, source: &Value) {
+        match (&mut *self, source) {
+            (Value::Int(old), Value::Int(new)) => *old = *new,
+            (Value::Opaque(old), Value::Opaque(new)) => old.clone_from(new),
+            (Value::Cleared(old), Value::Opaque(new)) => {
+                old.clone_from(new);
+                *self = self.take_box().map_or(Value::Unset, Value::Opaque);
+            }
+            _ => *self = source.clone(),
+        }
+    }
+
+    /// Makes it unset. A value that owns anything is dropped at once, and any other leaves its box.
+    pub fn clear(&mut self) {
+        *self = self.take_box().filter(|held| !held.owns_memory()).map_or(Value::Unset, Value::Cleared);
     }
 
     /// As [`Value::set`], for a value that may be a string literal.
@@ -249,8 +247,9 @@ impl Value {
         }
     }
 
+    #[inline]
     pub fn is_set(&self) -> bool {
-        !matches!(self, Value::Unset)
+        !matches!(self, Value::Unset | Value::Cleared(_))
     }
 
     #[inline]
@@ -267,6 +266,7 @@ impl Value {
             Value::Int(int) => Some(int.into()),
             Value::Huge(int) => Some(int.into()),
             Value::Real(real) => (real.fract() == 0.0).then_some(real as i128),
+            Value::Single(single) => (single.fract() == 0.0).then_some(single as i128),
             _ => Value::parse_number(self.as_text()?)?.to_wide_integer(),
         }
     }
@@ -275,15 +275,26 @@ impl Value {
     pub fn to_f64(&self) -> Option<f64> {
         match *self {
             Value::Real(real) => Some(real),
+            Value::Single(single) => Some(widen(single)),
             _ => self.exact_real(|int| int as f64),
         }
     }
 
-    fn exact_real(&self, widen: fn(i128) -> f64) -> Option<f64> {
+    /// A plain number counts seconds, as it does for a timer.
+    pub fn to_duration(&self) -> Option<Duration> {
+        match (self, self.to_f64()) {
+            (_, Some(seconds)) => Duration::try_from_secs_f64(seconds).ok(),
+            (Value::Opaque(held), _) if self.as_text().is_none() => held.get().copied(),
+            _ => read_duration(self.as_text()?).ok(),
+        }
+    }
+
+    fn exact_real(&self, to_real: fn(i128) -> f64) -> Option<f64> {
         match (self, self.as_text()) {
             (Value::Real(real), _) => Some(*real),
-            (_, Some(text)) => Value::parse_number(text)?.exact_real(widen),
-            _ => self.to_wide_integer().filter(|&int| widen(int) as i128 == int).map(widen),
+            (Value::Single(single), _) => Some((*single).into()),
+            (_, Some(text)) => Value::parse_number(text)?.exact_real(to_real),
+            _ => self.to_wide_integer().filter(|&int| to_real(int) as i128 == int).map(to_real),
         }
     }
 
@@ -309,11 +320,14 @@ impl Value {
     /// Text, numbers and booleans as text.
     pub fn to_text(&self) -> Option<Cow<'_, str>> {
         match self {
-            Value::Unset | Value::Text(_) | Value::Opaque(_) => self.as_text().map(Cow::Borrowed),
+            Value::Unset | Value::Cleared(_) | Value::Text(_) | Value::Opaque(_) => {
+                self.as_text().map(Cow::Borrowed)
+            }
             Value::Bool(flag) => Some(Cow::Borrowed(if *flag { "true" } else { "false" })),
             Value::Int(int) => Some(int.to_string().into()),
             Value::Huge(int) => Some(int.to_string().into()),
             Value::Real(real) => Some(real.to_string().into()),
+            Value::Single(single) => Some(single.to_string().into()),
         }
     }
 }

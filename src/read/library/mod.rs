@@ -11,7 +11,7 @@ use std::sync::Arc;
 pub(crate) use lookup::TreeId;
 
 use crate::base::error::{Error, Report, quote};
-use crate::base::value::{Storable, Value};
+use crate::base::value::{Storable, Types, Value};
 use crate::read::outline::{Document, Node, Palette};
 use crate::read::xml;
 
@@ -66,6 +66,7 @@ enum Origin {
 pub(crate) struct Context {
     pub constants: BTreeMap<String, Value>,
     pub declared_keys: BTreeSet<String>,
+    pub types: Types,
     /// Given palettes, over those found in the files.
     pub palette: Palette,
     /// Whether a palette was given, so that a node outside it is a mistake.
@@ -131,6 +132,12 @@ impl Library {
         let value = Value::of(value);
         let value = value.as_text().map(|text| Value::Text(text.into())).unwrap_or(value);
         Arc::make_mut(&mut self.context).constants.insert(name.to_owned(), value);
+        self
+    }
+
+    /// Lets trees name, compare and print values of the game's own types. [`Types`] has an example.
+    pub fn add_types(&mut self, types: &Types) -> &mut Library {
+        Arc::make_mut(&mut self.context).types.absorb(types);
         self
     }
 

@@ -7,7 +7,7 @@ use std::marker::PhantomData;
 
 use super::Agent;
 use crate::base::error::{Diagnostic, Error, did_you_mean, list, quote, short_type_name};
-use crate::base::value::{SlotId, Storable, Value, is_number_type};
+use crate::base::value::{SlotId, Storable, is_number_type};
 use crate::run::program::{KeyInfo, Shape};
 
 /// A handle to a key, from [`Tree::key`](crate::Tree::key). It saves looking up the name, and works
@@ -158,7 +158,9 @@ impl<L> Agent<L> {
     /// As [`Agent::get`].
     pub fn take<T: Storable>(&mut self, key: impl AsKey<T>) -> Result<Option<T>, Error> {
         let slot = self.slot(key)?;
-        let value: Value = std::mem::take(self.memory.slots_mut()[slot].write());
-        Ok(value.get::<T>().map(Cow::into_owned))
+        let value = self.memory.slots_mut()[slot].write();
+        let taken = value.get::<T>().map(Cow::into_owned);
+        value.clear();
+        Ok(taken)
     }
 }

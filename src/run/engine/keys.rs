@@ -58,7 +58,9 @@ pub(super) fn set(slots: &mut [Slot], slot: SlotId, operand: &Operand) -> Result
     let new = value(slots, operand)?;
     let converted = match (&slots[slot].value, new.as_text()) {
         (Value::Bool(_), Some(_)) => new.to_bool().map(Value::Bool),
-        (Value::Int(_) | Value::Huge(_) | Value::Real(_), Some(text)) => Value::parse_number(text),
+        (Value::Int(_) | Value::Huge(_) | Value::Real(_) | Value::Single(_), Some(text)) => {
+            Value::parse_number(text)
+        }
         _ => None,
     };
     *slots[slot].write() = converted.unwrap_or_else(|| new.clone());
@@ -67,7 +69,7 @@ pub(super) fn set(slots: &mut [Slot], slot: SlotId, operand: &Operand) -> Result
 
 pub(super) fn unset(slots: &mut [Slot], slot: Option<SlotId>) -> Outcome {
     if let Some(slot) = slot {
-        *slots[slot].write() = Value::Unset;
+        slots[slot].write().clear();
     }
     Outcome::Success
 }

@@ -104,7 +104,7 @@ impl Tick<'_> {
     /// Clears a port's key.
     pub fn unset<P: PortMut>(&mut self, port: &P) {
         if let Some(slot) = self.memory.slots_mut().get_mut(port.slot().index()) {
-            mem::take(slot.write());
+            slot.write().clear();
         }
     }
 

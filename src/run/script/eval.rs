@@ -3,7 +3,7 @@ use std::cmp::Ordering;
 use super::{Assignment, Binary, Comparison, Expr, Script, Unary};
 use crate::base::index::Id;
 use crate::base::limits::{AGENT_TEXT_BYTES, SCRIPT_TEXT_BYTES};
-use crate::base::value::{Cause, Slot, Value, read};
+use crate::base::value::{Cause, Slot, Value, read, rounds_to};
 
 type Evaluated<T = Value> = Result<T, Cause>;
 
@@ -194,6 +194,11 @@ fn compare(comparison: Comparison, left: &Value, right: &Value) -> Evaluated<boo
         (_, _, Some(left), Some(right)) => Some(left.cmp(right)),
         (Value::Int(_) | Value::Huge(_), Value::Int(_) | Value::Huge(_), ..) => {
             Some(left.to_integer::<i128>().cmp(&right.to_integer()))
+        }
+        (Value::Single(single), Value::Real(real), ..) | (Value::Real(real), Value::Single(single), ..)
+            if rounds_to(*real, *single) =>
+        {
+            Some(Ordering::Equal)
         }
         _ => {
             let (left, right) = (real(left)?, real(right)?);

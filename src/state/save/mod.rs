@@ -20,12 +20,11 @@ use mark::Marker;
 use serde::{Deserialize, Serialize};
 use snapshot::{Entry, Run, Snapshot};
 use take::Taker;
-pub use types::SaveTypes;
 use types::refusal;
 use wire::{SaveVersion, State};
 
 use crate::base::error::{Error, quote};
-use crate::base::value::{Slot, Value};
+use crate::base::value::{SaveTypes, Slot, Value};
 use crate::compile::tree::Tree;
 use crate::run::agent::{Agent, Squad};
 
