@@ -19,6 +19,7 @@ use std::time::Duration;
 use leaves::{LeafCaller, Stop};
 pub(crate) use probe::Probe;
 
+use crate::base::index::Id;
 use crate::base::limits;
 use crate::base::status::Outcome;
 use crate::base::value::Cause;
@@ -69,12 +70,14 @@ pub(crate) fn tick<L: Leaf<W>, W: ?Sized, P: Probe>(
         frame.stop();
         pc = next;
     }
-    match caller.start_leaves(&program.code, pc) {
+    // Read once, so that the compiler knows that the test for an exit repeats the loop's own.
+    let code: &[Instruction<L>] = &program.code;
+    match caller.start_leaves(code, pc) {
         Stop::Running(run) => {
             *frame = run;
             Outcome::Running
         }
-        Stop::At(pc) if program.code.get(pc).is_none() => pc.exit_outcome(),
+        Stop::At(pc) if pc.index() >= code.len() => pc.exit_outcome(),
         Stop::At(pc) => Engine::new(program, frames, memory, world, probe, dt).run(FrameId::ROOT, pc),
     }
 }
