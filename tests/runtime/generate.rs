@@ -442,8 +442,10 @@ fn finish(mut root: Node) -> Node {
 
 /// The name of every variant of `Kind`, which a program outside the crate cannot list.
 fn all_kinds() -> BTreeSet<String> {
-    let listing = include_str!("../api/public-api.txt");
-    listing.lines().filter_map(|line| line.strip_prefix("pub tickwood::Kind::")).map(str::to_owned).collect()
+    let (_, rows) = include_str!("../../src/base/kind/table.rs").split_once("\nkinds! {").unwrap();
+    // A row starts with its kind, and then its tags in brackets.
+    let first_words = rows.lines().filter_map(|line| Some(line.trim_start().split_once(" [")?.0));
+    first_words.filter(|word| word.chars().all(char::is_alphanumeric)).map(str::to_owned).collect()
 }
 
 #[test]
@@ -461,7 +463,7 @@ fn generated_trees_load_and_run_and_cover_every_kind() {
         Ok(())
     });
     let (all, generated) = (all_kinds(), kinds.into_inner());
-    assert!(all.contains("Sequence"), "the list of kinds was not read");
+    assert!(all.is_superset(&generated), "the table of kinds was misread as {all:?}");
     let missing: Vec<&String> = all.difference(&generated).collect();
     assert!(missing.is_empty(), "no generated tree has {missing:?}: add it to `Dice` and to the reference");
 }
