@@ -42,7 +42,7 @@
 //! | Use your own types in trees and saves | [`Types`] |
 //! | Test them | [`Profile`], [`Mocks`], [`Trace`] |
 //! | Write composites | [`Children`] |
-//! | Feed an editor | [`Palette`] |
+//! | Feed an editor | [`Palette`], [`SyntaxTree`] |
 //!
 //! The manual is in the package's `docs` folder, and [`Kind`] lists the built-in nodes.
 #![forbid(unsafe_code)]
@@ -70,6 +70,7 @@ pub use compile::bind::Element;
 pub use compile::tree::Tree;
 pub use read::library::Library;
 pub use read::outline::{Node, Palette};
+pub use read::syntax::{SyntaxKind, SyntaxNode, SyntaxTree};
 pub use run::agent::{Agent, AsKey, Event, Key, Observer, Squad};
 pub use run::crowd::{AgentId, Batch, Crowd, Member};
 pub use run::leaf::{Children, In, InKey, InOut, Leaf, Out, Port, PortMut, Step, Tick, Turn};
@@ -86,6 +87,8 @@ pub use tools::trace::{Explanation, Trace};
 mod manual {
     #[doc = include_str!("../README.md")]
     mod readme {}
+    #[doc = include_str!("../docs/convert.md")]
+    mod convert {}
     #[doc = include_str!("../docs/embedding.md")]
     mod embedding {}
     #[doc = include_str!("../docs/nodes.md")]

@@ -92,6 +92,16 @@ pub(crate) fn tokens(text: &str) -> impl Iterator<Item = (Token<'_>, Range<usize
     all.take_while(|(token, _)| !matches!(token, Token::End))
 }
 
+/// All of a script's tokens with their places. A stretch that is no token is `None`.
+pub(crate) fn tokens_and_mistakes(text: &str) -> impl Iterator<Item = (Option<Token<'_>>, Range<usize>)> {
+    let after = |from| match next_token(text, from) {
+        Ok((Token::End, _)) => None,
+        Ok((token, range)) => Some((Some(token), range)),
+        Err(error) => Some((None, error.range)),
+    };
+    std::iter::successors(after(0), move |(_, last)| after(last.end))
+}
+
 /// The operators and brackets among a script's [`tokens`].
 pub(crate) fn symbols(text: &str) -> impl Iterator<Item = (&'static str, Range<usize>)> {
     tokens(text)
@@ -99,7 +109,8 @@ pub(crate) fn symbols(text: &str) -> impl Iterator<Item = (&'static str, Range<u
 }
 
 fn is_word_character(character: char) -> bool {
-    character.is_alphanumeric() || character == '_'
+    // That is `_`, and the marks that join the letters of Devanagari or Thai.
+    character.is_alphanumeric() || unicode_ident::is_xid_continue(character)
 }
 
 /// Takes in trailing letters too, so that `12px` is one bad number.

@@ -147,6 +147,23 @@ fn convert_goes_both_ways_and_never_overwrites_its_input() {
 }
 
 #[test]
+fn convert_says_what_its_target_cannot_hold() {
+    let two = "<BehaviorTree ID='A'><Jump/></BehaviorTree><BehaviorTree ID='B'><Jump/></BehaviorTree>";
+    let desk = Desk::with(&[
+        ("fine.xml", &tree("<Non><!-- why --><Jump/></Non>")),
+        ("broken.xml", &tree("<Non/>")),
+        ("guard.xml", GUARD),
+        ("two.xml", two),
+    ]);
+    assert!(desk.output("convert fine.xml --to btcpp --deny-warnings").contains("<Inverter> <!-- why -->"));
+    desk.assert_says("convert guard.xml --to btcpp", 0, "BehaviorTree.CPP 4 has no `When`");
+    desk.assert_says("convert broken.xml --to btcpp", 0, "these trees have errors");
+    desk.assert_says("convert two.xml --tree B --to behavior", 0, "other trees and the palette are left out");
+    desk.assert_says("convert guard.xml --to btcpp --deny-warnings -o new.xml", 1, "not-in-btcpp");
+    assert!(!desk.0.path().join("new.xml").exists());
+}
+
+#[test]
 fn the_designers_page_shows_what_the_command_prints() {
     let page = include_str!("../../docs/designers.md").replace("\r\n", "\n");
     let slip = "<BehaviorTree>\n  <Loop Times=\"2\"><Patrol/></Loop>\n</BehaviorTree>";

@@ -55,3 +55,37 @@ fn standard_output_can_be_named_as_the_file() {
     assert!(shell(&desk, "\"$0\" show a.xml -o /dev/stdout >> log").status.success());
     assert_eq!(fs::read_to_string(desk.0.path().join("log")).unwrap(), format!("earlier\n{picture}"));
 }
+
+#[cfg(unix)]
+#[test]
+fn a_files_name_never_reaches_the_terminal_raw() {
+    const ODD: &str = "a\u{1b}[2J\nforged\u{9b}";
+    let faulty = tree("<Sequence><Script code='a := b'/><Loop><Jump/></Loop><Late/></Sequence>");
+    let desk = Desk::with(&[
+        (&format!("{ODD}.xml"), &faulty),
+        (&format!("{ODD}.bad"), "<"),
+        ("a.xml", &tree("<A/>")),
+    ]);
+    desk.output("run a.xml --profile a.json");
+    for arguments in [
+        "check *.bad",
+        "check *.xml",
+        "check *.missing",
+        "run *.xml --events --ticks 1",
+        "run *.xml --ticks 2 --profile *.json --trace *.trace",
+        "run a.xml --profile *.unknown",
+        "show *.xml -o *.xml",
+        "show a.xml -o */missing",
+        "report *.json",
+        "report a.json *.json",
+        "report *.json --baseline a.json",
+        "report *.bad",
+        "convert *.xml --to btcpp",
+    ] {
+        let arguments: Vec<_> = arguments.split(' ').map(|word| word.replace('*', ODD)).collect();
+        let output = desk.command("").args(&arguments).output().unwrap();
+        let printed = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
+        let is_raw = printed.contains(['\u{1b}', '\u{9b}']) || printed.contains("\nforged");
+        assert!(printed.contains("forged") && !is_raw, "{arguments:?}: {printed:?}");
+    }
+}

@@ -3,7 +3,7 @@ use std::ops::Range;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 
-use super::{Edit, Topic, quote};
+use super::{Edit, Topic, printable, quote};
 
 /// One error, warning or note, with its place and, where one is known, the likely fix.
 ///
@@ -47,7 +47,7 @@ impl Diagnostic {
             message: message.into(),
             help: None,
             edits: Vec::new(),
-            file: file.to_string(),
+            file: printable(file.to_string()),
             place: None,
         }))
     }
@@ -132,6 +132,8 @@ impl Diagnostic {
     }
 
     /// The file's path as it was given, or the name under which a text was added. Empty if no file is at fault.
+    ///
+    /// A control character in it is written as an escape, such as `\n`.
     pub fn file(&self) -> &str {
         &self.0.file
     }

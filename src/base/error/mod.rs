@@ -13,7 +13,9 @@ pub use diagnostic::Diagnostic;
 pub use edit::Edit;
 pub(crate) use source::{Source, Span};
 pub(crate) use warning::{ALLOW, Allowed, Quota, Topic, Warning};
-pub(crate) use wording::{clip, closest, did_you_mean, list, one_line, quote, short_type_name, wrong_arity};
+pub(crate) use wording::{
+    clip, closest, did_you_mean, list, one_line, printable, quote, short_type_name, wrong_arity,
+};
 
 use crate::base::limits;
 

@@ -3,6 +3,7 @@ use std::sync::OnceLock;
 
 use super::Edit;
 use super::diagnostic::{Diagnostic, Place};
+use super::printable;
 
 /// Characters of a long line that are shown on either side of the start of an underline.
 const EXCERPT_REACH: usize = 100;
@@ -47,7 +48,7 @@ pub(crate) struct Source {
 
 impl Source {
     pub fn new(name: String, text: String) -> Source {
-        Source { name, text, line_starts: OnceLock::new() }
+        Source { name: printable(name), text, line_starts: OnceLock::new() }
     }
 
     fn line_starts(&self) -> &[u32] {

@@ -70,6 +70,9 @@ warnings! {
     StrayText "stray-text",
     EmptyFile "empty-file",
     UnknownAllow "unknown-allow",
+
+    // Converting.
+    NotInBtcpp "not-in-btcpp",
 }
 
 impl Warning {

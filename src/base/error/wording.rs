@@ -16,6 +16,15 @@ pub(crate) fn one_line(text: &str) -> String {
     text.replace(char::is_control, " ")
 }
 
+/// A file's name, with escapes such as `\n` for the codes that a terminal would obey.
+pub(crate) fn printable(name: String) -> String {
+    if !name.contains(char::is_control) {
+        return name;
+    }
+    let spell = |c: char| if c.is_control() { c.escape_default().to_string() } else { c.to_string() };
+    name.chars().map(spell).collect()
+}
+
 pub(crate) fn quote(text: &str) -> String {
     format!("`{}`", one_line(&clip(text, QUOTED_CHARACTERS)))
 }

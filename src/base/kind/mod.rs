@@ -43,6 +43,13 @@ impl Kind {
         self.row().script == Some(attribute)
     }
 
+    /// Whether an attribute of this kind names a key even without braces.
+    pub(crate) fn names_key(self, attribute: &str) -> bool {
+        let is_such = matches!(attribute, "output_key" | "key" | "entry" | "item")
+            || (self == Kind::LoopOver && attribute == "value");
+        is_such && self.attributes().contains(&attribute)
+    }
+
     #[inline]
     pub(crate) fn flow(self) -> Flow {
         self.row().flow

@@ -72,5 +72,10 @@ pub fn protect(output: Option<&Path>, inputs: impl IntoIterator<Item: AsRef<Path
 }
 
 fn unwritable(file: &Path, error: &io::Error) -> Failure {
-    Failure::Message(format!("cannot write `{}`: {error}", file.display()))
+    Failure::Message(format!("cannot write {}: {error}", quoted(file)))
+}
+
+/// A file's name for a message, without the codes that a terminal would obey.
+pub fn quoted(file: &Path) -> String {
+    format!("`{}`", file.to_string_lossy().replace(char::is_control, " "))
 }

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use clap::{ArgGroup, Args, ValueEnum};
 use tickwood::{HtmlReport, SavedProfile, Trace};
 
-use crate::console::{Failure, deliver, note, protect};
+use crate::console::{Failure, deliver, note, protect, quoted};
 
 /// Turn saved profiles and traces into tables, heat maps, coverage or one HTML page
 #[derive(Args)]
@@ -122,7 +122,7 @@ impl Report {
         for path in others {
             merged
                 .merge(&SavedProfile::load(path)?)
-                .inspect_err(|_| note(format_args!("in `{}`:", path.display())))?;
+                .inspect_err(|_| note(format_args!("in {}:", quoted(path))))?;
         }
         Ok(Some(merged))
     }

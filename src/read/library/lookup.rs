@@ -171,7 +171,7 @@ impl Library {
     }
 
     /// An error about the library as a whole, under the name of its first file.
-    pub(super) fn whole(&self, message: impl Into<String>) -> Diagnostic {
+    pub(crate) fn whole(&self, message: impl Into<String>) -> Diagnostic {
         let first = self.entries.first().map(|&index| self.documents[index as usize].source.name.as_str());
         Diagnostic::about(first.unwrap_or("<empty library>"), message)
     }

@@ -10,7 +10,7 @@ use std::sync::Arc;
 
 pub(crate) use lookup::TreeId;
 
-use crate::base::error::{Error, Report, quote};
+use crate::base::error::{Error, Report};
 use crate::base::value::{Storable, Types, Value};
 use crate::read::outline::{Document, Node, Palette};
 use crate::read::xml;
@@ -107,7 +107,7 @@ impl Library {
             report.push(error.with_help("load it with `Library::load` or `Library::load_with`"));
         }
         report.finish()?;
-        self.add_document(document)
+        Ok(self.add_document(document))
     }
 
     /// Adds a tree that was built in Rust, under `id`.
@@ -167,22 +167,7 @@ impl Library {
         }
     }
 
-    fn add_document(&mut self, document: Document) -> Result<u32, Error> {
-        let mut first_lines = HashMap::new();
-        let mut report = Report::default();
-        for definition in document.definitions.iter().filter(|_| document.definitions.len() > 1) {
-            let id = document.text(definition.id);
-            let message = match first_lines.insert(id, definition.at.start) {
-                _ if report.is_full() => break,
-                _ if id.is_empty() => "a file with several trees must give each an `ID`".to_owned(),
-                Some(first) => {
-                    format!("there is already a tree {}, on line {}", quote(id), document.source.line(first))
-                }
-                None => continue,
-            };
-            report.push(document.error(definition.at, message));
-        }
-        report.finish()?;
+    fn add_document(&mut self, document: Document) -> u32 {
         let index = self.documents.len() as u32;
         for (position, definition) in document.definitions.iter().enumerate() {
             let tree = TreeId { document: index, definition: position as u32 };
@@ -194,7 +179,7 @@ impl Library {
         self.documents.push(Arc::new(document));
         self.included.push(Vec::new());
         self.origins.push(Origin::Included);
-        Ok(index)
+        index
     }
 }
 

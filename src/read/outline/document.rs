@@ -6,6 +6,7 @@ use super::Palette;
 use crate::base::error::{Diagnostic, Source, Span, closest, list, quote};
 use crate::base::kind::{CHILD_ATTRIBUTES, GUARD_ATTRIBUTES, Kind};
 use crate::base::value::ValueError;
+use crate::read::entities;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Dialect {
@@ -152,15 +153,7 @@ impl Document {
 
     /// Where some bytes of an attribute's decoded value stand in the file.
     pub fn place_within(&self, attribute: &Attribute, range: Range<usize>) -> Span {
-        let raw = &self.source.text[attribute.value_at.range()];
-        let raw_offset = |wanted: usize| {
-            let (mut at, mut decoded) = (0, 0);
-            while decoded < wanted && at < raw.len() {
-                let (raw_length, length) = first_piece(&raw[at..]);
-                (at, decoded) = (at + raw_length, decoded + length);
-            }
-            at
-        };
+        let mut raw_offset = entities::raw_offsets(&self.source.text[attribute.value_at.range()]);
         let start = raw_offset(range.start);
         Span::new(attribute.value_at.start as usize + start, raw_offset(range.end) - start)
     }
@@ -172,23 +165,6 @@ fn child_indexes(node: u32, end: impl Fn(u32) -> u32 + Clone) -> impl Iterator<I
     let limit = end(node);
     let within = move |child: u32| (child < limit).then_some(child);
     std::iter::successors(within(node + 1), move |&child| within(end(child)))
-}
-
-/// The length of the first character, line break or entity: as written, and decoded.
-fn first_piece(raw: &str) -> (usize, usize) {
-    const LONGEST_ENTITY: usize = 34;
-    if raw.starts_with("\r\n") {
-        return (2, 1);
-    }
-    if raw.starts_with('&')
-        && let Some(end) = raw.bytes().take(LONGEST_ENTITY).position(|byte| byte == b';')
-        && let decoded = html_escape::decode_html_entities(&raw[..=end])
-        && decoded.chars().count() == 1
-    {
-        return (end + 1, decoded.len());
-    }
-    let length = raw.chars().next().map_or(1, char::len_utf8);
-    (length, length)
 }
 
 #[inline]

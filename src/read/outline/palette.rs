@@ -64,6 +64,15 @@ pub(crate) struct Demands {
 impl Role {
     pub const ALL: [Role; 5] = [Role::Action, Role::Condition, Role::Control, Role::Decorator, Role::SubTree];
 
+    /// What an editor would call a node with so many children.
+    pub fn for_children(count: usize) -> Role {
+        match count {
+            0 => Role::Action,
+            1 => Role::Decorator,
+            _ => Role::Control,
+        }
+    }
+
     pub fn tag(self) -> &'static str {
         match self {
             Role::Action => "Action",

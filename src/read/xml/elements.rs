@@ -10,20 +10,28 @@ use crate::read::outline::{Attribute, Dialect, Include, Item, Role, key_referenc
 const PARTS: [&str; 3] = ["BehaviorTree", "TreeNodesModel", "include"];
 
 /// Says that a node is the game's own, although a built-in has its name.
-pub(super) const CUSTOM_MARK: &str = "_custom";
+pub(crate) const CUSTOM_MARK: &str = "_custom";
 
 /// Elements that editors leave in a file for themselves.
-pub(super) fn is_editors(element: &str) -> bool {
+pub(crate) fn is_editors(element: &str) -> bool {
     // `combat::Shoot` is a C++ name, and `editor:note` an XML namespace.
     element.starts_with('_')
         || (element.contains(':') && !element.contains("::"))
         || element == "MetadataFields"
 }
 
+/// BehaviorTree.CPP takes anything beyond ASCII. An odd space there is far more likely a slip.
+#[inline]
+pub(super) fn starts_name(character: char) -> bool {
+    match character.is_ascii() {
+        true => character.is_ascii_alphanumeric() || character == '_',
+        false => !character.is_whitespace() && !character.is_control(),
+    }
+}
+
 #[inline]
 pub(super) fn is_name(text: &str) -> bool {
-    text.starts_with(|c: char| c.is_alphanumeric() || c == '_')
-        && text.chars().all(|c| c.is_alphanumeric() || matches!(c, '_' | '-' | '.' | ':'))
+    text.starts_with(starts_name) && text.chars().all(|c| starts_name(c) || matches!(c, '-' | '.' | ':'))
 }
 
 impl Reader<'_> {

@@ -7,11 +7,13 @@ mod tags;
 mod write;
 mod write_behavior;
 
+use std::collections::HashMap;
 use std::io::Read;
 use std::path::PathBuf;
 
-pub(crate) use write::write_trees;
-pub(crate) use write_behavior::write_behavior;
+pub(crate) use elements::{CUSTOM_MARK, is_editors};
+pub(crate) use write::{escape, stands_as_element_name, write_trees};
+pub(crate) use write_behavior::{behavior_attributes, no_behavior_equal};
 
 use crate::base::error::{Diagnostic, Error, Report, Source, Span, Warning, did_you_mean, quote};
 use crate::base::limits;
@@ -58,6 +60,7 @@ pub(crate) fn read(name: String, path: Option<PathBuf>, text: String) -> Result<
     if let Err(fatal) = reader.file() {
         reader.report.push(fatal);
     }
+    reader.settle_ids();
     let Reader { tags, mut report, dialect, items, definitions, includes, main, palette } = reader;
     let Tags { rewritten, attributes, stray_text, .. } = tags;
     if let Some(at) = stray_text {
@@ -128,6 +131,29 @@ impl Reader<'_> {
             self.tags.skip(&extra)?;
         }
         Ok(())
+    }
+
+    /// Of several trees with one ID the last counts, as in BehaviorTree.CPP.
+    fn settle_ids(&mut self) {
+        if self.definitions.len() < 2 {
+            return;
+        }
+        let Reader { tags, report, definitions, .. } = self;
+        let last: HashMap<&str, Span> =
+            definitions.iter().map(|tree| (tags.text(tree.id), tree.at)).collect();
+        definitions.retain(|tree| {
+            let id = tags.text(tree.id);
+            if id.is_empty() && !report.is_full() {
+                report.push(tags.error(tree.at, "a file with several trees must give each an `ID`"));
+            } else if !id.is_empty() && last[id] != tree.at {
+                report.warn(Warning::AmbiguousTree, || {
+                    let (id, line) = (quote(id), tags.source.line(last[id].start));
+                    tags.error(tree.at, format!("this tree never runs: the {id} on line {line} replaces it"))
+                        .with_help("rename or remove one of them")
+                });
+            }
+            last[id] == tree.at
+        });
     }
 
     fn complain(&mut self, error: Diagnostic) -> Parsed {

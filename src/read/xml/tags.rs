@@ -5,8 +5,10 @@ use quick_xml::events::attributes::AttrError;
 use quick_xml::events::{BytesStart, Event};
 
 use super::Parsed;
+use super::elements::starts_name;
 use crate::base::error::{Diagnostic, Source, Span, quote};
 use crate::base::limits;
+use crate::read::entities;
 use crate::read::outline::{Attribute, text_in};
 
 /// Elements of any sort, nodes or not, may nest this deep: a `<Behavior>` needs two for each level.
@@ -22,7 +24,7 @@ pub(super) struct Open<'a> {
 }
 
 pub(super) struct Tags<'a> {
-    source: &'a Source,
+    pub source: &'a Source,
     reader: quick_xml::Reader<&'a [u8]>,
     pub rewritten: String,
     pub attributes: Vec<Attribute>,
@@ -134,9 +136,7 @@ impl<'a> Tags<'a> {
     fn open(&mut self, tag: &BytesStart<'_>, is_empty: bool, depth: usize) -> Parsed<Open<'a>> {
         let at = self.span_of(tag.name().0);
         let name = &self.source.text[at.range()];
-        if !name.starts_with(|c: char| c.is_alphanumeric() || c == '_')
-            || name.bytes().any(|b| b == b'<' || b == b'=')
-        {
+        if !name.starts_with(starts_name) || name.bytes().any(|b| b == b'<' || b == b'=') {
             return Err(self
                 .error(at, "expected an element's name")
                 .with_help("a tag is written `<Name attribute=\"value\"/>`"));
@@ -168,7 +168,7 @@ impl<'a> Tags<'a> {
             return Err(self.error(name_at, format!("{} is given twice", quote(name))));
         }
         let decoded = match value.bytes().any(|byte| byte == b'&' || byte == b'\r') {
-            true => self.store(&html_escape::decode_html_entities(&value.replace("\r\n", "\n"))),
+            true => self.store(&entities::decode(value)),
             false => value_at,
         };
         self.attributes.push(Attribute { name: name_at, value: decoded, name_at, value_at });

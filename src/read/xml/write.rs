@@ -33,7 +33,7 @@ impl Writer {
             // A name from `Node::with` must not end the attribute early. This one is refused on reading.
             let name = name.replace(|c: char| c.is_whitespace() || "=\"'<>/&".contains(c), "\u{fffd}");
             self.text.extend([" ", &name, "=\""]);
-            self.escape(value);
+            self.text.push_str(&escape(value));
             self.text.push('"');
         }
         self.text.push_str(">\n");
@@ -54,25 +54,9 @@ impl Writer {
         self.text.extend(std::iter::repeat_n("  ", self.depth));
     }
 
-    /// Line breaks and outer spaces are escaped too, or a reader would normalise them away.
-    fn escape(&mut self, value: &str) {
-        let inner = value.len() - value.trim_start().len()..value.trim_end().len();
-        for (at, character) in value.char_indices() {
-            match character {
-                '&' => self.text.push_str("&amp;"),
-                '<' => self.text.push_str("&lt;"),
-                '>' => self.text.push_str("&gt;"),
-                '"' => self.text.push_str("&quot;"),
-                _ if matches!(character, '\n' | '\r' | '\t') || !inner.contains(&at) => {
-                    self.text.push_str(&format!("&#{};", u32::from(character)));
-                }
-                _ => self.text.push(character),
-            }
-        }
-    }
-
     fn node(&mut self, node: &Node) {
-        let is_plain_name = has_element_name(node);
+        let is_plain_name =
+            stands_as_element_name(node.tag(), node.attributes().any(|(name, _)| name == "ID"));
         let element = if node.kind() == Kind::SubTree {
             "SubTree"
         } else if is_plain_name {
@@ -117,14 +101,29 @@ impl Writer {
     }
 }
 
+/// An attribute's value. Line breaks and outer spaces are escaped too, or a reader would normalise them away.
+pub(crate) fn escape(value: &str) -> String {
+    let inner = value.len() - value.trim_start().len()..value.trim_end().len();
+    let mut text = String::with_capacity(value.len());
+    for (at, character) in value.char_indices() {
+        match character {
+            '&' => text.push_str("&amp;"),
+            '<' => text.push_str("&lt;"),
+            '>' => text.push_str("&gt;"),
+            '"' => text.push_str("&quot;"),
+            _ if matches!(character, '\n' | '\r' | '\t') || !inner.contains(&at) => {
+                text.push_str(&format!("&#{};", u32::from(character)));
+            }
+            _ => text.push(character),
+        }
+    }
+    text
+}
+
 /// Whether a node's tag stands as its element's name. One that strict readers refuse goes into `ID`, if that is free.
-fn has_element_name(node: &Node) -> bool {
-    let tag = node.tag();
+pub(crate) fn stands_as_element_name(tag: &str, has_id: bool) -> bool {
     let is_strict = tag.is_ascii() && tag.starts_with(char::is_alphabetic) && !tag.contains(':');
-    is_name(tag)
-        && Role::from_tag(tag).is_none()
-        && !is_editors(tag)
-        && (is_strict || node.attributes().any(|(name, _)| name == "ID"))
+    is_name(tag) && Role::from_tag(tag).is_none() && !is_editors(tag) && (is_strict || has_id)
 }
 
 /// One file with these trees, by ID, and the palette if it has anything.

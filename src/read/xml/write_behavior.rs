@@ -13,42 +13,33 @@ impl Node {
     /// # Errors
     /// If the dialect cannot express a node with the same meaning.
     pub fn to_behavior_xml(&self) -> Result<String, Error> {
-        Ok(write_behavior(self, |_, message| Diagnostic::about("<tree>", message))?)
+        let mut writer = Writer::new();
+        writer.element("Behavior", [], |writer| write_node(writer, self, 1))?;
+        Ok(writer.finish())
     }
 }
 
-/// `error` places a message at a node, which is given by its number, counting parents first.
-pub(crate) fn write_behavior(
-    root: &Node,
-    error: impl FnOnce(usize, String) -> Diagnostic,
-) -> Result<String, Diagnostic> {
-    let (mut writer, mut written) = (Writer::new(), 0);
-    match writer.element("Behavior", [], |writer| write_node(writer, root, 1, &mut written)) {
-        Ok(()) => Ok(writer.finish()),
-        Err(node) => {
-            let what = if node.kind() == Kind::SubTree { "SubTree" } else { node.tag() };
-            let message = format!("this {} has no equal in the `<Behavior>` dialect", quote(what));
-            Err(error(written, message).with_help(
-                "it has leaves, Sequence, Selector, Non, Loop, UntilFails, Parallel with policy=\"race\" \
-                 and UntilFailsLimited with on_limit=\"failure\"",
-            ))
-        }
-    }
+/// `error` puts the message in its place.
+pub(crate) fn no_behavior_equal(what: &str, error: impl FnOnce(String) -> Diagnostic) -> Diagnostic {
+    error(format!("this {} has no equal in the `<Behavior>` dialect", quote(what))).with_help(
+        "it has leaves, Sequence, Selector, Non, Loop, UntilFails, Parallel with policy=\"race\" \
+         and UntilFailsLimited with on_limit=\"failure\"",
+    )
 }
 
-/// Fails with the first node that cannot be written.
-fn write_node<'a>(
-    writer: &mut Writer,
-    node: &'a Node,
-    depth: usize,
-    written: &mut usize,
-) -> Result<(), &'a Node> {
-    let attributes = spell(node).filter(|_| depth <= limits::DEPTH).ok_or(node)?;
-    let attributes = node.name().map(|name| ("Name", name)).into_iter().chain(attributes);
-    *written += 1;
+fn write_node(writer: &mut Writer, node: &Node, depth: usize) -> Result<(), Diagnostic> {
+    let Some(attributes) = behavior_attributes(node).filter(|_| depth <= limits::DEPTH) else {
+        let what = if node.kind() == Kind::SubTree { "SubTree" } else { node.tag() };
+        return Err(no_behavior_equal(what, |message| Diagnostic::about("<tree>", message)));
+    };
     writer.element("Node", attributes, |writer| {
-        node.children().iter().try_for_each(|child| write_node(writer, child, depth + 1, written))
+        node.children().iter().try_for_each(|child| write_node(writer, child, depth + 1))
     })
+}
+
+/// The attributes of the `<Node>` that means the same, if there is one.
+pub(crate) fn behavior_attributes(node: &Node) -> Option<Vec<(&str, &str)>> {
+    Some(node.name().map(|name| ("Name", name)).into_iter().chain(spell(node)?).collect())
 }
 
 fn spell(node: &Node) -> Option<Vec<(&str, &str)>> {
@@ -74,8 +65,10 @@ fn spell(node: &Node) -> Option<Vec<(&str, &str)>> {
         return is_sound
             .then(|| [("Type", "Action"), ("Operation", node.tag())].into_iter().chain(given).collect());
     }
-    // An editor's own notes mean nothing, and go as comments do.
-    given.retain(|(name, _)| !name.starts_with('_') || GUARD_ATTRIBUTES.contains(name));
+    // An editor's own notes mean nothing.
+    given.retain(|(name, _)| {
+        !(name.starts_with('_') || name.contains(':')) || GUARD_ATTRIBUTES.contains(name)
+    });
     given.sort_unstable();
     let kind = node.kind();
     match given[..] {

@@ -13,7 +13,7 @@ use std::sync::{Arc, OnceLock};
 pub(crate) use digest::{Digest, hash_name};
 pub use node_ref::NodeRef;
 
-use crate::base::error::{Diagnostic, Source, Span};
+use crate::base::error::{Diagnostic, Source, Span, printable};
 use crate::base::index::{Id, Table, id};
 use crate::base::kind::Kind;
 
@@ -106,7 +106,7 @@ impl NodeTable {
     }
 
     pub fn add_file(&mut self, name: &str, source: Option<Arc<Source>>, ignores_case: bool) -> FileId {
-        let name = name.to_owned();
+        let name = printable(name.to_owned());
         self.files.push(File { name, source, ignores_case, texts: String::new(), attributes: Vec::new() })
     }
 

@@ -6,6 +6,7 @@ use std::{env, fs};
 
 use super::assert::or_panic;
 use super::{Profile, SavedProfile, Verdict};
+use crate::base::error::printable;
 use crate::state::stored;
 
 const UPDATE: &str = "TICKWOOD_UPDATE_BASELINES";
@@ -25,7 +26,7 @@ impl Profile {
     pub fn assert_baseline(&self, path: impl AsRef<Path>, tolerance: f64) {
         assert!(tolerance >= 0.0, "a tolerance is 0 or more percentage points, not {tolerance}");
         let (path, saved) = (path.as_ref(), or_panic(self.to_saved()));
-        let file = path.display();
+        let file = printable(path.display().to_string());
         let is_on =
             |value: String| !matches!(&*value.trim().to_lowercase(), "" | "0" | "false" | "no" | "off");
         if env::var(UPDATE).is_ok_and(is_on) {

@@ -79,7 +79,6 @@ fn a_wrong_frame_is_explained() {
         ),
         ("<root><Sequence><A/></Sequence></root>", "error: `Sequence` cannot stand directly inside `root`"),
         ("<root><include/></root>", "error: `include` needs a `path`"),
-        (&format!("<root>{0}\n{0}</root>", tree("<A/>")), "error: there is already a tree `Main`, on line 1"),
         (
             &format!("<root main_tree_to_execute='main'>{}</root>", tree("<A/>")),
             "error: there is no tree `main`; did you mean `Main`?",

@@ -2,8 +2,10 @@
 
 mod allowing;
 mod attributes;
+mod converting;
 mod dialects;
 mod errors;
+mod for_btcpp;
 mod keys;
 mod libraries;
 mod mutated;
@@ -13,6 +15,8 @@ mod palettes;
 mod public;
 mod saved;
 mod sizes;
+mod spelling;
+mod syntax;
 mod warnings;
 mod writing;
 

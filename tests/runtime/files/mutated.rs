@@ -11,7 +11,7 @@ use tickwood::{Error, Event, Library, Mocks};
 
 use crate::generate::check;
 
-const SAMPLES: [&str; 4] = [
+pub(super) const SAMPLES: [&str; 4] = [
     include_str!("../../data/trees/version4.xml"),
     include_str!("../../data/trees/version3.xml"),
     include_str!("../../data/trees/ranks.xml"),
@@ -26,7 +26,7 @@ const VALUES: &str = "|-1|0|1,5|1e999|4294967296|true|void|Root|Sleep|M|S|{}|{=}
     |&amp;lt;|é&|k := k .. k|1 / 0|(|k ? 1|0x|-~!k|../main.xml|main.xml";
 
 #[derive(Clone, Debug)]
-enum Damage {
+pub(super) enum Damage {
     Byte(u8),
     Cut(usize),
     /// Every use of one name of an element or attribute.
@@ -37,7 +37,7 @@ enum Damage {
     Tag(Index),
 }
 
-fn damages() -> impl Strategy<Value = Vec<(Index, Damage)>> {
+pub(super) fn damages() -> impl Strategy<Value = Vec<(Index, Damage)>> {
     let word = || select(WORDS.split_whitespace().collect::<Vec<_>>());
     let value = || select(VALUES.split('|').collect::<Vec<_>>());
     let damage = prop_oneof![
@@ -58,7 +58,7 @@ fn stretch(text: &str, open: &str, ends: &[char], which: &Index) -> Range<usize>
     start..start + text[start..].find(ends).unwrap_or(0)
 }
 
-fn apply(mut bytes: Vec<u8>, (at, damage): &(Index, Damage)) -> Vec<u8> {
+pub(super) fn apply(mut bytes: Vec<u8>, (at, damage): &(Index, Damage)) -> Vec<u8> {
     let mut text = String::from_utf8_lossy(&bytes).into_owned();
     let offset = at.index(bytes.len());
     let name = stretch(&text, "<", &[' ', '/', '>'], at);
@@ -113,7 +113,8 @@ fn a_damaged_file_is_refused_by_name_or_survives_being_written() {
         let bytes = damages.iter().fold(sample.as_bytes().to_vec(), apply);
         let loaded = load(&bytes).and_then(|library| {
             assert!(library.check().iter().all(|found| found.to_string().contains(".xml:")));
-            Ok((run(&library)?, library.to_xml()?, library.to_behavior_xml()))
+            let written = [library.to_xml()?, library.to_btcpp_xml()?.0];
+            Ok((run(&library)?, written, library.to_behavior_xml()))
         });
         let (original, elements, behavior) = match loaded {
             Ok(loaded) => loaded,
@@ -122,7 +123,7 @@ fn a_damaged_file_is_refused_by_name_or_survives_being_written() {
                 return Ok(());
             }
         };
-        for written in [elements].into_iter().chain(behavior) {
+        for written in elements.into_iter().chain(behavior) {
             let copy =
                 load(written.as_bytes()).and_then(|copy| run(&copy)).map_err(|error| error.to_string());
             prop_assert_eq!(copy.as_ref(), Ok(&original), "{}\n{}", String::from_utf8_lossy(&bytes), written);

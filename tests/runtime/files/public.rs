@@ -32,6 +32,7 @@ fn load<'a>(folder: &Path, mut paths: impl Iterator<Item = &'a str>) -> Result<L
 fn exercise(library: &Library, ids: &[&str]) {
     // Two files that share an ID cannot become one.
     let copy = library.to_xml().ok().map(|xml| super::library(&xml));
+    let theirs = library.to_btcpp_xml().ok().map(|(xml, _)| super::library(&xml));
     for id in ids {
         let plain = Mocks::new().tree(library, id).unwrap();
         let leaves = plain.leaves().filter(|(node, _)| node.children().next().is_none());
@@ -49,6 +50,7 @@ fn exercise(library: &Library, ids: &[&str]) {
         let (node, original) = (library.node(id).unwrap(), visits(library));
         assert_eq!(super::library(&node.to_xml(id)).node(id).unwrap(), node);
         assert!(copy.as_ref().is_none_or(|copy| visits(copy) == original), "{id}");
+        assert!(theirs.as_ref().is_none_or(|theirs| id.is_empty() || visits(theirs) == original), "{id}");
     }
 }
 

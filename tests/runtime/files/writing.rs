@@ -33,6 +33,21 @@ fn any_tree_reads_back_and_behaves_the_same() {
     });
 }
 
+#[test]
+fn any_tree_behaves_the_same_in_the_words_of_btcpp() {
+    check(100, cases(), |case| {
+        let mut copy = library(&case.library().to_btcpp_xml().unwrap().0);
+        for key in KEYS {
+            copy.declare_key(key);
+        }
+        prop_assert_eq!(
+            play(&case, &copy.tree_with("Main", Actor::bind).unwrap()),
+            play(&case, &case.tree())
+        );
+        Ok(())
+    });
+}
+
 /// Trees of the kinds that both dialects have, with awkward names and values.
 fn plain_trees() -> impl Strategy<Value = Node> {
     let text = "[ a<>&\"';#{}é\t\r\n]{1,8}|&lt;|&#38;| \u{a0}x\u{2003}|\u{85}";
