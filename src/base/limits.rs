@@ -14,6 +14,9 @@ pub(crate) const SCRIPT_TEXT_BYTES: usize = 1 << 20;
 pub(crate) const AGENT_TEXT_BYTES: usize = 64 << 20;
 /// How deeply a value of the game's may nest, so that a damaged one cannot exhaust the stack.
 pub(crate) const VALUE_DEPTH: usize = 128;
+/// Past these, the parts of one of the game's types go undescribed. The palette's JSON nests four times as deep.
+pub(crate) const SCHEMA_DEPTH: usize = 24;
+pub(crate) const SCHEMA_PARTS: usize = 100_000;
 
 /// Node visits that the repeats of one tick may spend between them.
 pub(crate) const VISITS_PER_TICK: u32 = 100_000;

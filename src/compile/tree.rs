@@ -184,14 +184,22 @@ impl Library {
         id: &str,
         make_leaf: impl FnMut(&mut Element<'_>) -> Result<L, Error>,
     ) -> Result<Tree<L>, Error> {
-        Tree::compile(self, self.find(id)?, KnownLeaves { catalog: None, is_open: true }, make_leaf)
+        Tree::compile(
+            self,
+            self.find(id)?,
+            KnownLeaves { catalog: None, is_open: true, is_mocked: false },
+            make_leaf,
+        )
     }
 
     fn typed<L: DeserializeOwned>(&self, tree: TreeId) -> Result<Tree<L>, Error> {
         let catalog = Catalog::of::<L>()?;
-        Tree::compile(self, tree, KnownLeaves { catalog: Some(&catalog), is_open: false }, |element| {
-            catalog.bind(element)
-        })
+        Tree::compile(
+            self,
+            tree,
+            KnownLeaves { catalog: Some(&catalog), is_open: false, is_mocked: false },
+            |element| catalog.bind(element),
+        )
     }
 }
 

@@ -36,14 +36,19 @@ impl Library {
         };
         // Nothing runs here, so a composite that the palette describes needs no stand-in, nor its warning.
         let bind = |element: &mut Element<'_>| {
-            match self.palette().nodes.get(element.tag()).map(|model| model.role) {
+            match self.context.model(element.tag(), element.document).map(|model| model.role) {
                 Some(Role::Control | Role::Decorator) => _ = element.take_children(),
                 _ => _ = stand_in(element),
             }
             Ok(())
         };
         for tree in trees {
-            match Tree::compile(self, tree, KnownLeaves { catalog: None, is_open: true }, bind) {
+            match Tree::compile(
+                self,
+                tree,
+                KnownLeaves { catalog: None, is_open: true, is_mocked: true },
+                bind,
+            ) {
                 Ok(tree) => linter.tree(&tree.program, &tree.origin),
                 Err(error) => linter.report.extend(error.diagnostics().iter().cloned()),
             }
@@ -52,6 +57,8 @@ impl Library {
             }
         }
         linter.unused_trees(self);
+        linter.ambiguous_ids(self);
+        linter.lost_detail(self);
         linter.finish()
     }
 

@@ -140,7 +140,7 @@ impl Mocks {
         let tree = Tree::compile(
             library,
             library.find(id)?,
-            KnownLeaves { catalog: Some(&catalog), is_open: false },
+            KnownLeaves { catalog: Some(&catalog), is_open: false, is_mocked: false },
             bind,
         )?;
         cast.finish(tree)
@@ -150,7 +150,12 @@ impl Mocks {
         let mut cast = Cast::new(self);
         let bind =
             |element: &mut Element<'_>| Ok(cast.scripted(element).unwrap_or_else(|| stand_in(element)));
-        let tree = Tree::compile(library, tree, KnownLeaves { catalog: None, is_open: true }, bind)?;
+        let tree = Tree::compile(
+            library,
+            tree,
+            KnownLeaves { catalog: None, is_open: true, is_mocked: true },
+            bind,
+        )?;
         cast.finish(tree)
     }
 }

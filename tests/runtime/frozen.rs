@@ -163,7 +163,7 @@ fn a_trace_keeps_every_sort_of_event() {
 fn a_palette_still_says_what_the_game_demands() {
     let mut library = Library::new();
     library.add_palette(&Palette::load(sample("palette.xml")).unwrap());
-    assert_eq!(library.palette(), &Palette::of::<Fair>().unwrap());
+    assert_eq!(library.palette().to_editor_xml(), Palette::of::<Fair>().unwrap().to_editor_xml());
     library.add_xml("cry.xml", "<BehaviorTree><Cry mood='Sad' times='300'/></BehaviorTree>").unwrap();
     assert_eq!(library.check().iter().filter(|found| !found.is_warning()).count(), 2);
 }

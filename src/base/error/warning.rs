@@ -62,6 +62,8 @@ warnings! {
     NameClash "name-clash",
     StandIn "stand-in",
     ChildCount "child-count",
+    Unchecked "unchecked",
+    LostDetail "lost-detail",
 
     // What a file holds in vain.
     UnknownAttribute "unknown-attribute",

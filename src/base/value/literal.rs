@@ -1,79 +1,17 @@
 //! The text of one attribute, as a serde data format.
 
 use std::fmt;
+use std::hash::{Hash, Hasher};
 use std::str::FromStr;
 
-use serde::de::value::SeqDeserializer;
-use serde::de::{self, DeserializeOwned, IntoDeserializer, Visitor};
+use serde::de::value::{SeqDeserializer, StrDeserializer, U32Deserializer};
+use serde::de::{self, DeserializeOwned, DeserializeSeed, Error, SeqAccess, Visitor};
 
-use super::read_duration;
-use crate::base::error::{Diagnostic, Error, did_you_mean, list, quote};
-
-/// Why a text is not a value of the wanted type.
-#[derive(Clone, Debug, thiserror::Error)]
-#[error("{message}{}", help.as_ref().map(|help| format!("; {help}")).unwrap_or_default())]
-pub(crate) struct ValueError {
-    pub message: String,
-    pub help: Option<String>,
-    /// The field that serde found absent, when that is the error.
-    pub missing: Option<&'static str>,
-}
-
-impl ValueError {
-    pub(crate) fn new(message: impl Into<String>) -> Self {
-        ValueError { message: message.into(), help: None, missing: None }
-    }
-
-    pub(crate) fn with_help(self, help: impl Into<String>) -> Self {
-        ValueError { help: Some(help.into()), ..self }
-    }
-
-    pub(crate) fn not_a_choice<'a>(text: &str, choices: impl Iterator<Item = &'a str> + Clone) -> Self {
-        let help =
-            did_you_mean(text, choices.clone()).unwrap_or_else(|| format!("write one of {}", list(choices)));
-        ValueError::new(format!("{} is not one of the choices", quote(text))).with_help(help)
-    }
-
-    /// For a bad literal in a port, where a word is likely a key without its braces.
-    pub(crate) fn or_meant_key(self, text: &str) -> Self {
-        let is_word = Literal::new(text).is_word() && text.chars().all(|c| c.is_alphanumeric() || c == '_');
-        let hint = || format!("a key is written in braces: {}", quote(&format!("{{{text}}}")));
-        ValueError { help: self.help.or_else(|| is_word.then(hint)), ..self }
-    }
-
-    pub(crate) fn key_for_literal(key: &str) -> Self {
-        ValueError::new(format!("this attribute takes a literal, not the key {}", quote(key)))
-            .with_help("write the value itself; to allow keys, the game makes the field an `In<…>`")
-    }
-
-    pub(crate) fn literal_for_key(text: &str) -> Self {
-        let braced = format!("{{{}}}", text.trim_matches(['{', '}']));
-        ValueError::new("this port takes a key").with_help(format!("write it in braces: {}", quote(&braced)))
-    }
-}
-
-impl From<ValueError> for Error {
-    fn from(error: ValueError) -> Error {
-        Diagnostic::about("", error.message).maybe_help(error.help).into()
-    }
-}
-
-impl de::Error for ValueError {
-    fn custom<T: fmt::Display>(message: T) -> Self {
-        ValueError::new(message.to_string())
-    }
-
-    fn missing_field(field: &'static str) -> Self {
-        ValueError { missing: Some(field), ..ValueError::new(format!("`{field}` is missing")) }
-    }
-
-    fn unknown_variant(variant: &str, expected: &'static [&'static str]) -> Self {
-        ValueError::not_a_choice(variant, expected.iter().copied())
-    }
-}
+use super::{ValueError, is_mark, read_duration};
+use crate::base::error::{clip, one_line, quote};
 
 pub(crate) fn parse_literal<T: DeserializeOwned>(text: &str) -> Result<T, ValueError> {
-    T::deserialize(Literal::new(text))
+    Literal::read(text, T::deserialize)
 }
 
 /// Recognises `Duration` by the struct that its `Deserialize` asks for.
@@ -89,23 +27,62 @@ pub(crate) fn parse_bool(text: &str) -> Option<bool> {
     }
 }
 
+/// The number that Rust gives an enum's variant.
+pub(crate) fn discriminant<T>(value: &T) -> u64 {
+    /// Hashing is the only way to that number for a type that is not known.
+    struct Catch(u64);
+
+    impl Hasher for Catch {
+        fn write(&mut self, bytes: &[u8]) {
+            let append = |number: u64, &byte: &u8| number << 8 | u64::from(byte);
+            self.0 = match cfg!(target_endian = "big") {
+                true => bytes.iter().fold(0, append),
+                false => bytes.iter().rev().fold(0, append),
+            };
+        }
+
+        fn finish(&self) -> u64 {
+            self.0
+        }
+    }
+
+    let mut catch = Catch(0);
+    std::mem::discriminant(value).hash(&mut catch);
+    catch.finish()
+}
+
 /// Lists are `1;2;3`, and lists inside them `1,2;3,4`.
-const SEPARATORS: [char; 2] = [';', ','];
+pub(crate) const SEPARATORS: [char; 2] = [';', ','];
 
 #[derive(Clone, Copy)]
 pub(crate) struct Literal<'a> {
     text: &'a str,
     /// How many lists this is inside.
     nesting: usize,
-    /// Stands in for a missing or bad attribute, so that the ones after it are still checked.
-    is_filler: bool,
+    numbers_variants: bool,
 }
 
 impl<'a> Literal<'a> {
-    pub const FILLER: Literal<'static> = Literal { text: "1", nesting: 0, is_filler: true };
-
     pub fn new(text: &'a str) -> Self {
-        Literal { text, nesting: 0, is_filler: false }
+        Literal { text, nesting: 0, numbers_variants: false }
+    }
+
+    /// A literal in which a number stands for a variant. This is only ever a second try, because an enum
+    /// with `#[serde(other)]` takes a number as one more word.
+    pub fn numbering_variants(text: &'a str) -> Self {
+        Literal { numbers_variants: true, ..Literal::new(text) }
+    }
+
+    /// Gives `read` the text, and if need be a second try.
+    #[inline]
+    pub fn read<T>(
+        text: &'a str,
+        mut read: impl FnMut(Self) -> Result<T, ValueError>,
+    ) -> Result<T, ValueError> {
+        match read(Literal::new(text)) {
+            Err(error) if error.is_number_for_enum => read(Literal::numbering_variants(text)),
+            result => result,
+        }
     }
 
     /// Whether it starts as a name does, and not as a number.
@@ -153,25 +130,115 @@ impl<'a> Literal<'a> {
         }
     }
 
-    fn items<'de, V: Visitor<'de>>(self, length: Option<usize>, visitor: V) -> Result<V::Value, ValueError> {
+    /// The JSON after `json:`, as BehaviorTree.CPP has it, if that starts with one of the `openings`.
+    #[inline]
+    fn json(self, openings: fn(char) -> bool) -> Option<Json<'a>> {
+        let json = self.text.strip_prefix("json:").filter(|_| self.nesting == 0)?;
+        json.trim_start().starts_with(openings).then_some(Json(json))
+    }
+
+    fn items(self) -> Result<Items<'a>, ValueError> {
         let Some(&separator) = SEPARATORS.get(self.nesting) else {
             return Err(ValueError::new("lists nest two deep at most, as in `1,2;3,4`"));
         };
-        let mut items: Vec<&str> = match self.is_filler {
-            true => vec![self.text; length.unwrap_or(0)],
-            false => self.text.split_terminator(separator).map(str::trim).collect(),
-        };
-        if let Some(length) = length.filter(|&length| length != items.len()) {
-            let error = self.not_a(&format!("a list of {length} items"));
-            let help = format!("it has {}; items are separated by `{separator}`", items.len());
-            return Err(ValueError { help: error.help.or(Some(help)), ..error });
-        }
-        let nesting = self.nesting + 1;
-        let mut sequence =
-            SeqDeserializer::new(items.drain(..).map(|text| Literal { text, nesting, ..self }));
-        let value = visitor.visit_seq(&mut sequence)?;
-        sequence.end().map(|()| value)
+        let rest = self.text.split_terminator(separator);
+        Ok(Items { count: rest.clone().count(), rest, list: self, asked: 0 })
     }
+
+    /// Reads a struct with so many `names`. Aliases are among them, so it may have fewer fields.
+    fn fields<'de, V: Visitor<'de>>(self, names: usize, visitor: V) -> Result<V::Value, ValueError> {
+        let mut items = self.items()?;
+        let result = visitor.visit_seq(&mut items);
+        let Items { count, asked, .. } = items;
+        match result {
+            Ok(value) if asked == count || (asked > count && count == names) => Ok(value),
+            Ok(_) => Err(items.wrong_length(asked)),
+            Err(error) if asked > count && count < names => {
+                // The derive has just said that it expected "struct Point with 2 elements".
+                let length = error.message.rsplit(' ').nth(1).and_then(|word| word.parse().ok());
+                Err(items.wrong_length(length.unwrap_or(names)))
+            }
+            Err(error) => Err(error),
+        }
+    }
+
+    /// The variant at a position, provided that Rust gives it this number too.
+    fn numbered_variant<'de, V: Visitor<'de>>(
+        self,
+        number: u32,
+        variants: &[&str],
+        visitor: V,
+    ) -> Result<V::Value, ValueError> {
+        let chosen = visitor.visit_enum(U32Deserializer::new(number));
+        // A schema lists no variants here. It knows which numbers pass the test below.
+        if variants.is_empty() {
+            return chosen;
+        }
+        let names_are_words = variants.iter().all(|name| name.parse::<u32>().is_err());
+        let chosen = chosen.ok().filter(|value| names_are_words && discriminant(value) == u64::from(number));
+        chosen.ok_or_else(|| ValueError::not_a_choice(self.text, variants.iter().copied()))
+    }
+}
+
+/// The items of a list, which counts how many it was asked for.
+struct Items<'a> {
+    list: Literal<'a>,
+    rest: std::str::SplitTerminator<'a, char>,
+    count: usize,
+    asked: usize,
+}
+
+impl Items<'_> {
+    fn visit_all<'de, V: Visitor<'de>>(mut self, visitor: V) -> Result<V::Value, ValueError> {
+        let value = visitor.visit_seq(&mut self)?;
+        if self.asked < self.count { Err(self.wrong_length(self.asked)) } else { Ok(value) }
+    }
+
+    #[cold]
+    fn wrong_length(&self, length: usize) -> ValueError {
+        let error =
+            self.list.not_a(&format!("a list of {length} item{}", if length == 1 { "" } else { "s" }));
+        let help =
+            format!("it has {}; items are separated by `{}`", self.count, SEPARATORS[self.list.nesting]);
+        // A lone word is more likely a key without its braces.
+        let is_lone_word = self.count == 1 && self.list.is_word();
+        ValueError { help: error.help.or((!is_lone_word).then_some(help)), ..error }
+    }
+}
+
+impl<'de> SeqAccess<'de> for Items<'_> {
+    type Error = ValueError;
+
+    fn next_element_seed<S: DeserializeSeed<'de>>(
+        &mut self,
+        seed: S,
+    ) -> Result<Option<S::Value>, ValueError> {
+        self.asked += 1;
+        let item = |text| Literal { text, nesting: self.list.nesting + 1, ..self.list };
+        self.rest.next().map(|text| seed.deserialize(item(text.trim()))).transpose()
+    }
+
+    fn size_hint(&self) -> Option<usize> {
+        Some(self.count.saturating_sub(self.asked))
+    }
+}
+
+struct Json<'a>(&'a str);
+
+impl Json<'_> {
+    #[cold]
+    fn read<T>(self, read: impl FnOnce(serde_json::Value) -> serde_json::Result<T>) -> Result<T, ValueError> {
+        let value = serde_json::from_str(self.0)
+            .map_err(|error| ValueError::new(format!("what follows `json:` is not JSON: {error}")))?;
+        read(value).map_err(|error| {
+            let cause = one_line(&clip(&ValueError::custom(error).message, 200));
+            ValueError::new(format!("this JSON does not fit the game's type: {cause}"))
+        })
+    }
+}
+
+fn opens_compound(first: char) -> bool {
+    matches!(first, '[' | '{')
 }
 
 macro_rules! integers {
@@ -205,10 +272,13 @@ impl<'de> de::Deserializer<'de> for Literal<'_> {
     }
     serde::forward_to_deserialize_any!(map);
 
-    fn deserialize_any<V: Visitor<'de>>(self, _: V) -> Result<V::Value, ValueError> {
-        Err(ValueError::new("the game's type for this attribute cannot be read from text").with_help(
-            "maps, `#[serde(untagged)]` and `#[serde(flatten)]` hide types from the loader; use plain fields",
-        ))
+    fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, ValueError> {
+        match self.json(|_| true) {
+            Some(json) => json.read(|value| value.deserialize_any(visitor)),
+            None => Err(ValueError::new("the game's type for this attribute cannot be read from text").with_help(
+                "write it as `json:…`; maps, `#[serde(untagged)]` and `#[serde(flatten)]` hide types from the loader",
+            )),
+        }
     }
 
     fn deserialize_bool<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, ValueError> {
@@ -224,7 +294,7 @@ impl<'de> de::Deserializer<'de> for Literal<'_> {
     }
 
     fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, ValueError> {
-        if self.text.is_empty() || self.is_filler { visitor.visit_none() } else { visitor.visit_some(self) }
+        if self.text.is_empty() { visitor.visit_none() } else { visitor.visit_some(self) }
     }
 
     fn deserialize_unit<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, ValueError> {
@@ -244,11 +314,18 @@ impl<'de> de::Deserializer<'de> for Literal<'_> {
     }
 
     fn deserialize_seq<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, ValueError> {
-        self.items(None, visitor)
+        match self.json(opens_compound) {
+            Some(json) => json.read(|value| value.deserialize_seq(visitor)),
+            None => self.items()?.visit_all(visitor),
+        }
     }
 
     fn deserialize_tuple<V: Visitor<'de>>(self, length: usize, visitor: V) -> Result<V::Value, ValueError> {
-        self.items(Some(length), visitor)
+        if let Some(json) = self.json(opens_compound) {
+            return json.read(|value| value.deserialize_tuple(length, visitor));
+        }
+        let items = self.items()?;
+        if items.count == length { items.visit_all(visitor) } else { Err(items.wrong_length(length)) }
     }
 
     fn deserialize_tuple_struct<V: Visitor<'de>>(
@@ -257,7 +334,7 @@ impl<'de> de::Deserializer<'de> for Literal<'_> {
         length: usize,
         visitor: V,
     ) -> Result<V::Value, ValueError> {
-        self.items(Some(length), visitor)
+        self.deserialize_tuple(length, visitor)
     }
 
     fn deserialize_struct<V: Visitor<'de>>(
@@ -267,14 +344,17 @@ impl<'de> de::Deserializer<'de> for Literal<'_> {
         visitor: V,
     ) -> Result<V::Value, ValueError> {
         if is_duration(name, fields) {
-            let duration = read_duration(if self.is_filler { "0" } else { self.text })?;
+            let duration = read_duration(self.text)?;
             let parts = [duration.as_secs(), duration.subsec_nanos().into()];
             return visitor.visit_seq(SeqDeserializer::new(parts.into_iter()));
         }
-        if fields.first().is_some_and(|field| field.starts_with('$')) {
+        if is_mark(fields) {
             return Err(ValueError::new("a port must be a field of the leaf itself, not part of a list"));
         }
-        self.items(Some(fields.len()), visitor)
+        match self.json(opens_compound) {
+            Some(json) => json.read(|value| value.deserialize_struct("", &[], visitor)),
+            None => self.fields(fields.len(), visitor),
+        }
     }
 
     fn deserialize_enum<V: Visitor<'de>>(
@@ -283,15 +363,14 @@ impl<'de> de::Deserializer<'de> for Literal<'_> {
         variants: &[&str],
         visitor: V,
     ) -> Result<V::Value, ValueError> {
-        let chosen = variants.first().filter(|_| self.is_filler).map_or(self.text, |first| first);
-        visitor.visit_enum(chosen.into_deserializer())
-    }
-}
-
-impl<'de, 'a> IntoDeserializer<'de, ValueError> for Literal<'a> {
-    type Deserializer = Self;
-
-    fn into_deserializer(self) -> Self {
-        self
+        if let Some(json) = self.json(|first| matches!(first, '{' | '"')) {
+            return json.read(|value| value.deserialize_enum("", &[], visitor));
+        }
+        match self.text.parse() {
+            Ok(number) if self.numbers_variants => self.numbered_variant(number, variants, visitor),
+            number => visitor
+                .visit_enum(StrDeserializer::new(self.text))
+                .map_err(|error| ValueError { is_number_for_enum: number.is_ok(), ..error }),
+        }
     }
 }

@@ -1,9 +1,12 @@
 //! What a blackboard key holds, and how text becomes a value.
 
 mod duration;
+mod error;
 mod fault;
 mod literal;
+mod marks;
 mod opaque;
+pub(crate) mod schema;
 mod single;
 mod slot;
 #[allow(dead_code, unused_imports)]
@@ -17,8 +20,10 @@ use std::{fmt, mem};
 
 pub use duration::parse_duration;
 pub(crate) use duration::{read_duration, write_duration};
+pub(crate) use error::ValueError;
 pub(crate) use fault::Cause;
-pub(crate) use literal::{Literal, ValueError, is_duration, parse_bool, parse_literal};
+pub(crate) use literal::{Literal, SEPARATORS, discriminant, is_duration, parse_bool, parse_literal};
+pub(crate) use marks::{CHILDREN_MARK, IN_KEY_MARK, IN_MARK, IN_OUT_MARK, OUT_MARK, is_mark, port_access};
 pub(crate) use opaque::Opaque;
 use single::narrow;
 pub(crate) use single::{rounds_to, widen};

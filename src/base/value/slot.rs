@@ -32,7 +32,8 @@ pub(crate) fn read(slots: &[Slot], slot: SlotId) -> Result<&Value, Cause> {
 }
 
 /// How a node uses a key.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub(crate) enum Access {
     Read,
     Write,

@@ -4,25 +4,51 @@ use serde::de::value::SeqDeserializer;
 use serde::de::{self, DeserializeSeed, IntoDeserializer, SeqAccess, Visitor};
 
 use super::Element;
-use crate::base::value::{Access, Literal, Value, ValueError, is_duration};
+use super::element::KeyType;
+use crate::base::value::{
+    Access, CHILDREN_MARK, IN_MARK, Literal, Value, ValueError, is_duration, port_access,
+};
 use crate::read::outline::{Attribute, key_reference};
-use crate::run::leaf::{CHILDREN_MARK, ONE_CHILD_MARK, Wire, port_access, takes_literal};
+use crate::run::leaf::Wire;
 
 #[derive(Clone, Copy)]
 pub(super) enum Given {
     Text(Attribute),
+    /// The second try at a text, in which numbers stand for variants.
+    Numbered(Attribute),
     /// Satisfies an `Option` and [`Children`](crate::Children), and nothing else.
     Absent,
-    /// Stands in for an attribute that was already reported, so that later ones are still checked.
-    Filler,
 }
 
 pub(super) struct Field<'e, 'a> {
-    pub element: &'e mut Element<'a>,
-    pub given: Given,
+    element: &'e mut Element<'a>,
+    given: Given,
+    /// What a port's key holds, when a palette says so in the game's place.
+    pub modelled_type: Option<KeyType<'e>>,
 }
 
-impl<'a> Field<'_, 'a> {
+impl<'e, 'a> Field<'e, 'a> {
+    #[inline]
+    pub fn new(element: &'e mut Element<'a>, given: Given) -> Self {
+        Field { element, given, modelled_type: None }
+    }
+
+    #[inline]
+    fn attribute(&self) -> Result<Attribute, ValueError> {
+        match self.given {
+            Given::Text(attribute) | Given::Numbered(attribute) => Ok(attribute),
+            Given::Absent => Err(ValueError::new("the attribute is missing")),
+        }
+    }
+
+    #[inline]
+    fn literal_of<'t>(&self, text: &'t str) -> Literal<'t> {
+        match self.given {
+            Given::Numbered(_) => Literal::numbering_variants(text),
+            Given::Text(_) | Given::Absent => Literal::new(text),
+        }
+    }
+
     /// The attribute's text, and the key that it names.
     #[inline]
     fn text(&self, attribute: &Attribute) -> (&'a str, Option<&'a str>) {
@@ -33,20 +59,16 @@ impl<'a> Field<'_, 'a> {
 
     #[inline]
     fn literal(&self) -> Result<Literal<'a>, ValueError> {
-        match self.given {
-            Given::Filler => Ok(Literal::FILLER),
-            Given::Absent => Err(ValueError::new("the attribute is missing")),
-            Given::Text(attribute) => match self.text(&attribute) {
-                (text, None) => Ok(Literal::new(text)),
-                (_, Some(key)) => Err(ValueError::key_for_literal(key)),
-            },
+        match self.text(&self.attribute()?) {
+            (text, None) => Ok(self.literal_of(text)),
+            (_, Some(key)) => Err(ValueError::key_for_literal(key)),
         }
     }
 
     /// The number or time that the attribute names, if it is one of the game's constants.
     #[cold]
     fn constant(&self) -> Option<String> {
-        let Given::Text(attribute) = self.given else { return None };
+        let attribute = self.attribute().ok()?;
         let value = self.element.wiring.constant(self.element.document.text(attribute.value))?;
         value.as_text().is_none().then(|| value.to_string())
     }
@@ -58,28 +80,28 @@ impl<'a> Field<'_, 'a> {
         type_name: &'static str,
         visitor: V,
     ) -> Result<V::Value, ValueError> {
-        let Given::Text(attribute) = self.given else {
-            return visitor.visit_seq(PortParts { wire: Some(Wire::Literal), value: Some(self.literal()?) });
-        };
+        let attribute = self.attribute()?;
         let (text, key) = self.text(&attribute);
-        if key.is_none() {
+        let is_bare_key = || !takes_literal && self.element.document.bare_key(&attribute, access).is_some();
+        if key.is_none() && !is_bare_key() {
             if !takes_literal {
-                return Err(ValueError::literal_for_key(text));
+                return Err(ValueError::literal_for_key(self.element.document.text(attribute.name), text));
             }
             let parts = PortParts { wire: Some(Wire::Literal), value: Some(self) };
             return visitor.visit_seq(parts).map_err(|error| error.or_meant_key(text));
         }
-        let (slot, initial) = self.element.wiring.port(&attribute, access, type_name)?;
-        let value = initial.as_ref().and_then(Value::as_text).map(Literal::new);
+        let key_type = self.modelled_type.unwrap_or(KeyType::Games(type_name));
+        let (slot, initial) = self.element.wiring.port(&attribute, access, key_type)?;
+        let value = initial.as_ref().and_then(Value::as_text).map(|text| self.literal_of(text));
         visitor
             .visit_seq(PortParts { wire: Some(Wire::Key(slot)), value })
             .map_err(|error| self.element.wiring.passed_in(slot, error))
     }
 }
 
-pub(super) struct PortParts<D> {
-    pub wire: Option<Wire>,
-    pub value: Option<D>,
+struct PortParts<D> {
+    wire: Option<Wire>,
+    value: Option<D>,
 }
 
 impl<'de, D: de::Deserializer<'de>> SeqAccess<'de> for PortParts<D> {
@@ -130,7 +152,9 @@ impl<'de> de::Deserializer<'de> for Field<'_, '_> {
 
     fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, ValueError> {
         match self.given {
-            Given::Text(attribute) if !attribute.value.is_empty() => visitor.visit_some(self),
+            Given::Text(attribute) | Given::Numbered(attribute) if !attribute.value.is_empty() => {
+                visitor.visit_some(self)
+            }
             _ => visitor.visit_none(),
         }
     }
@@ -150,8 +174,8 @@ impl<'de> de::Deserializer<'de> for Field<'_, '_> {
         visitor: V,
     ) -> Result<V::Value, ValueError> {
         if let Some(access) = port_access(fields) {
-            self.port(access, takes_literal(fields), name, visitor)
-        } else if fields == CHILDREN_MARK || fields == ONE_CHILD_MARK {
+            self.port(access, fields == IN_MARK, name, visitor)
+        } else if fields == CHILDREN_MARK {
             visitor.visit_seq(SeqDeserializer::new([self.element.take_children()].into_iter()))
         } else {
             let constant = if is_duration(name, fields) { self.constant() } else { None };

@@ -14,7 +14,7 @@ pub(super) const BARE_VALUE: &[&str] = &["value"];
 pub(crate) struct Catalog {
     /// Sorted by [`order`].
     pub(super) entries: Vec<Entry>,
-    probe: fn(&[&'static str], Option<&'static str>, bool) -> Found,
+    probe: fn(&[&'static str], Option<&'static str>) -> Found,
 }
 
 /// The variants that lead to a leaf: its groups, then itself.
@@ -57,7 +57,7 @@ impl Catalog {
     /// Fails with a message and its help.
     fn explore(&mut self, path: &mut Path) -> Result<(), (String, &'static str)> {
         const HIDDEN: &str = "`#[serde(flatten)]`, `untagged` and `tag` hide types from the loader; use plain variants and fields";
-        let (fields, is_bare_value) = match (self.probe)(path, None, false) {
+        let (fields, is_bare_value) = match (self.probe)(path, None) {
             Found::Enum(_) if path.len() >= GROUP_DEPTH => {
                 return Err((
                     "a group of leaves contains itself".into(),
@@ -86,7 +86,7 @@ impl Catalog {
             }
             Found::Unit => (&[][..], false),
             Found::Struct(fields) => (fields, false),
-            Found::Value(_) | Found::Port(..) | Found::Children { .. } => (BARE_VALUE, true),
+            Found::Value | Found::Children => (BARE_VALUE, true),
         };
         self.entries.push(Entry { name: path[path.len() - 1], path: path.clone(), fields, is_bare_value });
         Ok(())
@@ -117,11 +117,6 @@ impl Catalog {
     }
 
     pub(super) fn field(&self, entry: &Entry, field: &'static str) -> Found {
-        (self.probe)(&entry.path, Some(field).filter(|_| !entry.is_bare_value), false)
-    }
-
-    /// What a field's literal is read as. A port that takes none answers as itself.
-    pub(super) fn literal(&self, entry: &Entry, field: &'static str) -> Found {
-        (self.probe)(&entry.path, Some(field).filter(|_| !entry.is_bare_value), true)
+        (self.probe)(&entry.path, Some(field).filter(|_| !entry.is_bare_value))
     }
 }

@@ -7,14 +7,22 @@ use crate::base::value::{Access, SlotId, Value, ValueError};
 use crate::read::outline::{Attribute, Dialect, Document, Item};
 use crate::run::nodes::NodeId;
 
+/// The Rust type of a port's key.
+#[derive(Clone, Copy)]
+pub(crate) enum KeyType<'m> {
+    Games(&'static str),
+    /// As a palette names it, if it does.
+    Modelled(Option<&'m str>),
+}
+
 /// The compiler's side of binding a leaf.
 pub(crate) trait Wiring {
-    /// The slot of the `{key}` in an attribute, and the literal that a sub-tree gave that key.
+    /// The slot of the key that an attribute names, and the literal that a sub-tree gave that key.
     fn port(
         &mut self,
         attribute: &Attribute,
         access: Access,
-        type_name: &'static str,
+        key_type: KeyType<'_>,
     ) -> Result<(SlotId, Option<Value>), ValueError>;
     /// Adds to the error of such a literal which `SubTree` gave it.
     fn passed_in(&self, slot: SlotId, error: ValueError) -> ValueError;
@@ -75,8 +83,12 @@ impl<'a> Element<'a> {
     pub fn get<T: DeserializeOwned>(&mut self, attribute: &str) -> Result<T, Error> {
         let document = self.document;
         let given = self.own_attributes().find(|given| document.text(given.name) == attribute);
-        let field = Field { given: given.map_or(Given::Absent, |given| Given::Text(*given)), element: self };
-        T::deserialize(field).map_err(|error| match given {
+        let mut read = |given| T::deserialize(Field::new(self, given));
+        let value = match (read(given.map_or(Given::Absent, |given| Given::Text(*given))), given) {
+            (Err(error), Some(given)) if error.is_number_for_enum => read(Given::Numbered(*given)),
+            (value, _) => value,
+        };
+        value.map_err(|error| match given {
             Some(given) => document.bad_value(given, error).into(),
             None => self.missing(attribute).into(),
         })

@@ -1,13 +1,11 @@
-//! Learns the shape of the game's leaf type without making a value of it.
+//! Finds the names of the game's leaves and their fields. Every load does this, so it learns no more.
 //!
 //! A probe follows a path of variant names, and fails with what serde asked for at its end.
 
 use serde::de::value::StrDeserializer;
 use serde::de::{self, DeserializeOwned, DeserializeSeed, EnumAccess, MapAccess, VariantAccess, Visitor};
 
-use super::attribute::PortParts;
-use crate::base::value::{Access, is_duration};
-use crate::run::leaf::{CHILDREN_MARK, ONE_CHILD_MARK, Wire, port_access, takes_literal};
+use crate::base::value::{CHILDREN_MARK, is_duration, is_mark};
 
 #[derive(Clone, Copy, Debug, thiserror::Error)]
 #[error("{self:?}")]
@@ -15,12 +13,9 @@ pub(super) enum Found {
     Enum(&'static [&'static str]),
     Struct(&'static [&'static str]),
     Unit,
-    /// Something that one attribute holds, with the name of its type.
-    Value(&'static str),
-    Port(Access, &'static str),
-    Children {
-        is_single: bool,
-    },
+    /// Something that one attribute holds.
+    Value,
+    Children,
     TupleVariant,
     /// `flatten`, `untagged` and the like.
     Hidden,
@@ -33,20 +28,14 @@ impl de::Error for Found {
 }
 
 /// What `L` asks for at the end of `path`, or in one `field` of the struct there.
-pub(super) fn probe<L: DeserializeOwned>(
-    path: &[&'static str],
-    field: Option<&'static str>,
-    wants_literal: bool,
-) -> Found {
-    L::deserialize(Probe { path, field, wants_literal }).err().unwrap_or(Found::Hidden)
+pub(super) fn probe<L: DeserializeOwned>(path: &[&'static str], field: Option<&'static str>) -> Found {
+    L::deserialize(Probe { path, field }).err().unwrap_or(Found::Hidden)
 }
 
 #[derive(Clone, Copy)]
 struct Probe<'p> {
     path: &'p [&'static str],
     field: Option<&'static str>,
-    /// Whether to look through an `In` or an `Option`, to what a literal is read as.
-    wants_literal: bool,
 }
 
 macro_rules! found {
@@ -64,23 +53,22 @@ impl<'de> de::Deserializer<'de> for Probe<'_> {
         deserialize_any() Found::Hidden, deserialize_map() Found::Hidden,
         deserialize_identifier() Found::Hidden, deserialize_ignored_any() Found::Hidden,
         deserialize_unit() Found::Unit, deserialize_unit_struct(&'static str) Found::Unit,
-        deserialize_bool() Found::Value("bool"), deserialize_char() Found::Value("char"),
-        deserialize_i8() Found::Value("i8"), deserialize_i16() Found::Value("i16"),
-        deserialize_i32() Found::Value("i32"), deserialize_i64() Found::Value("i64"),
-        deserialize_u8() Found::Value("u8"), deserialize_u16() Found::Value("u16"),
-        deserialize_u32() Found::Value("u32"), deserialize_u64() Found::Value("u64"),
-        deserialize_i128() Found::Value("i128"), deserialize_u128() Found::Value("u128"),
-        deserialize_f32() Found::Value("f32"), deserialize_f64() Found::Value("f64"),
-        deserialize_str() Found::Value("String"), deserialize_string() Found::Value("String"),
-        deserialize_bytes() Found::Value("String"), deserialize_byte_buf() Found::Value("String"),
-        deserialize_seq() Found::Value("List"), deserialize_tuple(usize) Found::Value("List"),
-        deserialize_tuple_struct(&'static str, usize) Found::Value("List"),
+        deserialize_bool() Found::Value, deserialize_char() Found::Value,
+        deserialize_i8() Found::Value, deserialize_i16() Found::Value,
+        deserialize_i32() Found::Value, deserialize_i64() Found::Value,
+        deserialize_u8() Found::Value, deserialize_u16() Found::Value,
+        deserialize_u32() Found::Value, deserialize_u64() Found::Value,
+        deserialize_i128() Found::Value, deserialize_u128() Found::Value,
+        deserialize_f32() Found::Value, deserialize_f64() Found::Value,
+        deserialize_str() Found::Value, deserialize_string() Found::Value,
+        deserialize_bytes() Found::Value, deserialize_byte_buf() Found::Value,
+        deserialize_seq() Found::Value, deserialize_tuple(usize) Found::Value,
+        deserialize_tuple_struct(&'static str, usize) Found::Value,
     }
 
     fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Found> {
         visitor.visit_some(self).map_err(|found| match found {
-            Found::Enum(_) if !self.wants_literal => Found::Value("String"),
-            Found::Struct(_) => Found::Value("List"),
+            Found::Enum(_) | Found::Struct(_) => Found::Value,
             other => other,
         })
     }
@@ -99,16 +87,10 @@ impl<'de> de::Deserializer<'de> for Probe<'_> {
         fields: &'static [&'static str],
         visitor: V,
     ) -> Result<V::Value, Found> {
-        match port_access(fields) {
-            Some(_) if self.wants_literal && takes_literal(fields) => {
-                visitor.visit_seq(PortParts { wire: Some(Wire::Literal), value: Some(self) })
-            }
-            Some(access) => Err(Found::Port(access, name)),
-            None if fields == CHILDREN_MARK || fields == ONE_CHILD_MARK => {
-                Err(Found::Children { is_single: fields == ONE_CHILD_MARK })
-            }
-            None if is_duration(name, fields) => Err(Found::Value(name)),
-            None => self.struct_variant(fields, visitor),
+        match fields {
+            CHILDREN_MARK => Err(Found::Children),
+            _ if is_mark(fields) || is_duration(name, fields) => Err(Found::Value),
+            _ => self.struct_variant(fields, visitor),
         }
     }
 
@@ -118,12 +100,7 @@ impl<'de> de::Deserializer<'de> for Probe<'_> {
         variants: &'static [&'static str],
         visitor: V,
     ) -> Result<V::Value, Found> {
-        if !self.path.is_empty() {
-            return visitor.visit_enum(self);
-        }
-        // With `#[serde(other)]`, any word will do.
-        let is_open = self.wants_literal && visitor.visit_enum(StrDeserializer::<Found>::new("\0")).is_ok();
-        Err(if is_open { Found::Value("String") } else { Found::Enum(variants) })
+        if self.path.is_empty() { Err(Found::Enum(variants)) } else { visitor.visit_enum(self) }
     }
 }
 

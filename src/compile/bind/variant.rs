@@ -1,23 +1,18 @@
 //! An element as a serde data format: one variant of the game's enum.
 
+use std::marker::PhantomData;
+
 use serde::de::value::StrDeserializer;
 use serde::de::{self, DeserializeOwned, DeserializeSeed, EnumAccess, MapAccess, VariantAccess, Visitor};
-use smallvec::SmallVec;
 
+use super::attempt::{Offer, Stop, Target, read_element};
 use super::attribute::{Field, Given};
 use super::catalog::{BARE_VALUE, Catalog, Entry};
 use super::probe::Found;
 use super::{Element, unknown_node};
-use crate::base::error::{Diagnostic, Error, Warning, closest, list, quote};
+use crate::base::error::{Diagnostic, Error, list};
 use crate::base::value::ValueError;
-use crate::read::outline::Attribute;
-
-/// The fields that are offered to serde, and what was wrong with the element so far.
-#[derive(Default)]
-struct Attempt {
-    fields: SmallVec<[(&'static str, Given); 4]>,
-    errors: Vec<Diagnostic>,
-}
+use crate::base::value::schema::Sample;
 
 impl Catalog {
     #[cold]
@@ -37,128 +32,56 @@ impl Catalog {
         let Some(entry) = self.entry(element.tag(), element.is_loose()) else {
             return Err(self.no_such_leaf(element).into());
         };
-        let mut attempt = Attempt::default();
-        attempt.gather(entry, element);
-        self.persist(entry, element, &mut attempt).ok_or_else(|| Error::of(attempt.errors))
+        read_element(&GamesLeaf { catalog: self, entry, leaf: PhantomData }, element)
     }
 
-    /// The fields that a leaf cannot do without, given an element that has none.
-    pub(super) fn missed_fields<L: DeserializeOwned>(
-        &self,
-        entry: &Entry,
-        bare: &mut Element<'_>,
-    ) -> Vec<&'static str> {
-        let mut attempt = Attempt::default();
-        self.persist::<L>(entry, bare, &mut attempt);
-        attempt
-            .fields
-            .iter()
-            .filter(|(_, given)| matches!(given, Given::Filler))
-            .map(|&(field, _)| field)
-            .collect()
-    }
-
-    /// Serde stops at its first error, so this tries again past each.
-    #[inline]
-    fn persist<L: DeserializeOwned>(
-        &self,
-        entry: &Entry,
-        element: &mut Element<'_>,
-        attempt: &mut Attempt,
-    ) -> Option<L> {
+    /// A leaf with made-up values in the fields that it cannot do without.
+    pub(super) fn make_up<L: DeserializeOwned>(&self, entry: &Entry, bare: &mut Element<'_>) -> Option<L> {
+        let (target, mut offers) = (GamesLeaf { catalog: self, entry, leaf: PhantomData }, Vec::new());
         loop {
-            let mut variant =
-                Variant { element, entry, depth: 0, fields: &attempt.fields, next: 0, reading: None };
-            let (leaf, reading) = (L::deserialize(&mut variant), variant.reading);
-            match leaf {
-                Ok(leaf) if attempt.errors.is_empty() => return Some(leaf),
-                Err(error) if attempt.recover(self, entry, element, &error, reading) => {}
-                _ => return None,
+            match target.read(bare, &offers) {
+                Ok(leaf) => return Some(leaf),
+                Err(Stop::Missing(field)) if offers.len() < entry.fields.len() => {
+                    offers.push((field, Offer::Filler(Sample::FIRST)))
+                }
+                Err(Stop::Refused(index, _)) => {
+                    let Offer::Filler(sample) = &mut offers[index].1 else { return None };
+                    *sample = sample.next()?;
+                }
+                Err(Stop::Missing(_) | Stop::Whole(_)) => return None,
             }
         }
     }
 }
 
-impl Attempt {
+/// One variant of the game's enum `L`.
+struct GamesLeaf<'c, L> {
+    catalog: &'c Catalog,
+    entry: &'c Entry,
+    leaf: PhantomData<L>,
+}
+
+impl<L: DeserializeOwned> Target<'static> for GamesLeaf<'_, L> {
+    type Leaf = L;
+
     #[inline]
-    fn gather(&mut self, entry: &Entry, element: &mut Element<'_>) {
-        let (document, item, is_loose) = (element.document, element.item, element.is_loose());
-        for attribute in element.own_attributes().filter(|attribute| !attribute.value.is_empty()) {
-            let name = document.text(attribute.name);
-            let unknown = || document.unknown_attribute(item, attribute, entry.fields);
-            match entry
-                .fields
-                .iter()
-                .find(|&&field| field == name || (is_loose && field.eq_ignore_ascii_case(name)))
-            {
-                Some(field) => self.fields.push((field, Given::Text(*attribute))),
-                // The authors' editor leaves attributes of its own on leaves.
-                None if is_loose => element.wiring.warn(Warning::UnknownAttribute.into(), &unknown),
-                None => self.errors.push(unknown()),
-            }
-        }
-        if !item.name.is_empty() && entry.fields.contains(&"name") {
-            let name = Attribute { name: item.name, value: item.name, name_at: item.at, value_at: item.at };
-            self.fields.push(("name", Given::Text(name)));
-        }
+    fn names(&self) -> &[&'static str] {
+        self.entry.fields
     }
 
-    /// Notes an error, and changes the fields so that another attempt gets further. `false` if none would.
-    #[cold]
-    fn recover(
-        &mut self,
-        catalog: &Catalog,
-        entry: &Entry,
-        element: &Element<'_>,
-        error: &ValueError,
-        reading: Option<usize>,
-    ) -> bool {
-        match (reading.map(|index| (index, self.fields[index].1)), error.missing) {
-            (Some((_, Given::Filler)), _) => return false,
-            (Some((index, Given::Text(attribute))), _) => {
-                self.errors.push(element.document.bad_value(&attribute, error.clone()));
-                self.fields[index].1 = Given::Filler;
-            }
-            (None, Some(field)) if self.fields.iter().all(|&(other, _)| other != field) => {
-                let given = self.supply(catalog, entry, element, field);
-                self.fields.push((field, given));
-            }
-            _ => {
-                let colon = if error.message.starts_with("takes ") { "" } else { ":" };
-                self.errors.push(
-                    element
-                        .document
-                        .error(element.item.at, format!("{}{colon} {}", quote(element.tag()), error.message)),
-                );
-                return false;
-            }
-        }
-        true
+    fn holds_children(&self, field: &'static str) -> bool {
+        matches!(self.catalog.field(self.entry, field), Found::Children)
     }
 
-    /// What to offer for a field that serde cannot do without.
-    fn supply(
-        &mut self,
-        catalog: &Catalog,
-        entry: &Entry,
-        element: &Element<'_>,
-        field: &'static str,
-    ) -> Given {
-        let name_of = |attribute: &Attribute| element.document.text(attribute.name);
-        // An empty attribute counts as absent, unless the field has no default.
-        if let Some(empty) = element.own_attributes().find(|attribute| name_of(attribute) == field) {
-            return Given::Text(*empty);
-        }
-        if matches!(catalog.field(entry, field), Found::Children { .. }) {
-            return Given::Absent;
-        }
-        let is_slip = |name: &str| {
-            !entry.fields.contains(&name) && closest(name, entry.fields.iter().copied()) == Some(field)
-        };
-        if self.errors.is_empty() || !element.own_attributes().any(|attribute| is_slip(name_of(attribute))) {
-            self.errors.push(element.missing(field));
-        }
-        Given::Filler
+    #[inline]
+    fn read(&self, element: &mut Element<'_>, offers: &[(&'static str, Offer)]) -> Result<L, Stop<'static>> {
+        let mut variant =
+            Variant { element, entry: self.entry, depth: 0, fields: offers, next: 0, reading: None };
+        L::deserialize(&mut variant).map_err(|error| match (variant.reading, error.missing) {
+            (Some(index), _) => Stop::Refused(index, error),
+            (None, Some(field)) => Stop::Missing(field),
+            (None, None) => Stop::Whole(error),
+        })
     }
 }
 
@@ -167,7 +90,7 @@ struct Variant<'v, 'a> {
     entry: &'v Entry,
     /// How much of the entry's path has been followed.
     depth: usize,
-    fields: &'v [(&'static str, Given)],
+    fields: &'v [(&'static str, Offer)],
     next: usize,
     /// The field whose value is being read, which is to blame for an error.
     reading: Option<usize>,
@@ -235,7 +158,7 @@ impl<'de> VariantAccess<'de> for &mut Variant<'_, '_> {
         match self.fields {
             _ if !self.entry.is_bare_value || self.depth < self.entry.path.len() => seed.deserialize(self),
             [] => seed
-                .deserialize(Field { element: self.element, given: Given::Absent })
+                .deserialize(Field::new(self.element, Given::Absent))
                 .map_err(|_| de::Error::missing_field(BARE_VALUE[0])),
             _ => self.next_value_seed(seed),
         }
@@ -258,9 +181,12 @@ impl<'de> MapAccess<'de> for Variant<'_, '_> {
     }
 
     fn next_value_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<S::Value, ValueError> {
-        let given = self.fields.get(self.next).map_or(Given::Absent, |&(_, given)| given);
+        let offer = self.fields.get(self.next).map_or(Offer::Given(Given::Absent), |&(_, offer)| offer);
         self.reading = Some(self.next).filter(|&index| index < self.fields.len());
-        let value = seed.deserialize(Field { element: self.element, given })?;
+        let value = match offer {
+            Offer::Given(given) => seed.deserialize(Field::new(self.element, given))?,
+            Offer::Filler(sample) => seed.deserialize(sample)?,
+        };
         (self.reading, self.next) = (None, self.next + 1);
         Ok(value)
     }

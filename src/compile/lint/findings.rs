@@ -53,7 +53,18 @@ impl<'a> Findings<'a> {
         (at, number): (Span, u64),
         word: impl FnOnce() -> Diagnostic,
     ) {
-        let (topic, document) = (topic.into(), self.origin.items[node.id].document);
+        self.warn_once(topic, node, (self.origin.items[node.id].document, at, number), word);
+    }
+
+    /// Warns about a node, unless another has drawn a message with the same cause, which may lie in any document.
+    pub fn warn_once(
+        &mut self,
+        topic: impl Into<Topic>,
+        node: NodeRef<'_>,
+        (document, at, number): (u32, Span, u64),
+        word: impl FnOnce() -> Diagnostic,
+    ) {
+        let topic = topic.into();
         if !self.allows(node, topic.warning) && self.given.insert((document, at, topic, number)) {
             self.report.warn(topic, word);
         }

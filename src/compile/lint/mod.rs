@@ -4,6 +4,7 @@ mod files;
 mod findings;
 mod flow;
 mod keys;
+mod library;
 mod models;
 
 use std::sync::Arc;

@@ -3,17 +3,44 @@
 use std::collections::HashMap;
 
 use super::findings::Findings;
-use crate::base::error::{Warning, quote, wrong_arity};
+use crate::base::error::{Diagnostic, Warning, quote, wrong_arity};
 use crate::base::value::{Access, SlotId};
 use crate::compile::bind::is_editors_attribute;
 use crate::compile::passes::Origin;
 use crate::read::outline::{Model, Role};
-use crate::run::nodes::NodeRef;
+use crate::run::nodes::{NodeRef, hash_name};
 use crate::run::program::Shape;
 
 /// What the palette says of one of the game's nodes.
 pub(super) fn model<'a>(node: NodeRef<'_>, origin: &'a Origin) -> Option<&'a Model> {
-    origin.context.palette.nodes.get(node.tag()).filter(|_| !node.kind().is_builtin())
+    origin.context.model(node.tag(), origin.document(node)).filter(|_| !node.kind().is_builtin())
+}
+
+/// The models of a node in other files, if neither a given palette nor its own file has one.
+fn foreign_models<'a>(node: NodeRef<'a>, origin: &'a Origin) -> impl Iterator<Item = (u32, &'a Model)> {
+    let is_foreign = [&origin.context.given_palette, &origin.document(node).palette]
+        .iter()
+        .all(|near| near.model(node.tag()).is_none());
+    let documents = (0..).zip(if is_foreign { &origin.documents[..] } else { &[] });
+    documents.filter_map(move |(index, document)| Some((index, document.palette.model(node.tag())?)))
+}
+
+/// A model in another file may be the one that is wrong. So the message names it, and is given at the first use only.
+fn blame_either(
+    warning: Warning,
+    node: NodeRef<'_>,
+    ((document, model), port): ((u32, &Model), &str),
+    origin: &Origin,
+    findings: &mut Findings<'_>,
+    word: impl FnOnce() -> Diagnostic,
+) {
+    findings.warn_once(warning, node, (document, model.at.0, hash_name(port)), || {
+        let (found, place) = (word(), origin.documents[document as usize].place(model.at.0));
+        let source =
+            format!("the `TreeNodesModel` at {place} says so, and may be stale; later uses are not listed");
+        let help = found.help().map_or(source.clone(), |help| format!("{help} ({source})"));
+        found.with_help(help)
+    });
 }
 
 pub(super) fn against_model(node: NodeRef<'_>, origin: &Origin, findings: &mut Findings<'_>) {
@@ -21,22 +48,34 @@ pub(super) fn against_model(node: NodeRef<'_>, origin: &Origin, findings: &mut F
     let (document, item) = (origin.document(node), origin.item(node));
     for given in document.attributes(item) {
         let name = document.text(given.name);
-        if !is_editors_attribute(name) && !given.value.is_empty() && model.port(name).is_none() {
-            findings.warn_at(Warning::UnknownAttribute, node, (given.name_at, 0), || {
-                let ports: Vec<&str> = model.ports.iter().map(|port| port.name.as_str()).collect();
-                document.unknown_attribute(item, given, &ports)
-            });
+        let has_port = |model: &Model| model.port(name).is_some();
+        if is_editors_attribute(name) || given.value.is_empty() || has_port(model) {
+            continue;
+        }
+        let ports: Vec<&str> = model.ports.iter().map(|port| port.name.as_str()).collect();
+        let word = || document.unknown_attribute(item, given, &ports);
+        match foreign_models(node, origin).next() {
+            None => findings.warn_at(Warning::UnknownAttribute, node, (given.name_at, 0), word),
+            Some(_) if foreign_models(node, origin).any(|(_, model)| has_port(model)) => {}
+            Some(source) => {
+                blame_either(Warning::UnknownAttribute, node, (source, name), origin, findings, word)
+            }
         }
     }
-    let (fewest, most) = match model.role {
-        Role::Control => (1, usize::MAX),
-        Role::Decorator => (1, 1),
-        Role::Action | Role::Condition | Role::SubTree => (0, 0),
+    let wrong_count = |model: &Model| {
+        let (fewest, most) = match model.role {
+            Role::Control => (1, usize::MAX),
+            Role::Decorator => (1, 1),
+            Role::Action | Role::Condition | Role::SubTree => (0, 0),
+        };
+        wrong_arity(item.children as usize, fewest, most)
     };
-    if let Some(message) = wrong_arity(item.children as usize, fewest, most) {
-        findings.warn(Warning::ChildCount, node, || {
-            node.error(format!("by the palette, {} {message}", quote(node.tag())))
-        });
+    let Some(message) = wrong_count(model) else { return };
+    let word = || node.error(format!("by the palette, {} {message}", quote(node.tag())));
+    match foreign_models(node, origin).next() {
+        None => findings.warn(Warning::ChildCount, node, word),
+        Some(_) if foreign_models(node, origin).any(|(_, model)| wrong_count(model).is_none()) => {}
+        Some(source) => blame_either(Warning::ChildCount, node, (source, ""), origin, findings, word),
     }
 }
 
@@ -68,7 +107,7 @@ pub(super) fn conflicting_types(shape: &Shape, origin: &Origin, findings: &mut F
             continue;
         }
         // BehaviorTree.CPP reads a string as any type that a port asks for, so its files may count on that.
-        let may_be_read = !model.is_exact && there == "std::string" && used.access == Access::Read;
+        let may_be_read = model.detail.is_none() && there == "std::string" && used.access == Access::Read;
         findings.warn_at(Warning::MixedTypes.note_if(may_be_read), node, (used.at, 0), || {
             let (key, here, there) = (quote(&shape.keys[used.slot].name), quote(here), quote(there));
             let message =

@@ -6,14 +6,14 @@ use super::{KnownLeaves, LeafId};
 use crate::base::error::{Diagnostic, Edit, Error, Topic, Warning, list, quote, wrong_arity};
 use crate::base::kind::Kind;
 use crate::base::value::{Access, SlotId, Value, ValueError};
-use crate::compile::bind::{Element, Wiring, is_editors_attribute, unknown_node};
-use crate::read::outline::{Attribute, Dialect, Role, key_reference};
+use crate::compile::bind::{Element, KeyType, Wiring, is_editors_attribute, judge, unknown_node};
+use crate::read::outline::{Attribute, Dialect, Palette, Role, key_reference};
 use crate::run::program::KeyUse;
 
 /// Makes a leaf, keeps it, and returns its number.
 pub(super) type Bind<'b> = &'b mut dyn FnMut(&mut Element<'_>) -> Result<LeafId, Error>;
 
-impl Site<'_, '_> {
+impl<'a> Site<'_, 'a> {
     /// Decides between a built-in and a node of the game's that has its name.
     #[inline]
     pub fn kind(&mut self) -> Kind {
@@ -24,9 +24,17 @@ impl Site<'_, '_> {
     }
 
     fn is_taken_over(&mut self) -> bool {
-        let (KnownLeaves { catalog, is_open }, tag) = (self.unit.known, self.tag());
-        let is_in_enum = catalog.is_some_and(|catalog| catalog.has(tag, false));
-        let is_elsewhere = || self.unit.library.takes_for_games(self.document, self.item);
+        let (KnownLeaves { catalog, is_open, is_mocked }, tag) = (self.unit.known, self.tag());
+        let library = self.unit.library;
+        let is_in_enum = match catalog {
+            Some(catalog) => catalog.has(tag, false),
+            None => {
+                is_mocked
+                    && library.context.given_palette.model(tag).is_some_and(|model| model.detail.is_some())
+            }
+        };
+        let is_elsewhere =
+            || self.listed().model(tag).is_some() || library.takes_for_games(self.document, self.item);
         if self.item.yields_to_game && (is_in_enum || (is_open && is_elsewhere())) {
             self.warn(Warning::NameClash, |site| {
                 site.error(format!("{} is taken to be the game's own node, not the built-in one", quote(tag)))
@@ -64,7 +72,7 @@ impl Site<'_, '_> {
         let (library, tag) = (self.unit.library, self.tag());
         if self.item.children > 0
             || self.document.dialect == Dialect::Behavior
-            || library.palette().nodes.contains_key(tag)
+            || library.palette().model(tag).is_some()
         {
             return;
         }
@@ -95,13 +103,24 @@ impl Site<'_, '_> {
     /// Has the game make its leaf.
     #[inline]
     pub fn bind(&mut self, bind: Bind<'_>) -> Option<LeafId> {
-        let (document, item) = (self.document, self.item);
-        if self.was_refused() || (self.unit.known.is_open && !self.is_in_palette()) {
+        if self.was_refused() || (self.unit.known.is_open && !self.meets_palette()) {
             return None;
         }
+        let leaf = self.offer(bind)?;
+        if self.unit.known.is_open {
+            self.note_unbound_keys();
+            self.warn_of_likely_slip();
+        }
+        Some(leaf)
+    }
+
+    /// Hands this node to whatever reads the game's nodes, and reports what that finds wrong.
+    #[inline]
+    fn offer<T>(&mut self, read: impl FnOnce(&mut Element<'_>) -> Result<T, Error>) -> Option<T> {
+        let (document, item) = (self.document, self.item);
         let mut element = Element { document, item, node: self.node, wiring: self, takes_children: false };
-        let (bound, takes_children) = (bind(&mut element), element.takes_children);
-        let leaf = bound
+        let (result, takes_children) = (read(&mut element), element.takes_children);
+        let value = result
             .map_err(|error| error.diagnostics().iter().for_each(|error| self.refuse(error.clone())))
             .ok()?;
         if !takes_children && let Some(message) = wrong_arity(item.children as usize, 0, 0) {
@@ -109,38 +128,49 @@ impl Site<'_, '_> {
             self.refuse(
                 error.with_help("end its tag with `/>`, or put the nodes side by side in a `Sequence`"),
             );
+            return None;
         }
-        if self.unit.known.is_open {
-            self.meet_demands();
-            self.note_unbound_keys();
-            self.warn_of_likely_slip();
-        }
-        Some(leaf)
+        Some(value)
     }
 
-    fn is_in_palette(&mut self) -> bool {
-        let (context, tag) = (&self.unit.library.context, self.tag());
-        let is_loose = self.document.dialect == Dialect::Behavior;
-        let is_known = !context.palette_is_complete
-            || context.palette.nodes.contains_key(tag)
-            || (is_loose && context.palette.names().any(|name| name.eq_ignore_ascii_case(tag)));
-        if !is_known {
-            self.refuse(unknown_node(self.document, self.item, &context.palette.names().collect::<Vec<_>>()));
+    /// The nodes that there are. A game that makes its own leaves may have some that only the files describe.
+    fn listed(&self) -> &'a Palette {
+        let context = &self.unit.library.context;
+        if self.unit.known.is_mocked { context.listed() } else { &context.palette }
+    }
+
+    /// Holds the node to a palette that was given.
+    fn meets_palette(&mut self) -> bool {
+        let (context, listed, tag) = (&self.unit.library.context, self.listed(), self.tag());
+        if !context.palette_is_complete {
+            return true;
         }
-        is_known
+        let is_loose = self.document.dialect == Dialect::Behavior;
+        let loosely =
+            || listed.model(listed.all_names().find(|name| is_loose && name.eq_ignore_ascii_case(tag))?);
+        let Some(model) = listed.model(tag).or_else(loosely) else {
+            let mut names: Vec<&str> = listed.all_names().collect();
+            names.sort_unstable();
+            self.refuse(unknown_node(self.document, self.item, &names));
+            return false;
+        };
+        let knows_constants = context.given_palette.supplies.is_some();
+        let detail = model.detail.as_ref().filter(|_| self.unit.known.is_mocked || !is_loose);
+        detail.is_none_or(|detail| self.offer(|element| judge(detail, knows_constants, element)).is_some())
     }
 
     /// Gives slots to the keys that a mock or a plug-in did not ask for, so that warnings can reason about them.
     fn note_unbound_keys(&mut self) {
-        let model = self.unit.library.palette().nodes.get(self.tag());
+        let (document, context) = (self.document, &self.unit.library.context);
+        let model = context.model(self.tag(), document);
         for (name, attribute) in self.attributes().filter(|(name, _)| !is_editors_attribute(name)) {
+            let access = model.and_then(|model| model.port(name)).map(|port| port.access);
+            let bare_key = || document.bare_key(attribute, access.filter(|&access| access == Access::Write)?);
             let mut own_uses = self.unit.keys.uses.iter().rev().take_while(|used| used.node == self.node);
-            if let Some(key) = key_reference(name, self.text(attribute))
+            if let Some(key) = key_reference(name, self.text(attribute)).or_else(bare_key)
                 && own_uses.all(|used| used.at != attribute.value_at)
             {
-                let access =
-                    model.and_then(|model| model.port(name)).map_or(Access::ReadWrite, |port| port.access);
-                self.slot(key, access, attribute.value_at);
+                self.slot(key, access.unwrap_or(Access::ReadWrite), attribute.value_at);
             }
         }
     }
@@ -151,13 +181,22 @@ impl Wiring for Site<'_, '_> {
         &mut self,
         attribute: &Attribute,
         access: Access,
-        type_name: &'static str,
+        key_type: KeyType<'_>,
     ) -> Result<(SlotId, Option<Value>), ValueError> {
-        let slot = self.key(attribute, access).ok_or_else(|| ValueError::new("this port takes a key"))?;
+        let (name, text) = (self.document.text(attribute.name), self.text(attribute));
+        let key = key_reference(name, text).or_else(|| self.document.bare_key(attribute, access));
+        let slot = self.slot(
+            key.ok_or_else(|| ValueError::literal_for_key(name, text))?,
+            access,
+            attribute.value_at,
+        );
         let Unit { keys, items, library, .. } = &mut *self.unit;
-        keys.declare_type(slot, type_name, |used: &KeyUse| {
-            library.documents[items[used.node].document as usize].place(used.at)
-        })?;
+        let place = |used: &KeyUse| library.documents[items[used.node].document as usize].place(used.at);
+        match key_type {
+            KeyType::Games(type_name) => keys.declare_type(slot, type_name, place)?,
+            KeyType::Modelled(Some(type_name)) => keys.declare_modelled_type(slot, type_name, place)?,
+            KeyType::Modelled(None) => {}
+        }
         Ok((slot, keys.initial(slot)))
     }
 

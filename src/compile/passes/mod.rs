@@ -4,7 +4,6 @@
 
 mod attributes;
 mod conditions;
-mod demands;
 mod emit;
 mod expand;
 mod learn;
@@ -38,6 +37,8 @@ pub(crate) struct KnownLeaves<'a> {
     pub catalog: Option<&'a Catalog>,
     /// Whether other names may be leaves too.
     pub is_open: bool,
+    /// Whether no game makes the leaves, so that the palette speaks for it.
+    pub is_mocked: bool,
 }
 
 pub(crate) fn compile<L>(

@@ -38,6 +38,8 @@ pub(super) struct Scopes<'a> {
     slots: HashMap<(ScopeId, &'a str), (SlotId, bool)>,
     pub infos: Table<SlotId, KeyInfo>,
     pub uses: Vec<KeyUse>,
+    /// The Rust types that the game's palette gives keys. Mocks do not read them, so they bind nobody who sets a key.
+    pub modelled_types: HashMap<SlotId, String>,
     /// Literals stay text until every port has had its say on the type.
     initial: Table<SlotId, Option<Value>>,
 }
@@ -52,6 +54,7 @@ impl<'a> Scopes<'a> {
             slots: HashMap::new(),
             infos: Table::default(),
             uses: Vec::new(),
+            modelled_types: HashMap::new(),
             initial: Table::default(),
         }
     }
@@ -142,8 +145,29 @@ impl<'a> Scopes<'a> {
         type_name: &'static str,
         place: impl Fn(&KeyUse) -> String,
     ) -> Result<(), ValueError> {
-        let info = &mut self.infos[slot];
-        let earlier = *info.type_name.get_or_insert(type_name);
+        let earlier = *self.infos[slot].type_name.get_or_insert(type_name);
+        self.agree(slot, type_name, earlier, place)
+    }
+
+    /// Records the type that the game's palette gives a port.
+    pub fn declare_modelled_type(
+        &mut self,
+        slot: SlotId,
+        type_name: &str,
+        place: impl Fn(&KeyUse) -> String,
+    ) -> Result<(), ValueError> {
+        self.modelled_types.entry(slot).or_insert_with(|| type_name.to_owned());
+        self.agree(slot, type_name, &self.modelled_types[&slot], place)
+    }
+
+    #[inline]
+    fn agree(
+        &self,
+        slot: SlotId,
+        type_name: &str,
+        earlier: &str,
+        place: impl Fn(&KeyUse) -> String,
+    ) -> Result<(), ValueError> {
         if earlier == type_name || (is_number_type(earlier) && is_number_type(type_name)) {
             return Ok(());
         }
@@ -153,7 +177,7 @@ impl<'a> Scopes<'a> {
         let first = self.uses.iter().find(|used| used.slot == slot).map(place).unwrap_or_default();
         Err(ValueError::new(format!(
             "the key {} is `{here}` here, but `{there}` elsewhere",
-            quote(&info.name)
+            quote(&self.infos[slot].name)
         ))
         .with_help(format!("it is first used at {first}; give one of the two another key")))
     }

@@ -9,7 +9,7 @@ use std::{fs, mem};
 use super::{Library, Origin};
 use crate::base::error::{Diagnostic, Error, Report, quote};
 use crate::base::limits;
-use crate::read::outline::{Document, Include, Palette};
+use crate::read::outline::{Document, Include};
 use crate::read::xml;
 
 /// Where bytes come from.
@@ -141,24 +141,6 @@ impl Library {
         // A file that was refused may be mended and loaded again.
         self.files.retain(|_, document| document.is_some());
         report.finish().map(|_| self)
-    }
-}
-
-impl Palette {
-    /// Reads the `<TreeNodesModel>` of a file or project.
-    ///
-    /// # Errors
-    /// If a file cannot be read, or is not well formed.
-    pub fn load(path: impl AsRef<Path>) -> Result<Palette, Error> {
-        let palette = Library::new().load(&path)?.palette().clone();
-        match palette == Palette::default() {
-            true => Err(Diagnostic::about(
-                path.as_ref().display(),
-                "there is no `TreeNodesModel` with nodes here",
-            )
-            .into()),
-            false => Ok(palette),
-        }
     }
 }
 

@@ -5,6 +5,7 @@ use std::collections::{BTreeSet, HashSet};
 use super::{Library, Origin};
 use crate::base::error::{Diagnostic, did_you_mean, list, quote};
 use crate::base::kind::Kind;
+use crate::base::limits;
 use crate::read::outline::{Definition, Document, Item};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -74,13 +75,45 @@ impl Library {
 
     /// The tree that `id` means to the caller: the main one, or else that of the first file named.
     pub(crate) fn find(&self, id: &str) -> Result<TreeId, Diagnostic> {
+        self.pick(id, || self.main().ok())
+    }
+
+    fn pick(&self, id: &str, main: impl FnOnce() -> Option<TreeId>) -> Result<TreeId, Diagnostic> {
         let candidates = self.ids.get(id).map_or(&[][..], Vec::as_slice);
         let of = |origin| candidates.iter().copied().filter(move |tree| self.origin(*tree) == origin);
         only(candidates.iter().copied())
-            .or_else(|| self.main().ok().filter(|main| candidates.contains(main)))
+            .or_else(|| main().filter(|main| candidates.contains(main)))
             .or_else(|| of(Origin::Named).next())
             .or_else(|| only(of(Origin::Listed)))
-            .ok_or_else(|| self.unresolved(id, |message| self.whole(message)))
+            .ok_or_else(|| match candidates.last() {
+                Some(&last) => self.ambiguous(last),
+                None => self.unresolved(id, |message| self.whole(message)),
+            })
+    }
+
+    fn ambiguous(&self, tree: TreeId) -> Diagnostic {
+        let (document, definition) = self.definition(tree);
+        self.unresolved(self.id_of(tree), |message| document.error(definition.at, message))
+    }
+
+    /// For each ID that only the caller can ask for, and would ask for in vain: its last tree, and the error.
+    pub(crate) fn ambiguous_ids(&self) -> Vec<(TreeId, Diagnostic)> {
+        let called: HashSet<&str> = self
+            .trees()
+            .flat_map(|tree| self.calls(tree))
+            .filter_map(|(_, callee)| Some(self.id_of(callee?)))
+            .collect();
+        let main = self.main().ok();
+        let is_last_of_several =
+            |tree: &TreeId| matches!(self.ids[self.id_of(*tree)][..], [_, .., last] if last == *tree);
+        let uncalled = self
+            .trees()
+            .filter(is_last_of_several)
+            .filter(|&tree| !self.id_of(tree).is_empty() && !called.contains(self.id_of(tree)));
+        uncalled
+            .filter_map(|tree| Some((tree, self.pick(self.id_of(tree), || main).err()?)))
+            .take(limits::WARNINGS)
+            .collect()
     }
 
     fn origin(&self, tree: TreeId) -> Origin {

@@ -3,6 +3,7 @@
 mod files;
 mod lookup;
 mod outlines;
+mod palettes;
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::PathBuf;
@@ -71,6 +72,9 @@ pub(crate) struct Context {
     pub palette: Palette,
     /// Whether a palette was given, so that a node outside it is a mistake.
     pub palette_is_complete: bool,
+    pub given_palette: Palette,
+    /// Whether a given palette was made from the game's type.
+    pub palette_is_games: bool,
 }
 
 impl Library {
@@ -118,15 +122,6 @@ impl Library {
         self.add_xml("<nodes>", &xml::write_trees([(id, node)], None, &Palette::default()))
     }
 
-    /// Says which nodes the game has. Any other is then an error, also where leaves are mocked.
-    pub fn add_palette(&mut self, palette: &Palette) -> &mut Library {
-        let context = Arc::make_mut(&mut self.context);
-        let earlier = std::mem::replace(&mut context.palette, palette.clone());
-        context.palette.absorb(&earlier);
-        context.palette_is_complete = true;
-        self
-    }
-
     /// Gives expressions, and attributes that take a number or a time, a named value.
     pub fn add_constant<T: Storable>(&mut self, name: &str, value: T) -> &mut Library {
         let value = Value::of(value);
@@ -152,11 +147,6 @@ impl Library {
         self.trees().map(|tree| self.id_of(tree))
     }
 
-    /// The palettes that were given or found in the files, as one.
-    pub fn palette(&self) -> &Palette {
-        &self.context.palette
-    }
-
     fn enter(&mut self, document: u32, origin: Origin) {
         let known = &mut self.origins[document as usize];
         if *known == Origin::Included {
@@ -173,7 +163,7 @@ impl Library {
             let tree = TreeId { document: index, definition: position as u32 };
             self.ids.entry(document.text(definition.id).to_owned()).or_default().push(tree);
         }
-        if document.palette != Palette::default() {
+        if document.palette != Palette::default() || document.palette.was_ours.0 {
             Arc::make_mut(&mut self.context).palette.absorb(&document.palette);
         }
         self.documents.push(Arc::new(document));

@@ -32,7 +32,7 @@ impl Library {
 
     /// With no game to ask: whether a node that has a built-in's name is the game's own.
     pub(crate) fn takes_for_games(&self, document: &Document, item: &Item) -> bool {
-        self.palette().nodes.contains_key(document.text(item.tag))
+        self.context.listed().model(document.text(item.tag)).is_some()
             || (!self.context.palette_is_complete && document.is_unlike_builtin(item))
     }
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::Palette;
 use crate::base::error::{Diagnostic, Source, Span, closest, list, quote};
 use crate::base::kind::{CHILD_ATTRIBUTES, GUARD_ATTRIBUTES, Kind};
-use crate::base::value::ValueError;
+use crate::base::value::{Access, ValueError};
 use crate::read::entities;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -94,6 +94,17 @@ impl Document {
             .find(|attribute| !attribute.value.is_empty() && self.text(attribute.name) == name)
     }
 
+    /// The key that an attribute without braces names, on a port that takes no literal.
+    /// BehaviorTree.CPP reads `=` as the port's namesake, and its version 3 writes to any bare name.
+    pub fn bare_key(&self, attribute: &Attribute, access: Access) -> Option<&str> {
+        let text = self.text(attribute.value);
+        let is_name = !text.is_empty() && !text.contains(['{', '}', '"', '\'', ',']);
+        match text {
+            "=" => Some(self.text(attribute.name)),
+            _ => (is_name && access != Access::Read && self.dialect == Dialect::Version3).then_some(text),
+        }
+    }
+
     /// The indexes of an item's children.
     pub fn children(&self, item: u32) -> impl Iterator<Item = u32> + '_ {
         child_indexes(item, |index| self.items[index as usize].end)
@@ -109,7 +120,9 @@ impl Document {
         let known = item.kind.attributes();
         let is_foreign = |given: &Attribute| {
             let name = self.text(given.name);
-            !name.starts_with('_') && !name.contains(':') && closest(name, known.iter().copied()).is_none()
+            // Groot 1 turns the marks of our palette into ports.
+            let is_editors = name.starts_with('_') || name.contains(':') || name.starts_with("tickwood_");
+            !is_editors && closest(name, known.iter().copied()).is_none()
         };
         let has_other_ports = self.attributes(item).iter().any(is_foreign)
             && known.iter().all(|name| self.attribute(item, name).is_none());

@@ -9,4 +9,4 @@ pub(crate) use document::{Attribute, Definition, Dialect, Document, Include, Ite
 
 pub use node::Node;
 pub use palette::Palette;
-pub(crate) use palette::{Demands, Model, PortModel, Role};
+pub(crate) use palette::{Constant, Detail, Incidental, Model, PortModel, Role, Supplies, TypeModel};

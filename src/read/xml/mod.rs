@@ -3,9 +3,11 @@
 mod behavior;
 mod elements;
 mod models;
+mod palette_format;
 mod tags;
 mod write;
 mod write_behavior;
+mod write_palette;
 
 use std::collections::HashMap;
 use std::io::Read;

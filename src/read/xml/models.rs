@@ -1,31 +1,15 @@
 //! `<TreeNodesModel>`: the palette that editors keep in a file.
 
+use super::palette_format::{
+    BUILT_IN, DETAIL, PREFIX, SUPPLIES, VERSION, VERSION_MARK, Version1, from_attribute,
+};
 use super::{Open, Parsed, Reader};
-use crate::base::kind::Kind;
+use crate::base::error::quote;
+use crate::base::kind::{Kind, Spelling};
+use crate::base::limits;
 use crate::base::value::Access;
-use crate::read::outline::{Demands, Model, PortModel, Role};
-
-/// Marks our own kinds in a palette that we wrote, so that reading it back does not make them the game's.
-pub(super) const BUILT_IN: &str = "tickwood_builtin";
-
-/// Marks a model that was made from the game's type. Its value is the version of the four attributes below.
-pub(super) const EXACT: (&str, &str) = ("tickwood_palette", "1");
-const REQUIRED: &str = "tickwood_required";
-const KEY: &str = "tickwood_key";
-const LITERAL: &str = "tickwood_literal";
-const CHOICES: &str = "tickwood_choices";
-
-pub(super) fn demand_attributes(demands: &Demands) -> Vec<(&'static str, String)> {
-    let flag = |is_set: bool| is_set.then(|| "true".to_owned());
-    let choices = (!demands.choices.is_empty()).then(|| demands.choices.join(";"));
-    let all = [
-        (REQUIRED, flag(demands.is_required)),
-        (KEY, flag(demands.takes_key)),
-        (LITERAL, demands.literal.clone()),
-        (CHOICES, choices),
-    ];
-    all.into_iter().filter_map(|(name, value)| Some((name, value?))).collect()
-}
+use crate::base::value::schema::Field;
+use crate::read::outline::{Constant, Detail, Incidental, Model, PortModel, Role, TypeModel};
 
 pub(super) fn port_tag(access: Access) -> &'static str {
     match access {
@@ -35,53 +19,152 @@ pub(super) fn port_tag(access: Access) -> &'static str {
     }
 }
 
+/// What stands inside a model's element.
+#[derive(Default)]
+struct Contents {
+    ports: Vec<PortModel>,
+    description: Option<String>,
+    /// The ports as version 1 described them.
+    fields: Vec<Field>,
+    /// Groot 1 turns each attribute of a model into a port, and drops its value. These were ours.
+    marks: Vec<String>,
+}
+
 impl Reader<'_> {
     pub(super) fn models(&mut self, models: &Open<'_>) -> Parsed {
         self.tags.attributes.truncate(models.first_attribute);
         while let Some(open) = self.tags.next_child(Some(models))? {
-            let (Some(role), Some(id)) = (Role::from_tag(open.name), self.take_text(&open, "ID")) else {
-                self.tags.skip(&open)?;
-                continue;
-            };
-            let is_marked = self.take_text(&open, BUILT_IN).is_some();
-            let is_exact = self.take_text(&open, EXACT.0).is_some_and(|version| version == EXACT.1);
-            let model = Model { role, ports: self.ports(&open)?, is_exact };
-            if role == Role::SubTree {
-                self.palette.subtrees.insert(id, model);
-            } else if is_exact || (!is_marked && !describes_builtin(&id, &model)) {
-                self.palette.nodes.insert(id, model);
+            match Role::from_tag(open.name) {
+                Some(role) => self.model(&open, role)?,
+                None if open.name == SUPPLIES => self.supplies(&open)?,
+                None => self.tags.skip(&open)?,
             }
         }
         Ok(())
     }
 
-    fn ports(&mut self, model: &Open<'_>) -> Parsed<Vec<PortModel>> {
+    fn model(&mut self, open: &Open<'_>, role: Role) -> Parsed {
+        let Some(id) = self.tags.take(open, |name| name == "ID") else { return self.tags.skip(open) };
+        let [built_in, version, detail] =
+            [BUILT_IN, VERSION_MARK, DETAIL].map(|name| self.take_text(open, name));
+        let Contents { ports, description, mut fields, marks } =
+            self.contents(open, version.as_deref() == Some("1"))?;
+        let was_marked = |mark: &str| marks.iter().any(|name| name == mark);
+        let is_games = version.is_some() || was_marked(VERSION_MARK);
+        let detail = match version.as_deref() {
+            Some("1") => {
+                fields.extend(Version1::children(role));
+                Some(Detail { fields, ..Detail::default() })
+            }
+            Some(VERSION) => detail.and_then(|text| from_attribute(&text)),
+            _ => None,
+        };
+        let model = Model { role, ports, description, detail, at: Incidental(id.value_at) };
+        let id = self.tags.text(id.value).to_owned();
+        let is_built_in =
+            !is_games && (built_in.is_some() || was_marked(BUILT_IN) || describes_builtin(&id, &model));
+        // No other library has this name and form.
+        let is_our_kind =
+            is_built_in && matches!(Kind::from_tag(&id), Some((Kind::UntilFailsLimited, Spelling::Ours)));
+        self.palette.was_ours.0 |= is_games || is_our_kind || !marks.is_empty();
+        if role == Role::SubTree {
+            self.palette.subtrees.insert(id, model);
+        } else if !is_built_in {
+            self.palette.insert(id, model);
+        }
+        Ok(())
+    }
+
+    fn contents(&mut self, model: &Open<'_>, is_version_1: bool) -> Parsed<Contents> {
         self.tags.attributes.truncate(model.first_attribute);
-        let mut ports = Vec::new();
+        let mut contents = Contents::default();
         while let Some(open) = self.tags.next_child(Some(model))? {
+            if open.name == "MetadataFields" {
+                contents.description = self.description(&open)?.or(contents.description);
+                continue;
+            }
             let access = [Access::Read, Access::Write, Access::ReadWrite]
                 .into_iter()
                 .find(|&access| port_tag(access) == open.name)
                 .or((open.name == "bidirectional_port").then_some(Access::ReadWrite));
-            if let (Some(access), Some(name)) = (access, self.take_text(&open, "name")) {
-                if ports.len() >= crate::base::limits::ATTRIBUTES {
+            match (access, self.take_text(&open, "name")) {
+                (Some(_), Some(name)) if name.starts_with(PREFIX) => contents.marks.push(name),
+                (Some(_), Some(_)) if contents.ports.len() >= limits::ATTRIBUTES => {
                     return Err(self
                         .tags
-                        .error(open.at, format!("this node has more than {} ports", ports.len())));
+                        .error(open.at, format!("this node has more than {} ports", limits::ATTRIBUTES)));
                 }
-                let (type_name, default) = (self.take_text(&open, "type"), self.take_text(&open, "default"));
-                ports.push(PortModel { name, access, type_name, default, demands: self.demands(&open) });
+                (Some(access), Some(name)) => {
+                    let [type_name, default] = ["type", "default"].map(|name| self.take_text(&open, name));
+                    let port = PortModel {
+                        name,
+                        access,
+                        type_name,
+                        default,
+                        description: self.tags.leading_text(&open),
+                    };
+                    contents.fields.extend(is_version_1.then(|| self.version_1(&open).field(&port)));
+                    contents.ports.push(port);
+                }
+                _ if open.name == "description" => contents.description = self.tags.leading_text(&open),
+                _ => {}
             }
             self.tags.skip(&open)?;
         }
-        Ok(ports)
+        Ok(contents)
     }
 
-    fn demands(&mut self, port: &Open<'_>) -> Demands {
-        let [required, key, literal, choices] =
-            [REQUIRED, KEY, LITERAL, CHOICES].map(|name| self.take_text(port, name));
-        let choices = choices.iter().flat_map(|choices| choices.split(';')).map(str::to_owned).collect();
-        Demands { is_required: required.is_some(), takes_key: key.is_some(), literal, choices }
+    fn description(&mut self, metadata: &Open<'_>) -> Parsed<Option<String>> {
+        self.tags.attributes.truncate(metadata.first_attribute);
+        let mut description = None;
+        while let Some(open) = self.tags.next_child(Some(metadata))? {
+            description = self.take_text(&open, "description").or(description);
+            self.tags.skip(&open)?;
+        }
+        Ok(description)
+    }
+
+    fn version_1(&mut self, port: &Open<'_>) -> Version1 {
+        let [required, key, literal, choices] = Version1::ATTRIBUTES.map(|name| self.take_text(port, name));
+        Version1 { is_required: required.is_some(), takes_key: key.is_some(), literal, choices }
+    }
+
+    fn supplies(&mut self, parent: &Open<'_>) -> Parsed {
+        if self.take_text(parent, VERSION_MARK).as_deref() != Some(VERSION) {
+            return self.tags.skip(parent);
+        }
+        self.tags.attributes.truncate(parent.first_attribute);
+        self.palette.supplies.get_or_insert_default();
+        while let Some(open) = self.tags.next_child(Some(parent))? {
+            if self.supply(&open).is_none() {
+                let error = self.tags.error(open.at, format!("this {} is damaged", quote(open.name)));
+                self.complain(error.with_help("have the game write its palette again"))?;
+            }
+            self.tags.skip(&open)?;
+        }
+        Ok(())
+    }
+
+    /// `None` if the element is damaged.
+    fn supply(&mut self, open: &Open<'_>) -> Option<()> {
+        let [name, sort, text, rust_name, schema] =
+            ["name", "type", "value", "rust", "schema"].map(|name| self.take_text(open, name));
+        let (supplies, name) = (self.palette.supplies.as_mut()?, name.unwrap_or_default());
+        match open.name {
+            "key" => _ = supplies.keys.insert(name),
+            "constant" => {
+                let constant = Constant { sort: sort?, text: text.unwrap_or_default() };
+                constant.value()?;
+                supplies.constants.insert(name, constant);
+            }
+            "type" => {
+                _ = supplies
+                    .types
+                    .insert(name, TypeModel { rust_name: rust_name?, schema: from_attribute(&schema?)? })
+            }
+            _ => {}
+        }
+        Some(())
     }
 
     fn take_text(&mut self, open: &Open<'_>, wanted: &str) -> Option<String> {
@@ -108,12 +191,5 @@ pub(super) fn builtin_model(kind: Kind) -> Model {
         (_, 1) => Role::Decorator,
         _ => Role::Control,
     };
-    let port = |name: &&str| PortModel {
-        name: (*name).to_owned(),
-        access: Access::Read,
-        type_name: None,
-        default: None,
-        demands: Demands::default(),
-    };
-    Model { role, ports: kind.attributes().iter().map(port).collect(), is_exact: false }
+    Model::new(role, kind.attributes().iter().map(|name| PortModel::new(name, Access::Read)).collect())
 }

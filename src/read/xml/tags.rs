@@ -82,6 +82,14 @@ impl<'a> Tags<'a> {
         self.attributes.push(attribute);
     }
 
+    /// The text that follows the newest tag, if that opened an element.
+    pub fn leading_text(&self, open: &Open<'_>) -> Option<String> {
+        let rest =
+            self.source.text.get(self.reader.buffer_position() as usize..).filter(|_| !open.is_empty)?;
+        let text = rest.split('<').next()?.trim();
+        (!text.is_empty()).then(|| entities::decode(text))
+    }
+
     /// Passes over an element and all that it holds.
     pub fn skip(&mut self, open: &Open<'_>) -> Parsed {
         self.attributes.truncate(open.first_attribute);

@@ -1,10 +1,9 @@
 //! Writing trees and palettes in the element-per-node dialect, with version 4's meaning.
 
 use super::elements::{CUSTOM_MARK, is_editors, is_name};
-use super::models::{BUILT_IN, EXACT, builtin_model, demand_attributes, port_tag};
-use crate::base::kind::{Kind, Spelling};
+use crate::base::kind::Kind;
 use crate::base::limits;
-use crate::read::outline::{Model, Node, Palette, Role};
+use crate::read::outline::{Node, Palette, Role};
 
 /// Indented XML.
 pub(super) struct Writer {
@@ -50,6 +49,21 @@ impl Writer {
         result
     }
 
+    /// An element that holds no others.
+    pub fn element_with_text<'a>(
+        &mut self,
+        name: &str,
+        attributes: impl IntoIterator<Item = (&'a str, &'a str)>,
+        text: Option<&str>,
+    ) {
+        self.element(name, attributes, |_| {});
+        if let Some(text) = text {
+            self.text.replace_range(self.text.len() - "/>\n".len().., ">");
+            self.text.push_str(&escape(text));
+            self.text.extend(["</", name, ">\n"]);
+        }
+    }
+
     fn indent(&mut self) {
         self.text.extend(std::iter::repeat_n("  ", self.depth));
     }
@@ -74,30 +88,6 @@ impl Writer {
         // What lies deeper is refused on reading, so there is no need to risk the stack for it.
         let children = if self.depth > limits::DEPTH + 2 { &[] } else { node.children() };
         self.element(element, attributes, |writer| children.iter().for_each(|child| writer.node(child)));
-    }
-
-    fn model(&mut self, id: &str, model: &Model, is_builtin: bool) {
-        let attributes = [("ID", id)]
-            .into_iter()
-            .chain(is_builtin.then_some((BUILT_IN, "true")))
-            .chain(model.is_exact.then_some(EXACT));
-        self.element(model.role.tag(), attributes, |writer| {
-            for port in &model.ports {
-                let optional = [("type", &port.type_name), ("default", &port.default)];
-                let given = optional.into_iter().filter_map(|(name, value)| Some((name, value.as_deref()?)));
-                let demands = demand_attributes(&port.demands);
-                let given = given.chain(demands.iter().map(|(name, value)| (*name, value.as_str())));
-                writer.element(
-                    port_tag(port.access),
-                    [("name", &*port.name)].into_iter().chain(given),
-                    |_| {},
-                );
-            }
-        });
-    }
-
-    fn models(&mut self, palette: &Palette) {
-        palette.nodes.iter().chain(&palette.subtrees).for_each(|(id, model)| self.model(id, model, false));
     }
 }
 
@@ -150,25 +140,5 @@ impl Node {
     /// A file that holds this tree under `id`, as BehaviorTree.CPP 4 and Groot2 write it.
     pub fn to_xml(&self, id: &str) -> String {
         write_trees([(id, self)], Some(id), &Palette::default())
-    }
-}
-
-impl Palette {
-    /// A file for Groot2's "Import Models": the game's nodes, and the built-ins that Groot2 lacks.
-    pub fn to_xml(&self) -> String {
-        let ours = Kind::all_tags().filter(|tag| !self.nodes.contains_key(*tag)).filter_map(|tag| {
-            match Kind::from_tag(tag) {
-                Some((kind, Spelling::Ours)) => Some((tag, builtin_model(kind))),
-                _ => None,
-            }
-        });
-        let mut writer = Writer::new();
-        writer.element("root", [("BTCPP_format", "4")], |writer| {
-            writer.element("TreeNodesModel", [], |writer| {
-                writer.models(self);
-                ours.for_each(|(tag, model)| writer.model(tag, &model, true));
-            });
-        });
-        writer.finish()
     }
 }

@@ -4,10 +4,7 @@ use serde::de::{Deserialize, Deserializer, Error};
 
 use super::port::NumberVisitor;
 use crate::base::status::Status;
-
-/// Field lists by which the loader recognises [`Children`].
-pub(crate) const CHILDREN_MARK: &[&str] = &["$children"];
-pub(crate) const ONE_CHILD_MARK: &[&str] = &["$child"];
+use crate::base::value::CHILDREN_MARK;
 
 /// A field that makes a leaf variant a composite or a decorator, driven by [`Leaf::step`](crate::Leaf::step).
 ///
@@ -40,7 +37,7 @@ pub(crate) const ONE_CHILD_MARK: &[&str] = &["$child"];
 /// assert_eq!(said, "ba");
 /// # Ok::<(), tickwood::Error>(())
 /// ```
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
 pub struct Children<const FEWEST: usize = 1, const MOST: usize = { usize::MAX }>(usize);
 
 impl<const FEWEST: usize, const MOST: usize> Children<FEWEST, MOST> {
@@ -52,8 +49,7 @@ impl<const FEWEST: usize, const MOST: usize> Children<FEWEST, MOST> {
 
 impl<'de, const FEWEST: usize, const MOST: usize> Deserialize<'de> for Children<FEWEST, MOST> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let mark = if MOST == 1 { ONE_CHILD_MARK } else { CHILDREN_MARK };
-        let count = deserializer.deserialize_struct("Children", mark, NumberVisitor)? as usize;
+        let count = deserializer.deserialize_struct("Children", CHILDREN_MARK, NumberVisitor)? as usize;
         match crate::base::error::wrong_arity(count, FEWEST.max(1), MOST) {
             None => Ok(Children(count)),
             Some(message) => Err(D::Error::custom(message)),

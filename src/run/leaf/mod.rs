@@ -6,11 +6,10 @@ mod port;
 mod random;
 mod tick;
 
-pub(crate) use custom::{CHILDREN_MARK, ONE_CHILD_MARK};
 pub use custom::{Children, Step, Turn};
 pub(crate) use memory::Memory;
+pub(crate) use port::Wire;
 pub use port::{In, InKey, InOut, Out, Port, PortMut};
-pub(crate) use port::{Wire, port_access, takes_literal};
 pub(crate) use random::Random;
 pub use tick::Tick;
 

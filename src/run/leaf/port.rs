@@ -9,14 +9,13 @@ use std::fmt;
 use std::marker::PhantomData;
 
 use serde::de::{Deserialize, DeserializeOwned, Deserializer, Error, SeqAccess, Visitor};
+use serde::{Serialize, Serializer};
 
 use crate::base::index::Id;
-use crate::base::value::{Access, Slot, SlotId, Storable, Value, is_number_type, parse_literal, read};
-
-const IN_MARK: &[&str] = &["$in"];
-const IN_KEY_MARK: &[&str] = &["$inkey"];
-const OUT_MARK: &[&str] = &["$out"];
-const IN_OUT_MARK: &[&str] = &["$inout"];
+use crate::base::value::{
+    IN_KEY_MARK, IN_MARK, IN_OUT_MARK, OUT_MARK, Slot, SlotId, Storable, Value, is_number_type,
+    parse_literal, read,
+};
 
 /// The loader's first answer to a port. It travels through serde as a number.
 #[derive(Clone, Copy)]
@@ -40,22 +39,6 @@ impl Wire {
     fn from_number(number: u32) -> Wire {
         if number == Wire::LITERAL { Wire::Literal } else { Wire::Key(SlotId::new(number as usize)) }
     }
-}
-
-/// Recognises a port by the fields that it asks for.
-#[inline]
-pub(crate) fn port_access(fields: &[&str]) -> Option<Access> {
-    match fields {
-        _ if fields == IN_MARK || fields == IN_KEY_MARK => Some(Access::Read),
-        _ if fields == OUT_MARK => Some(Access::Write),
-        _ if fields == IN_OUT_MARK => Some(Access::ReadWrite),
-        _ => None,
-    }
-}
-
-/// Whether the port that asks for these fields may be given a literal.
-pub(crate) fn takes_literal(fields: &[&str]) -> bool {
-    fields == IN_MARK
 }
 
 /// [`In`], [`InKey`], [`Out`] or [`InOut`]: what [`Tick::get`](crate::Tick::get) reads. Sealed.
@@ -184,6 +167,16 @@ impl<'de, T: Storable + Deserialize<'de>> Deserialize<'de> for In<T> {
     }
 }
 
+/// Writes a literal as itself and a key as a unit, for [`Palette::with_defaults`](crate::Palette::with_defaults).
+impl<T: Serialize> Serialize for In<T> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match &self.0 {
+            Input::Literal(value) => value.serialize(serializer),
+            Input::Key(_) => serializer.serialize_unit(),
+        }
+    }
+}
+
 const EXPECTING: &str = "a field of a node that tickwood is loading";
 
 struct InputVisitor<T>(PhantomData<T>);
@@ -255,6 +248,13 @@ macro_rules! key_port {
             #[inline(always)]
             fn read<'a>(&'a self, slots: &'a [Slot]) -> Reading<'a, T> {
                 read_key(slots, self.0, |_| None)
+            }
+        }
+
+        /// Writes a unit, so that a leaf can derive `Serialize`.
+        impl<T> Serialize for $port<T> {
+            fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+                serializer.serialize_unit()
             }
         }
 

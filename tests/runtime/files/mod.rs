@@ -17,6 +17,7 @@ mod saved;
 mod sizes;
 mod spelling;
 mod syntax;
+mod verdicts;
 mod warnings;
 mod writing;
 

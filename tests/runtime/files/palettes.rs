@@ -29,10 +29,10 @@ fn checked(nodes: &str) -> Vec<tickwood::Diagnostic> {
 fn a_palette_has_the_games_nodes_and_the_builtins_that_editors_lack() {
     let xml = palette().to_xml();
     for line in [
-        r#"<Condition ID="SeesEnemy" tickwood_palette="1">"#,
-        r#"<input_port name="range" type="float" tickwood_required="true" tickwood_literal="f32"/>"#,
-        r#"<inout_port name="ammo" type="int" tickwood_key="true"/>"#,
-        r#"<Decorator ID="Twice" tickwood_palette="1"/>"#,
+        r#"<Condition ID="SeesEnemy" tickwood_palette="2" tickwood_detail="{'fields':[{'name':'range',"#,
+        r#"<input_port name="range" type="float"/>"#,
+        r#"<inout_port name="ammo" type="int"/>"#,
+        r#"<Decorator ID="Twice" "#,
         r#"<Control ID="When" tickwood_builtin="true"/>"#,
     ] {
         assert!(xml.contains(line), "{line} in {xml}");

@@ -1,0 +1,84 @@
+//! Which description of a node counts: that of a palette that was given, or one that lies in the files.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use super::{Context, Library};
+use crate::base::error::{Diagnostic, Error};
+use crate::read::outline::{Constant, Document, Model, Palette};
+
+impl Library {
+    /// Says which nodes the game has. Any other is then an error, also where leaves are mocked.
+    ///
+    /// The keys and constants of [`Palette::with_library`] come with it. The library's own constants stay.
+    pub fn add_palette(&mut self, palette: &Palette) -> &mut Library {
+        let context = Arc::make_mut(&mut self.context);
+        for known in [&mut context.palette, &mut context.given_palette] {
+            let earlier = std::mem::replace(known, palette.clone());
+            known.absorb(&earlier);
+        }
+        context.palette_is_complete = true;
+        context.palette_is_games |= palette.nodes.values().any(|model| model.detail.is_some());
+        if let Some(supplies) = &palette.supplies {
+            context.declared_keys.extend(supplies.keys.iter().cloned());
+            for (name, constant) in &supplies.constants {
+                if let Some(value) = constant.value() {
+                    context.constants.entry(name.clone()).or_insert(value);
+                }
+            }
+        }
+        self
+    }
+
+    /// The palettes that were given or found in the files, as one.
+    pub fn palette(&self) -> &Palette {
+        &self.context.palette
+    }
+}
+
+impl Context {
+    /// The palettes that say which nodes there are.
+    /// Editors leave models in tree files long after the game has dropped them, so the game's word is the last.
+    pub fn listed(&self) -> &Palette {
+        if self.palette_is_games { &self.given_palette } else { &self.palette }
+    }
+
+    /// The model of a node that stands in `document`. The file's own comes before those of other files.
+    pub fn model<'a>(&'a self, tag: &str, document: &'a Document) -> Option<&'a Model> {
+        let found = || document.palette.model(tag).or_else(|| self.palette.model(tag));
+        self.given_palette.model(tag).or_else(|| found().filter(|_| !self.palette_is_games))
+    }
+}
+
+impl Palette {
+    /// Reads the `<TreeNodesModel>` of a file or project.
+    ///
+    /// If an editor has saved it since the game wrote it, [`Library::check`] warns of the detail that was lost.
+    ///
+    /// # Errors
+    /// If a file cannot be read, or is not well formed.
+    pub fn load(path: impl AsRef<Path>) -> Result<Palette, Error> {
+        let file = path.as_ref().display().to_string();
+        let mut palette = Library::new().load(&path)?.palette().clone();
+        if palette == Palette::default() {
+            return Err(Diagnostic::about(file, "there is no `TreeNodesModel` with nodes here").into());
+        }
+        let plain = palette.nodes.iter().filter(|(_, model)| model.detail.is_none());
+        let plain: Vec<String> = plain.map(|(name, _)| name.clone()).collect();
+        if palette.was_ours.0 && !plain.is_empty() {
+            palette.lost_detail.0.push((file, plain));
+        }
+        Ok(palette)
+    }
+
+    /// Adds the keys that the game declared on its library, and its constants, so that `check` needs no flags for them.
+    #[must_use]
+    pub fn with_library(mut self, library: &Library) -> Palette {
+        let (context, supplies) = (&library.context, self.supplies.get_or_insert_default());
+        supplies.keys.extend(context.declared_keys.iter().cloned());
+        supplies
+            .constants
+            .extend(context.constants.iter().map(|(name, value)| (name.clone(), Constant::of(value))));
+        self
+    }
+}
