@@ -78,7 +78,7 @@ pub use run::nodes::NodeRef;
 pub use run::program::Fault;
 pub use state::save::{CrowdSave, Save};
 pub use tools::mock::{Mock, Mocked, Mocks};
-pub use tools::profile::{Change, Comparison, NodeUsage, Profile, SavedProfile, Verdict};
+pub use tools::profile::{Change, Comparison, NodeUsage, Profile, SavedProfile, Tolerance, Verdict};
 pub use tools::render::HtmlReport;
 pub use tools::trace::{Explanation, Trace};
 

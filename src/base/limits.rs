@@ -21,6 +21,9 @@ pub(crate) const SCHEMA_PARTS: usize = 100_000;
 /// Node visits that the repeats of one tick may spend between them.
 pub(crate) const VISITS_PER_TICK: u32 = 100_000;
 
+/// Of a heat map or an HTML report.
+pub(crate) const DRAWN_NODES: usize = 250_000;
+
 /// A load stops looking after this many errors.
 pub(crate) const ERRORS: usize = 50;
 pub(crate) const WARNINGS: usize = 500;

@@ -3,6 +3,7 @@
 mod commands;
 mod limits;
 mod outputs;
+mod reports;
 
 use std::fs;
 use std::process::{Command, Stdio};

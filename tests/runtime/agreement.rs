@@ -161,6 +161,11 @@ fn usage_agrees(tree: &Tree<Actor>, profile: &Profile, ticks: &[BTreeSet<usize>]
         prop_assert_eq!(counts.share_of_parent(), percent(own, parents));
     }
     // `Switch2` and `Switch3` are one kind, and every `SubTree` has an ID of its own.
+    let calls: Vec<usize> =
+        tree.nodes().filter(|node| node.kind() == Kind::SubTree).map(NodeRef::index).collect();
+    if !calls.is_empty() {
+        prop_assert_eq!(profile.usage_by_kind("SubTree").ok(), percent(used(&calls), ticks.len()));
+    }
     let tags: BTreeSet<&str> =
         tree.nodes().filter(|node| node.kind() != Kind::Switch).map(NodeRef::tag).collect();
     for tag in tags {

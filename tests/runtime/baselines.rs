@@ -22,6 +22,14 @@ pub fn saved(tree: &Tree<Mock>, seed: u64, ticks: u32) -> SavedProfile {
     profile(tree, seed, ticks).to_saved().unwrap()
 }
 
+/// The message of an assertion that must not hold.
+pub fn failure(assertion: impl FnOnce()) -> String {
+    *panic::catch_unwind(panic::AssertUnwindSafe(assertion))
+        .expect_err("the assertion held")
+        .downcast()
+        .unwrap()
+}
+
 fn guard(xml: &str, chance: &str) -> Tree<Mock> {
     mocked(xml, [("IsHurt", "F"), ("SeesEnemy", chance)])
 }
@@ -108,7 +116,8 @@ fn a_short_run_cannot_hide_a_large_move() {
 /// It runs itself as a second process, to set the variable and to read the notes on standard error.
 #[test]
 fn the_variable_writes_a_baseline_that_later_runs_are_held_to() {
-    let run = |chance: &str| profile(&guard(GUARD, chance), 0, 1000);
+    let xml = env::var("XML_UNDER_TEST").unwrap_or(GUARD.to_owned());
+    let run = |chance: &str| profile(&guard(&xml, chance), 0, 1000);
     if let Some(path) = env::var_os("BASELINE_UNDER_TEST") {
         return run(&env::var("CHANCE_UNDER_TEST").unwrap()).assert_baseline(path, 1.0);
     }
@@ -117,18 +126,17 @@ fn the_variable_writes_a_baseline_that_later_runs_are_held_to() {
     }
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("new/guard.json");
-    let failure = |chance| {
-        let panic = panic::catch_unwind(|| run(chance).assert_baseline(&path, 1.0)).unwrap_err();
-        *panic.downcast::<String>().unwrap()
-    };
+    let failure = |chance| failure(|| run(chance).assert_baseline(&path, 1.0));
     assert!(failure("SF").contains("no baseline yet"));
-    let notes = |chance: &str, update: &str| {
+    let notes_for = |xml: &str, chance: &str, update: &str| {
         let mut test = Command::new(env::current_exe().unwrap());
         test.arg("the_variable_writes").env("BASELINE_UNDER_TEST", &path).env("CHANCE_UNDER_TEST", chance);
-        let output = test.env("TICKWOOD_UPDATE_BASELINES", update).output().unwrap();
+        let output =
+            test.env("XML_UNDER_TEST", xml).env("TICKWOOD_UPDATE_BASELINES", update).output().unwrap();
         assert!(output.status.success(), "{output:?}");
         String::from_utf8(output.stderr).unwrap()
     };
+    let notes = |chance: &str, update: &str| notes_for(GUARD, chance, update);
     assert!(notes("F", "1").contains("wrote the baseline"));
     assert!(notes("SF", "1").contains("wrote the baseline"));
     assert_eq!(notes("SF", "1"), "", "an unchanged baseline is left alone");
@@ -136,6 +144,17 @@ fn the_variable_writes_a_baseline_that_later_runs_are_held_to() {
     assert!(notes(&("SF".repeat(24) + "SS"), "0").contains("it may be chance"));
     run("SF").assert_baseline(&path, 1.0);
     assert!(failure("F").contains("was used in 50.0% of ticks, now never"));
+
+    let accepted = fs::read_to_string(&path).unwrap();
+    let commented = GUARD.replace("<ReactiveSelector>", "<!-- A guard. -->\n\n<ReactiveSelector>");
+    for (xml, changed) in
+        [(commented.clone(), 0), (GUARD.replace('\n', ""), 0), (commented.replace("12", "20"), 1)]
+    {
+        notes_for(&xml, "SF", "1");
+        let again = fs::read_to_string(&path).unwrap();
+        assert_eq!(again.lines().zip(accepted.lines()).filter(|(new, old)| new != old).count(), changed);
+    }
+    assert_eq!(SavedProfile::load(&path).unwrap().to_lcov(), "");
 }
 
 #[test]
@@ -160,15 +179,36 @@ fn a_saved_profile_counts_every_kind_of_visit() {
 }
 
 #[test]
+fn version_2_opens_whole() {
+    let tree = mocked(GUARD, [("IsHurt", "F"), ("SeesEnemy", "30%"), ("Shoot", "RS"), ("Patrol", "RRS")]);
+    let mut today = Profile::new(&tree);
+    for seed in 0..10 {
+        today.merge(&profile(&tree, seed, 20)).unwrap();
+        today.end_episode();
+    }
+    let today = today.to_saved().unwrap();
+    let frozen = SavedProfile::load("tests/data/v2/profile.json").unwrap();
+    assert_eq!(frozen.nodes(), today.nodes());
+    assert_eq!(frozen.time(), Duration::from_millis(10 * 20 * 16));
+    assert!(today.compare(&frozen, 0.0).to_string().contains("200 ticks in 10 episodes then"));
+    let packed: SavedProfile = postcard::from_bytes(&postcard::to_allocvec(&frozen).unwrap()).unwrap();
+    assert_eq!(packed.nodes(), today.nodes());
+}
+
+#[test]
 fn version_1_opens_and_damaged_files_are_explained() {
     let frozen = SavedProfile::load("tests/data/reports/profile-v1.json").unwrap();
     let shoot = frozen.node("fight/Shoot").unwrap();
     assert_eq!((frozen.ticks(), shoot.usage(), shoot.node.line()), (8, 25.0, 9));
+    assert_eq!((frozen.node("fight").unwrap().held(), shoot.time_share()), (Some(25.0), None));
 
     let folder = tempfile::tempdir().unwrap();
     let (path, json) = (folder.path().join("profile.json"), frozen.to_json());
     for (from, to, cause) in [
-        ("\"version\":1", "\"version\":2", "its version is 2"),
+        ("\"version\":2", "\"version\":3", "its version is 3"),
+        ("\"time_share\":0.0", "\"time_share\":9.0", "do not agree"),
+        ("\"episodes_used\":0", "\"episodes_used\":9", "do not agree"),
+        ("\"episodes\":null", "\"episodes\":1", "1 episodes"),
         ("tickwood profile", "tickwood trace", "its format is `tickwood trace`"),
         ("\"depth\":1", "\"depth\":7", "depth 7"),
         ("\"usage\":25.0", "\"usage\":40.0", "do not agree"),

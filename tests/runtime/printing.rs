@@ -6,19 +6,19 @@ use crate::baselines::{profile, saved};
 use crate::support::mocked;
 
 #[test]
-fn the_table_has_usage_a_bar_the_success_rate_and_halts() {
+fn the_table_has_usage_a_bar_holding_time_the_success_rate_and_halts() {
     let xml = "<BehaviorTree ID='Guard'><ReactiveSelector>
         <When><Sees/><Shoot/></When><Patrol/><Rest/></ReactiveSelector></BehaviorTree>";
     let live = profile(&mocked(xml, [("Sees", "FFFS"), ("Patrol", "R")]), 0, 8);
     let expected = "\
 Guard: 8 ticks
-   usage              success  halts  node
-  100.0%  ██████████   100.0%         ReactiveSelector
-  100.0%  ██████████    25.0%         ├─ When
-  100.0%  ██████████    25.0%         │  ├─ Sees
-   25.0%  ██▌          100.0%         │  └─ Shoot
-   75.0%  ███████▌                 2  ├─ Patrol
-    0.0%  unused                      └─ Rest";
+   usage                held    time  success  halts  node
+  100.0%  ██████████           75.0%   100.0%         ReactiveSelector
+  100.0%  ██████████   25.0%            25.0%         ├─ When
+  100.0%  ██████████                    25.0%         │  ├─ Sees
+   25.0%  ██▌                          100.0%         │  └─ Shoot
+   75.0%  ███████▌             75.0%               2  ├─ Patrol
+    0.0%  unused                                      └─ Rest";
     let saved = live.to_saved().unwrap();
     for text in [format!("{live}"), format!("{live:?}"), format!("{saved}"), format!("{saved:?}")] {
         assert_eq!(text, expected);

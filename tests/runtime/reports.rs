@@ -1,12 +1,15 @@
 //! Heat maps, CSV, LCOV and the HTML page, read by the programs that they are for.
 
 use std::process::{Command, Output};
+use std::time::Duration;
 use std::{env, fs, io};
 
 use quick_xml::events::Event;
-use tickwood::{HtmlReport, Library, Mock, Mocks, Tree};
+use serde_json::Value;
+use tickwood::{HtmlReport, Library, Mock, Mocks, NodeRef, Profile, Trace, Tree};
 
-use crate::baselines::{GUARD, saved};
+use crate::baselines::{GUARD, profile, saved};
+use crate::generate::{cases, check};
 use crate::support::mocked;
 use crate::traces::trace;
 
@@ -97,6 +100,64 @@ fn genhtml_accepts_the_coverage() {
     }
 }
 
+/// The sentence that the page shows for a node, found as `report.js` finds it.
+fn sentence(recording: &Value, step: &Value, node: NodeRef<'_>, nodes: &[NodeRef<'_>]) -> String {
+    let entries = |list: &str| step[list].as_array().unwrap().iter();
+    let number = |value: &Value| value.as_u64().unwrap() as usize;
+    let text = |value: &Value| recording["texts"][number(value)].as_str().unwrap().to_owned();
+    if let Some(own) = entries("nodes").find(|entry| number(&entry[0]) == node.index()) {
+        return text(&own[2]);
+    }
+    let is_elder = |first: NodeRef<'_>| first.index() <= node.index() && first.parent() == node.parent();
+    match entries("idle").rfind(|entry| is_elder(nodes[number(&entry[0])])) {
+        Some(stretch) => {
+            text(&stretch[1]).replace('\u{1}', recording["labels"][node.index()].as_str().unwrap())
+        }
+        None => sentence(recording, step, node.parent().unwrap(), nodes),
+    }
+}
+
+fn recording(profile: &Profile, trace: &Trace) -> String {
+    let page = HtmlReport::new(&profile.to_saved().unwrap()).trace(trace).unwrap().to_string();
+    page.split_once(r#"application/json">"#).unwrap().1.split_once("</script>").unwrap().0.to_owned()
+}
+
+#[test]
+fn the_timeline_gives_every_node_the_reason_that_why_gives() {
+    check(60, cases(), |case| {
+        let tree = case.tree();
+        let (mut agent, mut stage) = (tree.spawn(case.seed), Default::default());
+        let (mut profile, mut trace) = (Profile::new(&tree), Trace::new(&tree, 5));
+        for _ in 0..5 {
+            agent.tick_with(&mut stage, Duration::from_millis(50), &mut (&mut profile, &mut trace));
+        }
+        let recording: Value = serde_json::from_str(&recording(&profile, &trace))?;
+        let nodes: Vec<_> = tree.nodes().collect();
+        let reason = |text: &str| text.replace("; it was halted in this tick", "");
+        for (tick, step) in (1..).zip(recording["steps"].as_array().unwrap()) {
+            for &node in &nodes {
+                let why = trace.why(&node.path(), tick)?.to_string();
+                let shown =
+                    sentence(&recording, step, node, &nodes).replacen(':', &format!(" on tick {tick}:"), 1);
+                proptest::prop_assert!(reason(&why).ends_with(&reason(&shown)), "{}\n{}", why, shown);
+            }
+        }
+        Ok(())
+    });
+}
+
+#[test]
+fn the_timeline_does_not_repeat_idle_nodes_for_each_tick() {
+    for list in ["Selector", "RandomSelector"] {
+        let bytes = |leaves: usize| {
+            let leaves: String = (0..leaves).map(|leaf| format!("<Leaf{leaf}/>")).collect();
+            let tree = mocked(&format!("<BehaviorTree><{list}>{leaves}</{list}></BehaviorTree>"), []);
+            recording(&profile(&tree, 0, 1), &trace(&tree, 200, 200)).len()
+        };
+        assert!(bytes(1000) < 2 * bytes(100), "{list}");
+    }
+}
+
 /// Uses the page, and leaves what it saw in the title.
 const DRIVER: &str = r##"<script type="module">
 const one = (selector) => document.querySelector(selector);
@@ -166,6 +227,12 @@ fn report_reads_what_run_saves() {
     says("report a.json b.json", 0, "2000 ticks");
     says("report a.json --baseline a.json", 0, "matches its baseline");
     says("report b.json --baseline a.json --format svg", 1, "now never");
+    says("run guard.xml --leaf IsHurt=S --leaf RunAway=RS --profile c.json", 0, "time");
+    says("report c.json --baseline a.json --time-share-only", 1, "was running for 0.0% of the time");
+    says("run guard.xml --ticks 9000 --leaf IsHurt=3% --profile rare.json", 0, "held");
+    says("run guard.xml --ticks 9000 --leaf IsHurt=1.5% --profile rarer.json", 0, "held");
+    says("report rarer.json --baseline rare.json", 0, "matches");
+    says("report rarer.json --baseline rare.json --relative 25", 1, "`RunAway`");
     says("report --trace t.json --why Shoot --tick 3", 0, "`RunAway` (guard.xml:5) succeeded");
     says("report a.json --trace t.json -o page.HTML", 0, "");
     assert!(fs::read_to_string(folder.path().join("page.HTML")).unwrap().contains("<h2>Timeline"));

@@ -1,10 +1,10 @@
 //! Testing a tree: addresses, assertions, merging and mocks.
 
-use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::Duration;
 
 use tickwood::{Leaf, Library, Mock, Mocks, Profile, Status, Tick, Tree};
 
+use crate::baselines::failure;
 use crate::support::{logged_tick, mocked};
 
 const GUARD: &str = r#"<root BTCPP_format="4">
@@ -38,10 +38,6 @@ fn add_ticks(profile: &mut Profile, tree: &Tree<Mock>, ticks: usize) {
 fn assert_mentions(text: impl ToString, words: &[&str]) {
     let text = text.to_string();
     assert!(words.iter().all(|word| text.contains(word)), "{words:?} are not all in\n{text}");
-}
-
-fn failure(assertion: impl FnOnce()) -> String {
-    *catch_unwind(AssertUnwindSafe(assertion)).expect_err("the assertion held").downcast().unwrap()
 }
 
 #[test]
@@ -89,6 +85,25 @@ fn assertions_hold_at_the_figures_of_their_twins() {
     profile.assert_all_used();
     profile.assert_no_faults();
     assert_eq!((profile.usage("Shoot").unwrap(), profile.success_rate("Shoot").unwrap()), (25.0, Some(75.0)));
+}
+
+#[test]
+fn usage_by_kind_counts_every_node_that_a_spelling_finds() {
+    let trees = "<BehaviorTree ID='Dig'><A/></BehaviorTree><BehaviorTree ID='Sequence'><B/></BehaviorTree>";
+    for (one, other, kind) in [
+        ("<SubTree ID='Dig'/>", "<SubTree ID='Sequence'/>", "SubTree"),
+        ("<Sequence><A/></Sequence>", "<SubTree ID='Sequence'/>", "Sequence"),
+        ("<Selector><A/></Selector>", "<Fallback><A/></Fallback>", "Fallback"),
+    ] {
+        let main =
+            format!("<BehaviorTree ID='Main'><RandomSelector>{one}{other}</RandomSelector></BehaviorTree>");
+        let xml = format!("<root BTCPP_format='4' main_tree_to_execute='Main'>{main}{trees}</root>");
+        let profile = profiled(&mocked(&xml, []), 100);
+        assert_eq!(profile.usage_by_kind(kind).unwrap(), 100.0, "{kind}");
+        if kind == "SubTree" {
+            profile.assert_usage_by_kind("Dig", 30.0..70.0);
+        }
+    }
 }
 
 #[test]

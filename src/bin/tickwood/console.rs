@@ -36,8 +36,6 @@ impl Failure {
             Failure::Trees(error) => print_diagnostics(error.diagnostics()),
             Failure::Reported => {}
             Failure::Message(message) => note(format_args!("error: {message}")),
-            // The reader, such as `head`, has all that it wants.
-            Failure::Output(error) if error.kind() == io::ErrorKind::BrokenPipe => return ExitCode::SUCCESS,
             Failure::Output(error) => note(format_args!("error: cannot write the output: {error}")),
         }
         ExitCode::FAILURE

@@ -3,17 +3,19 @@
 mod check;
 mod console;
 mod convert;
+mod output;
 mod report;
 mod run;
 mod show;
 mod sources;
 
-use std::io::{self, BufWriter, Write};
+use std::io::Write;
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
 use console::Failure;
+use output::Output;
 
 /// Checks, dry-runs, draws and converts behaviour trees. It needs no game code.
 #[derive(Parser)]
@@ -38,7 +40,7 @@ enum Command {
 
 fn main() -> ExitCode {
     let command = Arguments::parse().command;
-    let mut out = BufWriter::new(io::stdout().lock());
+    let mut out = Output::new();
     let done = match command {
         Command::Check(check) => check.execute(&mut out),
         Command::Run(run) => run.execute(&mut out),

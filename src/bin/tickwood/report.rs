@@ -4,7 +4,7 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use clap::{ArgGroup, Args, ValueEnum};
-use tickwood::{HtmlReport, SavedProfile, Trace};
+use tickwood::{HtmlReport, SavedProfile, Tolerance, Trace};
 
 use crate::console::{Failure, deliver, note, protect, quoted};
 
@@ -24,9 +24,17 @@ pub struct Report {
     #[arg(long, value_name = "FILE", requires = "profiles")]
     baseline: Option<PathBuf>,
 
-    /// How many percentage points a node's usage may move
+    /// How many percentage points a node's usage and time share may move
     #[arg(long, value_name = "POINTS", default_value_t = 2.0, value_parser = points, requires = "baseline")]
     tolerance: f64,
+
+    /// How many per cent of its own figure it may move, too. This notices a change to a rare branch
+    #[arg(long, value_name = "PER_CENT", value_parser = points, requires = "baseline")]
+    relative: Option<f64>,
+
+    /// Compare time shares and not usage, which changes when agents sleep
+    #[arg(long, requires = "baseline")]
+    time_share_only: bool,
 
     /// A saved trace, for the text or the page's timeline
     #[arg(long, value_name = "FILE")]
@@ -81,8 +89,9 @@ impl Report {
         let Some(profile) = self.merged_profile()? else {
             return deliver(&self.trace_alone(trace.as_ref())?, self.output.as_deref(), out);
         };
+        self.check_format(&profile)?;
         let baseline = self.baseline.as_ref().map(SavedProfile::load).transpose()?;
-        let comparison = baseline.as_ref().map(|baseline| profile.compare(baseline, self.tolerance));
+        let comparison = baseline.as_ref().map(|baseline| profile.compare_within(baseline, self.tolerance()));
         let text = match self.chosen_format() {
             Format::Text => {
                 let parts =
@@ -95,7 +104,7 @@ impl Report {
             Format::Html => {
                 let page = baseline
                     .iter()
-                    .fold(HtmlReport::new(&profile), |page, old| page.baseline(old, self.tolerance));
+                    .fold(HtmlReport::new(&profile), |page, old| page.baseline_within(old, self.tolerance()));
                 trace.iter().try_fold(page, HtmlReport::trace)?.to_string()
             }
             Format::Svg => profile.to_svg(),
@@ -109,6 +118,23 @@ impl Report {
             note(mismatch);
         }
         Err(Failure::Reported)
+    }
+
+    fn tolerance(&self) -> Tolerance {
+        let points = Tolerance::points(self.tolerance);
+        let tolerance = self.relative.map_or(points, |per_cent| points.relative(per_cent));
+        if self.time_share_only { tolerance.time_share_only() } else { tolerance }
+    }
+
+    fn check_format(&self, profile: &SavedProfile) -> Result<(), Failure> {
+        match self.chosen_format() {
+            Format::Html | Format::Svg => Ok(profile.check_drawable()?),
+            Format::Lcov if profile.nodes()[0].node.line() == 0 => Err(Failure::Message(format!(
+                "`{}` is a baseline, which keeps no line numbers; take coverage from a file of `Profile::save`",
+                self.profiles[0].display()
+            ))),
+            Format::Text | Format::Csv | Format::Lcov | Format::Json => Ok(()),
+        }
     }
 
     fn chosen_format(&self) -> Format {

@@ -9,9 +9,12 @@ use clap::Args;
 use tickwood::{Agent, Event, Kind, Mock, Mocks, Profile, Status, Trace, parse_duration};
 
 use crate::console::{Failure, note, protect};
+use crate::output::Output;
 use crate::sources::{Choice, pair};
 
 const TRACED_TICKS: usize = 1000;
+/// When nobody reads the events any more, a run goes on to this tick for its verdict, and no further.
+const LAST_UNREAD_TICK: u64 = 100_000;
 
 /// Dry-run a tree with mocked leaves, and print how much each node was used
 #[derive(Args)]
@@ -68,7 +71,7 @@ fn scripted_leaf(text: &str) -> Result<(String, String), String> {
 }
 
 impl Run {
-    pub fn execute(self, out: &mut impl Write) -> Result<(), Failure> {
+    pub fn execute(self, out: &mut Output) -> Result<(), Failure> {
         let mocks =
             self.leaves.iter().try_fold(Mocks::new(), |mocks, (name, script)| mocks.leaf(name, script))?;
         let library = self.choice.sources.load()?;
@@ -96,7 +99,7 @@ impl Run {
         profile.faults().into_iter().try_for_each(within_limits)
     }
 
-    fn print_events(&self, mut agent: Agent<Mock>, out: &mut impl Write) -> Result<(), Failure> {
+    fn print_events(&self, mut agent: Agent<Mock>, out: &mut Output) -> Result<(), Failure> {
         let mut faulty_nodes = HashSet::new();
         for tick in 1..=self.ticks {
             let mut calls = String::new();
@@ -108,6 +111,9 @@ impl Run {
             });
             writeln!(out, "{tick} {status}{calls}")?;
             agent.fault().map_or(Ok(()), within_limits)?;
+            if out.is_closed() && tick >= LAST_UNREAD_TICK {
+                break;
+            }
         }
         Ok(())
     }

@@ -95,8 +95,10 @@ impl<L> Agent<L> {
         L: Leaf<W>,
     {
         let Some(program) = &self.program else { return Status::Failure };
+        let before = self.memory.clock;
         advance(&mut self.memory.clock, dt);
         let mut probe = observer.begin(&program.shape, &self.memory);
+        probe.time_passed(&self.frames, self.memory.clock - before);
         let outcome = engine::tick(program, &mut self.frames, &mut self.memory, world, &mut probe, dt);
         probe.finish(Some(outcome));
         outcome.status().unwrap_or(Status::Success)

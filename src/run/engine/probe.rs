@@ -2,12 +2,16 @@ use crate::base::status::Outcome;
 use crate::base::value::Cause;
 use crate::run::leaf::Memory;
 use crate::run::nodes::NodeId;
-use crate::run::program::Pc;
+use crate::run::program::{Frame, Pc};
 
 /// What the engine tells an observer. It speaks of instructions; the observer derives the nodes.
 ///
 /// `()` hears nothing, and so costs nothing.
 pub(crate) trait Probe {
+    /// The first call: this much time has passed on the agent's clock while its frames were as they are.
+    #[inline(always)]
+    fn time_passed(&mut self, _frames: &[Frame], _nanoseconds: u64) {}
+
     #[inline(always)]
     fn outcome(&mut self, _pc: Pc, _outcome: Outcome, _memory: &Memory) {}
 
@@ -55,6 +59,7 @@ macro_rules! forward {
 }
 
 forward! {
+    time_passed(frames: &[Frame], nanoseconds: u64)
     outcome(pc: Pc, outcome: Outcome, memory: &Memory)
     halted(pc: Pc, first_halted: NodeId, memory: &Memory)
     bypassed(node: NodeId, attribute: &'static str, outcome: Outcome)

@@ -102,7 +102,7 @@ impl<'a> NodeRef<'a> {
         &self.home().name
     }
 
-    /// Its line in that file, from 1.
+    /// Its line in that file, from 1. It is 0 for a node of a baseline, which keeps no lines.
     pub fn line(self) -> usize {
         match &self.description().place {
             Place::Written(at) => self.home().source.as_ref().map_or(1, |source| source.line(at.start)),

@@ -25,7 +25,8 @@ pub(crate) struct StoredNode<C> {
     name: String,
     attributes: Vec<(String, String)>,
     pub file: String,
-    line: u32,
+    /// 0 if it is left out.
+    pub line: u32,
 }
 
 impl<C> StoredNode<C> {
@@ -64,7 +65,7 @@ pub(crate) fn rebuild<C>(id: String, stored: &[StoredNode<C>]) -> Result<Arc<Nod
         let file =
             *files.entry(node.file.as_str()).or_insert_with(|| table.add_file(&node.file, None, false));
         let attributes = node.attributes.iter().map(|(name, value)| (name.as_str(), value.as_str()));
-        let place = (file, Place::Line(node.line.max(1)));
+        let place = (file, Place::Line(node.line));
         let description = table.describe(place, &node.tag, &node.name, attributes);
         // A later release may have more kinds.
         let kind = kinds.get(&node.kind).copied().unwrap_or(Kind::Custom);

@@ -35,6 +35,18 @@ impl Profile {
         }
     }
 
+    /// Panics unless the node's time share, in per cent, lies in `range`. [`Profile::time_share`] returns it.
+    #[track_caller]
+    pub fn assert_time_share(&self, address: &str, range: impl RangeBounds<f64> + Debug) {
+        let (share, counts) = (or_panic(self.time_share(address)), or_panic(self.node(address)));
+        if !range.contains(&share) {
+            let found = format!("{} is running for {share:.2}% of the time", quote(address));
+            let never_runs = counts.visits > 0 && counts.running == 0;
+            let hint = if never_runs { ". It never returned `Running`, so it takes no time" } else { "" };
+            self.fail(&format!("{found}, but {range:?} was expected{hint}"), &[counts.node]);
+        }
+    }
+
     /// As [`Profile::assert_usage`], for [`Profile::usage_by_kind`].
     #[track_caller]
     pub fn assert_usage_by_kind(&self, kind: &str, range: impl RangeBounds<f64> + Debug) {

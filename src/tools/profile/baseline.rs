@@ -5,7 +5,7 @@ use std::path::Path;
 use std::{env, fs};
 
 use super::assert::or_panic;
-use super::{Profile, SavedProfile, Verdict};
+use super::{Profile, SavedProfile, Tolerance, Verdict};
 use crate::base::error::printable;
 use crate::state::stored;
 
@@ -20,17 +20,25 @@ impl Profile {
     /// Panics if a node moved by more than `tolerance` percentage points from the profile in a file,
     /// or appeared or vanished. [`SavedProfile::compare`] returns the same as data.
     ///
-    /// A move that sampling error explains passes with a note, up to three times the tolerance. With
-    /// `TICKWOOD_UPDATE_BASELINES=1` in the environment, the file is written instead.
+    /// A node that falls out of use or comes into it has moved at any tolerance. A move that sampling error
+    /// explains passes with a note: up to three times the tolerance, unless both runs have
+    /// [episodes](Profile::end_episode). With `TICKWOOD_UPDATE_BASELINES=1` in the environment, the file is
+    /// written instead.
     #[track_caller]
     pub fn assert_baseline(&self, path: impl AsRef<Path>, tolerance: f64) {
-        assert!(tolerance >= 0.0, "a tolerance is 0 or more percentage points, not {tolerance}");
+        self.assert_baseline_within(path, Tolerance::points(tolerance));
+    }
+
+    /// As [`Profile::assert_baseline`], with any [`Tolerance`].
+    #[track_caller]
+    pub fn assert_baseline_within(&self, path: impl AsRef<Path>, tolerance: Tolerance) {
+        tolerance.assert_sound();
         let (path, saved) = (path.as_ref(), or_panic(self.to_saved()));
         let file = printable(path.display().to_string());
         let is_on =
             |value: String| !matches!(&*value.trim().to_lowercase(), "" | "0" | "false" | "no" | "off");
         if env::var(UPDATE).is_ok_and(is_on) {
-            let json = stored::to_json(&saved.stored(env::current_dir().ok().as_deref()));
+            let json = saved.to_baseline(env::current_dir().ok().as_deref());
             if !fs::read_to_string(path).is_ok_and(|old| old == json) {
                 or_panic(stored::write(path, &json, &saved.tree));
                 tell(&format!("wrote the baseline {file}"));
@@ -42,7 +50,7 @@ impl Profile {
             self.fail(&format!("There is no baseline yet. If the figures below are right, {advice}"), &[]);
         }
         let baseline = or_panic(SavedProfile::load(path));
-        let comparison = saved.compare(&baseline, tolerance);
+        let comparison = saved.compare_within(&baseline, tolerance);
         if !comparison.is_match() {
             let failures = comparison.changes().iter().filter(|change| change.is_failure());
             let marked: Vec<_> = failures.filter_map(|change| Some(change.after?.node)).collect();

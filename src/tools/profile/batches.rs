@@ -1,108 +1,133 @@
-//! Sampling error, by batch means.
+//! Sampling error by batch means, for a run whose episodes are not marked.
 //!
 //! Ticks are not independent: an enemy stays in sight, and a leaf runs on. So the run is cut into
-//! batches, and the error comes from how much a node's usage differs between them.
+//! batches, and the error comes from how much a node's share differs between them.
 
-use super::{NodeUsage, Profile, usage};
-use crate::base::index::Id;
-use crate::run::program::Shape;
+use super::NodeUsage;
+use super::amounts::{Amounts, FEWEST_SAMPLES, Measure, variance_of_share};
+use crate::base::index::Table;
+use crate::run::nodes::{NodeId, NodeTable};
 
 const MOST_BATCHES: usize = 32;
-const FEWEST_BATCHES: usize = 8;
 const SHORTEST_BATCH: u64 = 64;
+/// A new batch is this fraction of the run so far, so that all have about one length.
+const GROWTH: u64 = 24;
 
-/// The counts so far, at the end of a batch.
+/// [`Amounts`] in half the space, since each node has one for each batch.
+#[derive(Clone, Copy, Default)]
+struct Part {
+    ticks: f32,
+    time: f32,
+}
+
+impl Part {
+    fn new(amounts: Amounts) -> Part {
+        Part { ticks: amounts.ticks as f32, time: amounts.time as f32 }
+    }
+
+    fn amounts(self) -> Amounts {
+        Amounts { ticks: self.ticks.into(), time: self.time.into() }
+    }
+}
+
 #[derive(Clone)]
-struct Mark {
-    ticks: u64,
-    used: Box<[u64]>,
+struct Batch {
+    length: Amounts,
+    parts: Table<NodeId, Part>,
 }
 
 /// All its memory is taken up front, so that closing a batch inside a tick allocates nothing.
 #[derive(Clone)]
 pub(super) struct Batches {
-    marks: Vec<Mark>,
-    due: u64,
-    spare: Vec<Box<[u64]>>,
-    outcomes: Box<[[u64; 4]]>,
+    /// Those in use come first. There is one to spare.
+    batches: Vec<Batch>,
+    in_use: usize,
+    /// The sums of all closed batches. What a profile has beyond them is the open one.
+    closed_length: Amounts,
+    closed: Table<NodeId, Amounts>,
+    /// The count of ticks at which the open batch ends.
+    pub due: u64,
 }
 
 impl Batches {
-    pub fn new(shape: &Shape) -> Self {
+    pub fn new(nodes: &NodeTable) -> Self {
+        let empty = Batch { length: Amounts::default(), parts: nodes.alongside(Part::default()) };
         Batches {
-            marks: Vec::with_capacity(MOST_BATCHES + 1),
+            batches: vec![empty; MOST_BATCHES + 1],
+            in_use: 0,
+            closed_length: Amounts::default(),
+            closed: nodes.alongside(Amounts::default()),
             due: SHORTEST_BATCH,
-            spare: (0..=MOST_BATCHES).map(|_| vec![0; shape.nodes.len()].into()).collect(),
-            outcomes: vec![[0; 4]; shape.links.len()].into(),
         }
     }
 
-    /// Ends a batch after `ticks`, with each node's ticks of use until then.
-    fn push(&mut self, ticks: u64, counts: impl Iterator<Item = u64>) {
-        if ticks == self.marks.last().map_or(0, |last| last.ticks) {
-            return;
-        }
-        let mut used = self.spare.pop().expect("there is one more row than there are batches");
-        used.iter_mut().zip(counts).for_each(|(used, count)| *used = count);
-        let mark = Mark { ticks, used };
-        self.due = mark.ticks + SHORTEST_BATCH.max(mark.ticks / 24);
-        self.marks.push(mark);
-        if self.marks.len() > MOST_BATCHES {
-            let start = |batch: usize| batch.checked_sub(1).map_or(0, |before| self.marks[before].ticks);
-            let shortest_pair =
-                (0..MOST_BATCHES).min_by_key(|&batch| self.marks[batch + 1].ticks - start(batch));
-            self.spare.push(self.marks.remove(shortest_pair.unwrap_or(0)).used);
+    /// Closes the open batch, given the totals so far. Without a tick there is none to close.
+    pub fn close(&mut self, whole: Amounts, nodes: impl Iterator<Item = Amounts>) {
+        let length = whole - self.closed_length;
+        if length.ticks > 0.0 {
+            let parts = self.batches[self.in_use].parts.iter_mut();
+            for ((part, closed), total) in parts.zip(self.closed.iter_mut()).zip(nodes) {
+                *part = Part::new(total - *closed);
+                *closed = total;
+            }
+            self.keep_spare(length);
         }
     }
 
-    /// One standard error of a node's usage, in percentage points.
-    pub fn error(&self, counts: &NodeUsage<'_>, ticks: u64) -> f64 {
-        let (share, total) = (counts.usage() / 100.0, ticks.max(1) as f64);
-        let earlier = self.marks.iter().filter(|mark| mark.ticks < ticks);
-        let ends = earlier.map(|mark| (mark.ticks, mark.used[counts.node.index()]));
-        let (mut start, mut squares, mut batches) = ((0, 0), 0.0, 0.0);
-        for end in ends.chain([(ticks, counts.ticks_used)]) {
-            squares += ((end.1 - start.1) as f64 - share * (end.0 - start.0) as f64).powi(2);
-            (start, batches) = (end, batches + 1.0);
+    /// Puts the closed batches of `other` after its own.
+    pub fn append(&mut self, other: &Batches) {
+        self.closed.iter_mut().zip(other.closed.iter()).for_each(|(ours, theirs)| *ours += *theirs);
+        for batch in &other.batches[..other.in_use] {
+            self.batches[self.in_use].parts.copy_from_slice(&batch.parts);
+            self.keep_spare(batch.length);
         }
-        let independent = share * (1.0 - share) / total;
-        let runs = counts.successes + counts.failures + counts.skips + counts.halts;
-        let run_length = (counts.ticks_used as f64 / runs.max(1) as f64).max(1.0);
+    }
+
+    /// Takes the spare batch, whose parts have been filled in, into use.
+    fn keep_spare(&mut self, length: Amounts) {
+        self.batches[self.in_use].length = length;
+        self.in_use += 1;
+        self.closed_length += length;
+        let ticks = self.closed_length.ticks as u64;
+        self.due = ticks + SHORTEST_BATCH.max(ticks / GROWTH);
+        if self.in_use > MOST_BATCHES {
+            self.join_shortest_neighbours();
+        }
+    }
+
+    fn join_shortest_neighbours(&mut self) {
+        let ticks = |batch: usize| self.batches[batch].length.ticks as u64;
+        let first = (0..MOST_BATCHES).min_by_key(|&first| ticks(first) + ticks(first + 1)).unwrap_or(0);
+        let freed = self.batches.remove(first + 1);
+        let joined = &mut self.batches[first];
+        joined.length += freed.length;
+        for (ours, theirs) in joined.parts.iter_mut().zip(freed.parts.iter()) {
+            *ours = Part::new(ours.amounts() + theirs.amounts());
+        }
+        self.batches.push(freed);
+        self.in_use -= 1;
+    }
+
+    /// The variance of a node's share.
+    pub fn variance(&self, counts: &NodeUsage<'_>, measure: Measure) -> f64 {
+        let (node, own, whole) = (counts.node.id, counts.amounts(), counts.run.amounts());
+        let share = (own.of(measure) / whole.of(measure)).min(1.0);
+        let closed =
+            self.batches[..self.in_use].iter().map(|batch| (batch.parts[node].amounts(), batch.length));
+        let open = (own - self.closed[node], whole - self.closed_length);
+        let (mut squares, mut batches) = (0.0, 0.0);
+        for (part, length) in closed.chain([open]).filter(|(_, length)| length.ticks > 0.0) {
+            squares += (part.of(measure) - share * length.of(measure)).powi(2);
+            batches += 1.0;
+        }
         // Batches that are too few or too short hide the spread. Then each of the node's runs is one sample.
-        let are_enough = batches >= FEWEST_BATCHES as f64;
-        let floor =
-            independent * if are_enough && 2.0 * run_length < total / batches { 1.0 } else { run_length };
-        let spread = if are_enough { squares * batches / (batches - 1.0) / (total * total) } else { 0.0 };
-        100.0 * spread.max(floor).sqrt()
-    }
-}
-
-impl Profile {
-    /// Called between ticks.
-    #[inline(always)]
-    pub(super) fn close_batch_if_due(&mut self) {
-        if self.ledger.ticks >= self.batches.due {
-            self.close_batch();
+        let if_ticks_were_independent = share * (1.0 - share) / whole.ticks.max(1.0);
+        let run_length = (own.ticks / counts.runs().max(1) as f64).max(1.0);
+        if batches < FEWEST_SAMPLES as f64 {
+            return if_ticks_were_independent * run_length;
         }
-    }
-
-    #[cold]
-    fn close_batch(&mut self) {
-        let mut outcomes = std::mem::take(&mut self.batches.outcomes);
-        usage::count_outcomes(self, &mut outcomes);
-        let visits = self.shape.own_pcs.iter().map(|pc| outcomes[pc.index()].iter().sum());
-        let used = self.ledger.tallies.iter().zip(visits).map(|(tally, visits)| tally.ticks_used(visits));
-        self.batches.push(self.ledger.ticks, used);
-        self.batches.outcomes = outcomes;
-    }
-
-    /// Puts the batches of `other` after its own. Called before their counts are added.
-    pub(super) fn append_batches(&mut self, other: &Profile) {
-        self.close_batch();
-        let ours: Vec<u64> = usage::derive(self).iter().map(|counts| counts.ticks_used).collect();
-        for mark in &other.batches.marks {
-            let used = mark.used.iter().zip(&ours).map(|(theirs, ours)| theirs + ours);
-            self.batches.push(self.ledger.ticks + mark.ticks, used);
-        }
+        let are_too_short = 2.0 * run_length >= whole.ticks / batches;
+        let floor = if_ticks_were_independent * if are_too_short { run_length } else { 1.0 };
+        variance_of_share(squares, batches, whole.of(measure)).max(floor)
     }
 }

@@ -1,19 +1,15 @@
 //! A profile beside its baseline.
 
-use std::collections::BTreeSet;
 use std::fmt;
 
+use super::amounts::FEWEST_SAMPLES;
 use super::matching::match_nodes;
-use super::{NodeUsage, SavedProfile, percentage};
+use super::{Change, SavedProfile, Tolerance, Verdict, place};
 use crate::base::error::quote;
-use crate::base::index::Id;
-use crate::run::nodes::NodeRef;
 
-/// Standard errors that chance may account for. Many nodes are tested at once, so two would be flaky.
-const CHANCE: f64 = 4.0;
-/// Chance excuses no move beyond this many tolerances, so that a short run cannot hide a large one.
-const MOST_EXCUSED: f64 = 3.0;
 const LISTED_CHANGES: usize = 30;
+/// A run without episodes that seems to need more than this many times its length most likely has phases.
+const LONGEST_ADVISED: f64 = 20.0;
 
 /// How a profile differs from a baseline, from [`SavedProfile::compare`]. `Display` says it in words.
 ///
@@ -37,123 +33,34 @@ const LISTED_CHANGES: usize = 30;
 #[derive(Clone)]
 #[must_use]
 pub struct Comparison<'a> {
-    pub(crate) profile: &'a SavedProfile,
+    profile: &'a SavedProfile,
     baseline: &'a SavedProfile,
-    tolerance: f64,
+    tolerance: Tolerance,
     changes: Vec<Change<'a>>,
 }
 
-/// One node of a [`Comparison`], which has an example.
-#[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
-pub struct Change<'a> {
-    /// What became of it.
-    pub verdict: Verdict,
-    /// Its counts in the baseline. `None` if it appeared.
-    pub before: Option<NodeUsage<'a>>,
-    /// Its counts now. `None` if it vanished.
-    pub after: Option<NodeUsage<'a>>,
-    node: NodeRef<'a>,
-}
-
-/// What became of a node in a [`Comparison`], which has an example.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Verdict {
-    /// Its usage is within the tolerance.
-    Steady,
-    /// Its usage is beyond the tolerance, but within four standard errors and three tolerances. This passes.
-    Chance,
-    /// Its usage is further off than that.
-    Moved,
-    /// The baseline does not have it.
-    Appeared,
-    /// Only the baseline has it.
-    Vanished,
-}
-
-impl<'a> Change<'a> {
-    fn between(before: Option<NodeUsage<'a>>, after: NodeUsage<'a>, tolerance: f64) -> Self {
-        let mut change = Change { verdict: Verdict::Appeared, before, after: Some(after), node: after.node };
-        if before.is_some() {
-            change.verdict = match change.points().abs() {
-                // Rounding must not fail a move of just the tolerance.
-                points if points <= tolerance + 1e-9 => Verdict::Steady,
-                points if points <= change.chance() && points <= MOST_EXCUSED * tolerance => Verdict::Chance,
-                _ => Verdict::Moved,
-            };
-        }
-        change
-    }
-
-    /// The node as it is now or, if it vanished, as it was.
-    pub fn node(&self) -> NodeRef<'a> {
-        self.node
-    }
-
-    /// How far its usage rose, in percentage points. A node that is absent counts as unused.
-    pub fn points(&self) -> f64 {
-        self.after.map_or(0.0, |after| after.usage()) - self.before.map_or(0.0, |before| before.usage())
-    }
-
-    /// The largest move that chance explains.
-    fn chance(&self) -> f64 {
-        let error = |counts: Option<NodeUsage<'_>>| counts.map_or(0.0, |counts| counts.sampling_error());
-        CHANCE * error(self.before).hypot(error(self.after))
-    }
-
-    pub(crate) fn is_failure(&self) -> bool {
-        !matches!(self.verdict, Verdict::Steady | Verdict::Chance)
-    }
-
-    fn describe(&self) -> String {
-        let share = |counts: NodeUsage<'_>| percentage(counts.usage());
-        match (self.before, self.after) {
-            (Some(before), Some(after)) => format!(
-                "was used in {} of ticks, now {} ({:+.1} points; chance explains up to {:.1})",
-                share(before),
-                if after.visits == 0 { "never".to_owned() } else { format!("in {}", share(after)) },
-                self.points(),
-                self.chance()
-            ),
-            (Some(before), None) => format!("is gone; it was used in {} of ticks", share(before)),
-            (None, after) => format!("is new, and used in {} of ticks", after.map(share).unwrap_or_default()),
-        }
-    }
-
-    /// What was changed in its element, if anything.
-    fn edit(&self) -> Option<String> {
-        let (old, new) = (self.before?.node, self.after?.node);
-        let names: BTreeSet<&str> = old.attributes().chain(new.attributes()).map(|(name, _)| name).collect();
-        let value = |node: NodeRef<'_>, name| node.attribute(name).map_or("not set".to_owned(), quote);
-        let kind = (old.tag() != new.tag())
-            .then(|| format!("was a {}, now a {}", quote(old.tag()), quote(new.tag())));
-        let edits: Vec<String> =
-            (names.into_iter().filter(|name| old.attribute(name) != new.attribute(name)))
-                .map(|name| format!("{} was {}, now {}", quote(name), value(old, name), value(new, name)))
-                .chain(kind)
-                .collect();
-        (!edits.is_empty()).then(|| edits.join("; "))
-    }
-}
-
 impl SavedProfile {
-    /// Compares each node's usage with a baseline's, within `tolerance` percentage points.
+    /// Compares each node's usage and time share with a baseline's, within `tolerance` percentage points.
+    ///
+    /// A node that falls out of use or comes into it, beyond chance, has moved at any tolerance.
     ///
     /// The baseline may be of an earlier version of the tree. A node is recognised when a sibling or a
     /// wrapper was added, as long as that is unambiguous.
     pub fn compare<'a>(&'a self, baseline: &'a SavedProfile, tolerance: f64) -> Comparison<'a> {
-        let mut olds: Vec<_> = baseline.nodes().into_iter().map(Some).collect();
-        let partners = match_nodes(&baseline.tree, &self.tree);
-        let mut changes: Vec<_> = (self.nodes().into_iter().zip(partners.iter().copied()))
-            .map(|(new, old)| Change::between(old.and_then(|old| olds[old.index()].take()), new, tolerance))
-            .collect();
-        changes.extend(olds.into_iter().flatten().map(|old| Change {
-            verdict: Verdict::Vanished,
-            before: Some(old),
-            after: None,
-            node: old.node,
-        }));
+        self.compare_within(baseline, Tolerance::points(tolerance))
+    }
+
+    /// As [`SavedProfile::compare`], with any [`Tolerance`].
+    pub fn compare_within<'a>(&'a self, baseline: &'a SavedProfile, tolerance: Tolerance) -> Comparison<'a> {
+        let mut is_gone = baseline.tree.alongside(true);
+        let mut changes = Vec::with_capacity(self.tree.len());
+        for (node, &partner) in self.tree.iter().zip(match_nodes(&baseline.tree, &self.tree).iter()) {
+            partner.into_iter().for_each(|old| is_gone[old] = false);
+            let before = partner.map(|old| baseline.usage_of(baseline.tree.node(old)));
+            changes.push(Change::between(before, self.usage_of(node), tolerance));
+        }
+        let gone = baseline.tree.iter().filter(|old| is_gone[old.id]);
+        changes.extend(gone.map(|old| Change::vanished(baseline.usage_of(old))));
         Comparison { profile: self, baseline, tolerance, changes }
     }
 }
@@ -169,16 +76,6 @@ impl<'a> Comparison<'a> {
         &self.changes
     }
 
-    /// How many times as long both runs must be, for chance to stay within the tolerance where it now may not.
-    fn shortfall(&self) -> Option<f64> {
-        let is_unsure = |change: &&Change<'_>| {
-            matches!(change.verdict, Verdict::Chance | Verdict::Moved)
-                && change.points().abs() <= change.chance()
-        };
-        let widest = self.changes.iter().filter(is_unsure).map(Change::chance).reduce(f64::max)?;
-        (self.tolerance > 0.0).then(|| (widest / self.tolerance).powi(2).ceil())
-    }
-
     fn section(
         &self,
         f: &mut fmt::Formatter<'_>,
@@ -190,27 +87,58 @@ impl<'a> Comparison<'a> {
         if !found.is_empty() {
             write!(f, "\n\n{title}:")?;
         }
-        found.sort_by(|(a, _), (b, _)| b.points().abs().total_cmp(&a.points().abs()));
-        for (Change { node, .. }, text) in found.iter().take(LISTED_CHANGES) {
-            write!(f, "\n  {} ({}:{}): {text}", quote(&node.address()), node.file(), node.line())?;
+        let size = |change: &Change<'_>| change.points().abs().max(change.time_points().unwrap_or(0.0).abs());
+        found.sort_by(|(a, _), (b, _)| size(b).total_cmp(&size(a)));
+        for (change, text) in found.iter().take(LISTED_CHANGES) {
+            write!(f, "\n  {} ({}): {text}", quote(&change.node().address()), place(change.node()))?;
         }
         match found.len().saturating_sub(LISTED_CHANGES) {
             0 => Ok(()),
             more => write!(f, "\n  and {more} more"),
         }
     }
+
+    /// What to do about moves that may be chance.
+    fn advice(&self) -> Option<String> {
+        let times =
+            self.changes.iter().filter_map(|change| change.shortfall(self.tolerance)).reduce(f64::max)?;
+        let have_episodes = self.profile.run.episodes.is_some() && self.baseline.run.episodes.is_some();
+        let mark = format!("mark {FEWEST_SAMPLES} or more episodes in both with `Profile::end_episode`");
+        Some(if have_episodes {
+            format!(
+                "The episodes are too few to tell every move from chance. \
+                 Play about {times} times as many in both runs, or widen the tolerance."
+            )
+        } else if times <= LONGEST_ADVISED {
+            format!(
+                "Scripted phases, if there are any, look like chance until you {mark}.\n\
+                 The runs are too short to tell every move from chance. \
+                 Make both about {times} times as long, or widen the tolerance."
+            )
+        } else {
+            format!(
+                "The runs go through scripted phases, or are far too short to tell every move from chance. \
+                 Phases look like chance until you {mark}."
+            )
+        })
+    }
 }
 
 impl fmt::Display for Comparison<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let episodes = |profile: &SavedProfile| {
+            profile.run.episodes.map(|episodes| format!(" in {episodes} episodes")).unwrap_or_default()
+        };
         write!(
             f,
-            "{} {} its baseline (tolerance {} points; {} ticks then, {} now).",
+            "{} {} its baseline (tolerance {}; {} ticks{} then, {}{} now).",
             self.profile.tree.title(),
             if self.is_match() { "matches" } else { "no longer behaves as in" },
             self.tolerance,
             self.baseline.ticks(),
-            self.profile.ticks()
+            episodes(self.baseline),
+            self.profile.ticks(),
+            episodes(self.profile),
         )?;
         self.section(f, "Edited since the baseline", Change::edit)?;
         for (title, verdict) in [
@@ -219,15 +147,11 @@ impl fmt::Display for Comparison<'_> {
             ("Vanished", Verdict::Vanished),
             ("Beyond the tolerance, but it may be chance", Verdict::Chance),
         ] {
-            self.section(f, title, |change| (change.verdict == verdict).then(|| change.describe()))?;
+            self.section(f, title, |change| {
+                (change.verdict == verdict).then(|| change.describe(self.tolerance))
+            })?;
         }
-        self.shortfall().map_or(Ok(()), |times| {
-            write!(
-                f,
-                "\n\nThe runs are too short to tell every move from chance. \
-                 Make both about {times} times as long, or widen the tolerance."
-            )
-        })
+        self.advice().map_or(Ok(()), |advice| write!(f, "\n\n{advice}"))
     }
 }
 

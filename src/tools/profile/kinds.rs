@@ -1,67 +1,96 @@
 //! Usage by kind, which counts a tick once however many nodes of the kind ran in it.
 //!
-//! A tick gathers one bit for each kind that it uses. Few different sets of bits occur, so whole sets
-//! are counted in a small cache, and taken apart only when they leave it.
+//! The nodes that one spelling of a kind finds are a *group*. A node may be in several: a sub-tree is
+//! both a `SubTree` and a `Patrol`. A tick gathers one bit for each group that it uses. Few different sets
+//! of bits occur, so whole sets are counted in a small cache, and taken apart only when they leave it.
 
 use std::collections::HashMap;
+use std::sync::Arc;
 
 use super::stamp::Stamp;
 use crate::base::index::Table;
-use crate::base::kind::Kind;
 use crate::run::nodes::{NodeId, NodeTable};
 
-const BITS: usize = 63;
+/// Any further groups are stamped.
+const GROUPS_WITH_BITS: usize = 63;
 const CACHE_BITS: u32 = 6;
 
 #[derive(Clone)]
 pub(super) struct KindUsage {
-    /// For each node, the number of its kind, or `None` if it is the only one of that kind.
-    kinds: Table<NodeId, Option<usize>>,
-    /// For each numbered kind. The first [`BITS`] leave out what is in the cache; the rest are stamped.
+    /// The groups of more than one node, sorted.
+    groups: Arc<[Vec<NodeId>]>,
+    /// For each node, its groups that have no bit. Empty if all groups have one.
+    stamped: Table<NodeId, Vec<usize>>,
+    /// For each group. Those with a bit leave out what is in the cache.
     used: Box<[Stamp]>,
-    /// Sets of kinds, and the number of ticks that used exactly that set.
+    /// Sets of groups, and the number of ticks that used exactly that set.
     cache: Box<[(u64, u64); 1 << CACHE_BITS]>,
 }
 
-impl KindUsage {
-    pub fn new(tree: &NodeTable) -> KindUsage {
-        let mut members: HashMap<(Option<Kind>, String), Vec<NodeId>> = HashMap::new();
-        for node in tree.iter() {
-            let kind = node.kind();
-            let key = if kind.is_builtin() && kind != Kind::SubTree && !kind.is_family() {
-                (Some(kind), String::new())
-            } else if node.ignores_case() {
-                (None, node.tag().to_ascii_lowercase())
-            } else {
-                (None, node.tag().to_owned())
-            };
-            members.entry(key).or_default().push(node.id);
+/// What `NodeRef::is_of_kind` finds for every text, where that is more than one node.
+fn groups(nodes: &NodeTable) -> Vec<Vec<NodeId>> {
+    let mut by_text: HashMap<&str, Vec<NodeId>> = HashMap::new();
+    let mut in_any_case: HashMap<String, Vec<NodeId>> = HashMap::new();
+    for node in nodes.iter() {
+        match node.ignores_case() {
+            true => in_any_case.entry(node.tag().to_ascii_lowercase()).or_default().push(node.id),
+            false => by_text.entry(node.tag()).or_default().push(node.id),
         }
-        let mut shared: Vec<Vec<NodeId>> = members.into_values().filter(|nodes| nodes.len() > 1).collect();
-        shared.sort_unstable();
-        let mut kinds = tree.alongside(None);
-        for (number, nodes) in shared.iter().enumerate() {
-            nodes.iter().for_each(|&node| kinds[node] = Some(number));
+        if !node.kind().is_family() {
+            node.kind().tags().iter().for_each(|tag| by_text.entry(tag).or_default().push(node.id));
+        }
+    }
+    let mut groups = Vec::new();
+    for (text, mut group) in by_text {
+        group.extend(in_any_case.get(&text.to_ascii_lowercase()).into_iter().flatten());
+        group.sort_unstable();
+        group.dedup();
+        groups.push(group);
+    }
+    groups.extend(in_any_case.into_values());
+    groups.retain(|group| group.len() > 1);
+    groups.sort_unstable();
+    groups.dedup();
+    groups
+}
+
+impl KindUsage {
+    pub fn new(nodes: &NodeTable) -> KindUsage {
+        let groups = groups(nodes);
+        let mut stamped = Table::default();
+        if groups.len() > GROUPS_WITH_BITS {
+            stamped = nodes.alongside(Vec::new());
+        }
+        for (number, group) in groups.iter().enumerate().skip(GROUPS_WITH_BITS) {
+            group.iter().for_each(|&node| stamped[node].push(number));
         }
         KindUsage {
-            kinds,
-            used: vec![Stamp::default(); shared.len()].into(),
+            used: vec![Stamp::default(); groups.len()].into(),
+            groups: groups.into(),
+            stamped,
             cache: Box::new([(0, 0); 1 << CACHE_BITS]),
         }
     }
 
-    /// The bit of a node's kind: 0 if it needs none, and `None` if the bits ran out and it must be stamped.
-    pub fn bit(&self, node: NodeId) -> Option<u64> {
-        match self.kinds[node] {
-            None => Some(0),
-            Some(kind) => (kind < BITS).then(|| 1 << kind),
+    /// For each node, the bits of its groups.
+    pub fn bits(&self, nodes: &NodeTable) -> Table<NodeId, u64> {
+        let mut bits = nodes.alongside(0);
+        for (number, group) in self.groups.iter().enumerate().take(GROUPS_WITH_BITS) {
+            group.iter().for_each(|&node| bits[node] |= 1 << number);
         }
+        bits
+    }
+
+    pub fn needs_stamp(&self, node: NodeId) -> bool {
+        self.stamped.get(node).is_some_and(|groups| !groups.is_empty())
     }
 
     #[inline]
     pub fn stamp(&mut self, node: NodeId, tick: u64) {
-        if let Some(kind) = self.kinds[node].filter(|&kind| kind >= BITS) {
-            self.used[kind].note(tick);
+        if let Some(groups) = self.stamped.get(node) {
+            for &group in groups {
+                self.used[group].note(tick);
+            }
         }
     }
 
@@ -87,18 +116,19 @@ impl KindUsage {
         }
     }
 
-    fn total(&self, kind: usize) -> u64 {
-        let cached = self.cache.iter().filter(|(set, _)| kind < BITS && set >> kind & 1 == 1);
-        self.used[kind].ticks + cached.map(|(_, ticks)| ticks).sum::<u64>()
+    fn total(&self, group: usize) -> u64 {
+        let cached = self.cache.iter().filter(|(set, _)| group < GROUPS_WITH_BITS && set >> group & 1 == 1);
+        self.used[group].ticks + cached.map(|(_, ticks)| ticks).sum::<u64>()
     }
 
-    /// The ticks that used a node's kind. `None` if it is the only one of its kind.
-    pub fn ticks_used(&self, node: NodeId) -> Option<u64> {
-        self.kinds[node].map(|kind| self.total(kind))
+    /// The ticks that used any node of a kind, given all its nodes in order. `None` if it has only one.
+    pub fn ticks_used(&self, nodes: &[NodeId]) -> Option<u64> {
+        self.groups.binary_search_by(|group| group[..].cmp(nodes)).ok().map(|group| self.total(group))
     }
 
     pub fn add(&mut self, other: &KindUsage) {
-        (0..self.used.len().min(other.used.len()))
-            .for_each(|kind| self.used[kind].ticks += other.total(kind));
+        for group in 0..self.used.len().min(other.used.len()) {
+            self.used[group].ticks += other.total(group);
+        }
     }
 }

@@ -1,36 +1,54 @@
 //! How much each node is used.
 
+mod amounts;
 mod assert;
 mod baseline;
 mod batches;
+mod chance;
+mod change;
 mod comparison;
 mod counter;
+mod episodes;
+mod file;
 mod kinds;
 mod matching;
 mod saved;
 mod stamp;
 mod table;
+mod tolerance;
+mod totals;
 mod usage;
 
 use std::sync::Arc;
 
 use batches::Batches;
-pub use comparison::{Change, Comparison, Verdict};
-use counter::{Cell, Ledger};
+pub use change::{Change, Verdict};
+pub use comparison::Comparison;
+use counter::{Cell, Ledger, Totals};
+use episodes::Episodes;
 pub use saved::SavedProfile;
-pub(crate) use table::percentage;
+pub(crate) use table::{percentage, place};
+pub use tolerance::Tolerance;
 pub use usage::NodeUsage;
 
-use crate::base::error::Error;
-use crate::base::index::Id;
+use crate::base::error::{Error, quote};
+use crate::base::index::{Id, Table};
+use crate::base::kind::Rechecks;
 use crate::compile::tree::Tree;
 use crate::run::nodes::NodeRef;
-use crate::run::program::{Fault, Shape};
+use crate::run::program::{Fault, Pc, Shape};
+
+/// Whether a node's first child is a condition for the rest, as a `When`'s is.
+fn has_condition(node: NodeRef<'_>) -> bool {
+    let rechecks = node.kind().flow().list().map(|list| list.rechecks);
+    rechecks == Some(Rechecks::FirstChild) && node.children().next().is_some()
+}
 
 /// Counts what the nodes of one tree do, over any number of agents.
 ///
 /// A node's *usage* is the share of agent-ticks in which it was ticked at least once, from 0 to 100.
-/// The ancestors of a running leaf count as ticked. `Display` prints the tree with each node's usage.
+/// The ancestors of a running leaf count as ticked. Its *time share* is the share of the agents' time for
+/// which it was running. `Display` prints the tree with both.
 ///
 /// An *address* is a node's `name`, its kind or a sub-tree's ID, or a path of them that may skip
 /// levels: `fight/Shoot`. `Move[2]` is the second of several matches.
@@ -57,14 +75,18 @@ pub struct Profile {
     cells: Box<[Cell]>,
     ledger: Ledger,
     batches: Batches,
+    episodes: Episodes,
+    /// Room to sum the cells up, so that a tick which closes a batch allocates nothing.
+    scratch: Table<Pc, Totals>,
 }
 
 impl Profile {
     /// An empty profile for the agents of `tree`.
     pub fn new<L>(tree: &Tree<L>) -> Profile {
         let shape = Arc::clone(tree.shape());
-        let (cells, ledger) = counter::prepare(&shape);
-        Profile { batches: Batches::new(&shape), shape, cells, ledger }
+        let (cells, ledger) = counter::prepare(&tree.program);
+        let (batches, scratch) = (Batches::new(&shape.nodes), shape.links.alongside(Totals::default()));
+        Profile { shape, cells, ledger, batches, episodes: Episodes::default(), scratch }
     }
 
     /// The number of agent-ticks that it has seen.
@@ -73,6 +95,8 @@ impl Profile {
     }
 
     /// Adds the counts of another profile of the same tree, from another thread perhaps.
+    ///
+    /// The [episodes](Profile::end_episode) that have ended stay apart. The other ticks of both become one.
     ///
     /// # Errors
     /// If `other` is of another tree.
@@ -84,17 +108,12 @@ impl Profile {
                 .error("these profiles are of different trees, so they cannot be merged")
                 .into());
         }
-        self.append_batches(other);
-        self.cells.iter_mut().zip(&other.cells).for_each(|(ours, theirs)| ours.add(theirs));
+        self.close_batch();
+        self.batches.append(&other.batches);
+        self.episodes.add(&other.episodes);
+        self.cells.iter_mut().zip(&other.cells).for_each(|(ours, theirs)| ours.totals.add(&theirs.totals));
         self.ledger.add(&other.ledger);
         Ok(())
-    }
-
-    /// The counts of every node, parents first.
-    pub fn nodes(&self) -> Vec<NodeUsage<'_>> {
-        let mut nodes = usage::derive(self);
-        nodes.iter_mut().for_each(|counts| counts.error = self.batches.error(counts, self.ticks()));
-        nodes
     }
 
     /// The counts of the one node at an address.
@@ -115,6 +134,20 @@ impl Profile {
         Ok(self.node(address)?.usage())
     }
 
+    /// A node's time share: the per cent of all agents' time for which it was running.
+    ///
+    /// The time between two ticks goes to the nodes that were running in between, and is counted at the second.
+    /// So a node that never returns `Running` has none.
+    ///
+    /// # Errors
+    /// As [`Profile::node`], or if no time has passed.
+    pub fn time_share(&self, address: &str) -> Result<f64, Error> {
+        self.node(address)?.time_share().ok_or_else(|| {
+            let error = self.shape.nodes.error("this profile has seen no time pass");
+            error.with_help("tick with a `dt` that is more than zero").into()
+        })
+    }
+
     /// A node's successes, in per cent of its finished runs. `None` if it never finished.
     ///
     /// # Errors
@@ -130,18 +163,16 @@ impl Profile {
     /// kind.
     pub fn usage_by_kind(&self, kind: &str) -> Result<f64, Error> {
         self.check_sound()?;
-        let node = self.shape.nodes.iter().find(|node| node.is_of_kind(kind)).ok_or_else(|| {
-            match self.shape.nodes.matches(kind)[..] {
-                [] => self.shape.nodes.no_match(kind),
-                _ => self
-                    .shape
-                    .nodes
-                    .error(format!("{} is not a kind of node", crate::base::error::quote(kind)))
-                    .with_help("ask for its `usage` instead"),
-            }
+        let tree = &self.shape.nodes;
+        let nodes: Vec<_> = tree.iter().filter(|node| node.is_of_kind(kind)).map(|node| node.id).collect();
+        let first = nodes.first().ok_or_else(|| match tree.matches(kind)[..] {
+            [] => tree.no_match(kind),
+            _ => tree
+                .error(format!("{} is not a kind of node", quote(kind)))
+                .with_help("ask for its `usage` instead"),
         })?;
         let used =
-            self.ledger.kinds.ticks_used(node.id).unwrap_or_else(|| self.nodes()[node.index()].ticks_used);
+            self.ledger.kinds.ticks_used(&nodes).unwrap_or_else(|| self.nodes()[first.index()].ticks_used);
         Ok(usage::percent(used, self.ticks()).unwrap_or(0.0))
     }
 

@@ -1,22 +1,20 @@
 //! A profile apart from its tree.
 
 use std::fmt;
-use std::path::Path;
 use std::sync::Arc;
+use std::time::Duration;
 
-use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
+use serde::{Deserialize, Serialize};
 
+use super::amounts::Measure;
 use super::table::Table;
-use super::usage::percent;
+use super::usage::{Extent, percent, percent_of_time};
 use super::{NodeUsage, Profile};
-use crate::base::error::{Error, quote};
+use crate::base::error::Error;
 use crate::run::nodes::{NodeRef, NodeTable};
-use crate::state::stored::{self, Format, StoredNode};
-
-const FORMAT: Format = Format { name: "tickwood profile", version: 1 };
 
 /// Leaves room to add counts up.
-const LARGEST_COUNT: u64 = 1 << 60;
+pub(super) const LARGEST_COUNT: u64 = 1 << 60;
 
 /// The figures of a [`Profile`] with a description of its tree, so it needs neither the game nor the XML.
 ///
@@ -43,65 +41,117 @@ const LARGEST_COUNT: u64 = 1 << 60;
 #[derive(Clone)]
 pub struct SavedProfile {
     pub(crate) tree: Arc<NodeTable>,
-    ticks: u64,
-    counts: Vec<Counts>,
+    pub(super) run: Extent,
+    pub(super) counts: Vec<Counts>,
 }
 
+/// One node's figures, as a file has them. Those with a default came with version 2.
 #[derive(Clone, Serialize, Deserialize)]
-struct Counts {
+pub(super) struct Counts {
     /// For people and other programs. It follows from `ticks_used`.
-    usage: f64,
-    sampling_error: f64,
-    ticks_used: u64,
-    successes: u64,
-    failures: u64,
-    running: u64,
-    skips: u64,
-    bypasses: u64,
-    halts: u64,
-    learn_calls: u64,
-    faults: u64,
-    latest_fault: Option<String>,
-}
-
-#[derive(Serialize, Deserialize)]
-pub(super) struct Stored {
-    format: String,
-    version: u32,
-    tree: String,
-    ticks: u64,
-    nodes: Vec<StoredNode<Counts>>,
+    pub usage: f64,
+    pub sampling_error: f64,
+    pub ticks_used: u64,
+    pub successes: u64,
+    pub failures: u64,
+    pub running: u64,
+    pub skips: u64,
+    pub bypasses: u64,
+    pub halts: u64,
+    pub learn_calls: u64,
+    pub faults: u64,
+    pub latest_fault: Option<String>,
+    #[serde(default)]
+    pub ticks_held: Option<u64>,
+    #[serde(default)]
+    pub episodes_used: u64,
+    /// For people and other programs. It follows from `time_running`.
+    #[serde(default)]
+    pub time_share: f64,
+    #[serde(default)]
+    pub time_share_error: f64,
+    #[serde(default)]
+    pub time_running: Duration,
 }
 
 fn rounded(points: f64) -> f64 {
     (points * 1000.0).round() / 1000.0
 }
 
+fn add(ours: u64, theirs: u64) -> u64 {
+    (ours + theirs).min(LARGEST_COUNT)
+}
+
 impl Counts {
-    fn totals(&mut self) -> [&mut u64; 9] {
-        let Counts {
-            ticks_used,
-            successes,
-            failures,
-            running,
-            skips,
-            bypasses,
-            halts,
-            learn_calls,
-            faults,
-            ..
-        } = self;
-        [ticks_used, successes, failures, running, skips, bypasses, halts, learn_calls, faults]
+    fn new(node: &NodeUsage<'_>) -> Counts {
+        Counts {
+            usage: rounded(node.usage()),
+            sampling_error: rounded(node.usage_error),
+            ticks_used: node.ticks_used,
+            successes: node.successes,
+            failures: node.failures,
+            running: node.running,
+            skips: node.skips,
+            bypasses: node.bypasses,
+            halts: node.halts,
+            learn_calls: node.learn_calls,
+            faults: node.faults,
+            latest_fault: None,
+            ticks_held: node.ticks_held,
+            episodes_used: node.episodes_used,
+            time_share: rounded(node.time_share().unwrap_or(0.0)),
+            time_share_error: rounded(node.time_error),
+            time_running: node.time_running,
+        }
     }
 
-    fn usage_in(&self, ticks: u64) -> f64 {
-        rounded(percent(self.ticks_used, ticks).unwrap_or(0.0))
+    pub fn visits(&self) -> u64 {
+        self.successes + self.failures + self.running + self.skips
     }
 
-    fn is_sound(&mut self, ticks: u64) -> bool {
-        self.totals().iter().all(|total| **total <= LARGEST_COUNT)
-            && (self.usage - self.usage_in(ticks)).abs() < 0.01
-            && (0.0..=100.0).contains(&self.sampling_error)
+    /// The figures that simply add up.
+    pub fn totals(&mut self) -> [&mut u64; 10] {
+        [
+            &mut self.ticks_used,
+            &mut self.successes,
+            &mut self.failures,
+            &mut self.running,
+            &mut self.skips,
+            &mut self.bypasses,
+            &mut self.halts,
+            &mut self.learn_calls,
+            &mut self.faults,
+            &mut self.episodes_used,
+        ]
+    }
+
+    /// Its usage and its time share, as they follow from its other figures.
+    pub fn shares_in(&self, run: Extent) -> (f64, f64) {
+        let usage = percent(self.ticks_used, run.ticks).unwrap_or(0.0);
+        (rounded(usage), rounded(percent_of_time(self.time_running, run.time).unwrap_or(0.0)))
+    }
+
+    /// `runs` are its own, that of `other`, and both together.
+    fn merge(&mut self, mut other: Counts, runs: [Extent; 3]) {
+        let joint_error = |measure: Measure, ours: f64, theirs: f64| {
+            let [own_length, other_length, length] = runs.map(|run| run.amounts().of(measure));
+            if length == 0.0 {
+                0.0
+            } else {
+                rounded((ours * own_length).hypot(theirs * other_length) / length)
+            }
+        };
+        self.sampling_error = joint_error(Measure::Ticks, self.sampling_error, other.sampling_error);
+        self.time_share_error = joint_error(Measure::Time, self.time_share_error, other.time_share_error);
+        for (ours, theirs) in self.totals().into_iter().zip(other.totals()) {
+            *ours = add(*ours, *theirs);
+        }
+        let [.., both] = runs;
+        self.episodes_used = self.episodes_used.min(both.episodes.unwrap_or(0));
+        self.ticks_held = self.ticks_held.zip(other.ticks_held).map(|(ours, theirs)| add(ours, theirs));
+        self.time_running = self.time_running.saturating_add(other.time_running);
+        (self.usage, self.time_share) = self.shares_in(both);
+        self.latest_fault = other.latest_fault.or(self.latest_fault.take());
     }
 }
 
@@ -116,50 +166,32 @@ impl Profile {
     }
 
     pub(super) fn snapshot(&self) -> SavedProfile {
-        let keep = |node: &NodeUsage<'_>| Counts {
-            usage: rounded(node.usage()),
-            sampling_error: rounded(node.sampling_error()),
-            ticks_used: node.ticks_used,
-            successes: node.successes,
-            failures: node.failures,
-            running: node.running,
-            skips: node.skips,
-            bypasses: node.bypasses,
-            halts: node.halts,
-            learn_calls: node.learn_calls,
-            faults: node.faults,
-            latest_fault: None,
-        };
-        let mut counts: Vec<Counts> = self.nodes().iter().map(keep).collect();
+        let mut counts: Vec<Counts> = self.nodes().iter().map(Counts::new).collect();
         for fault in self.faults() {
             counts[fault.node().index()].latest_fault = Some(fault.message());
         }
-        SavedProfile { tree: Arc::clone(&self.shape.nodes), ticks: self.ticks(), counts }
+        SavedProfile { tree: Arc::clone(&self.shape.nodes), run: self.extent(), counts }
     }
 }
 
 impl SavedProfile {
-    /// Reads a JSON file that this or any earlier release saved.
-    ///
-    /// # Errors
-    /// If the file cannot be read, is no profile, or is from a later release.
-    pub fn load(path: impl AsRef<Path>) -> Result<SavedProfile, Error> {
-        FORMAT.load(path.as_ref())
-    }
-
-    /// The text of a file for [`SavedProfile::load`], one node a line.
-    pub fn to_json(&self) -> String {
-        stored::to_json(self)
-    }
-
     /// The number of agent-ticks that it covers.
     pub fn ticks(&self) -> u64 {
-        self.ticks
+        self.run.ticks
+    }
+
+    /// The time that it covers, on the clocks of all agents together. Version 0.1 saved none.
+    pub fn time(&self) -> Duration {
+        self.run.time
     }
 
     /// The counts of every node, parents first.
     pub fn nodes(&self) -> Vec<NodeUsage<'_>> {
-        self.tree.iter().map(|node| self.usage_of(node)).collect()
+        self.each_node().collect()
+    }
+
+    pub(crate) fn each_node(&self) -> impl Iterator<Item = NodeUsage<'_>> {
+        self.tree.iter().map(|node| self.usage_of(node))
     }
 
     /// The counts of the one node at an address.
@@ -172,6 +204,8 @@ impl SavedProfile {
 
     /// Adds another run of the same tree, from another process perhaps. The runs count as independent.
     ///
+    /// The result has episodes if both have. Its time shares are those of the runs that have any.
+    ///
     /// # Errors
     /// If `other` is of another tree.
     pub fn merge(&mut self, other: &SavedProfile) -> Result<(), Error> {
@@ -179,18 +213,15 @@ impl SavedProfile {
             let message = "these profiles are of different trees, so they cannot be merged";
             return Err(self.tree.error(message).with_help(format!("they first differ at {node:?}")).into());
         }
-        let add = |ours: u64, theirs: u64| (ours + theirs).min(LARGEST_COUNT);
-        let ticks = add(self.ticks, other.ticks);
-        for (ours, mut theirs) in self.counts.iter_mut().zip(other.counts.iter().cloned()) {
-            let error =
-                (ours.sampling_error * self.ticks as f64).hypot(theirs.sampling_error * other.ticks as f64);
-            for (ours, theirs) in ours.totals().into_iter().zip(theirs.totals()) {
-                *ours = add(*ours, *theirs);
-            }
-            (ours.usage, ours.sampling_error) = (ours.usage_in(ticks), rounded(error / ticks as f64));
-            ours.latest_fault = theirs.latest_fault.or(ours.latest_fault.take());
+        let both = Extent {
+            ticks: add(self.run.ticks, other.run.ticks),
+            time: self.run.time.saturating_add(other.run.time),
+            episodes: self.run.episodes.zip(other.run.episodes).map(|(ours, theirs)| add(ours, theirs)),
+        };
+        for (ours, theirs) in self.counts.iter_mut().zip(&other.counts) {
+            ours.merge(theirs.clone(), [self.run, other.run, both]);
         }
-        self.ticks = ticks;
+        self.run = both;
         Ok(())
     }
 
@@ -199,7 +230,7 @@ impl SavedProfile {
         NodeUsage {
             node,
             ticks_used: counts.ticks_used,
-            visits: counts.successes + counts.failures + counts.running + counts.skips,
+            visits: counts.visits(),
             successes: counts.successes,
             failures: counts.failures,
             running: counts.running,
@@ -208,9 +239,13 @@ impl SavedProfile {
             halts: counts.halts,
             learn_calls: counts.learn_calls,
             faults: counts.faults,
-            ticks: self.ticks,
-            parent_ticks: node.parent().map_or(self.ticks, |parent| self.counts[parent.index()].ticks_used),
-            error: counts.sampling_error,
+            time_running: counts.time_running,
+            ticks_held: counts.ticks_held,
+            episodes_used: counts.episodes_used,
+            parent_ticks: node.parent().map_or(self.ticks(), |parent| self.counts[parent.index()].ticks_used),
+            usage_error: counts.sampling_error,
+            time_error: counts.time_share_error,
+            run: self.run,
         }
     }
 
@@ -218,54 +253,13 @@ impl SavedProfile {
         self.counts[node.index()].latest_fault.as_deref()
     }
 
-    /// Files below `folder` are named from there, so that the result is the same on every machine.
-    pub(super) fn stored(&self, folder: Option<&Path>) -> Stored {
-        let store = |(node, counts): (NodeRef<'_>, &Counts)| {
-            let mut stored = StoredNode::new(node, counts.clone());
-            if let Some(inside) = folder.and_then(|folder| Path::new(node.file()).strip_prefix(folder).ok()) {
-                stored.file = inside.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
-            }
-            stored
-        };
-        Stored {
-            format: FORMAT.name.to_owned(),
-            version: FORMAT.version,
-            tree: self.tree.id.clone(),
-            ticks: self.ticks,
-            nodes: self.tree.iter().zip(&self.counts).map(store).collect(),
-        }
+    /// Whether any node says how often it held. Tables and pictures leave out what none has.
+    pub(crate) fn has_held(&self) -> bool {
+        self.counts.iter().any(|counts| counts.ticks_held.is_some())
     }
-}
 
-impl Stored {
-    fn open(mut self) -> Result<SavedProfile, String> {
-        FORMAT.check(&self.format, self.version)?;
-        if !(1..=LARGEST_COUNT).contains(&self.ticks) {
-            return Err(format!("it cannot have {} ticks", self.ticks));
-        }
-        for node in &mut self.nodes {
-            if !node.counts.is_sound(self.ticks) {
-                return Err(format!("the figures of {} do not agree with each other", quote(&node.path)));
-            }
-        }
-        let tree = stored::rebuild(self.tree, &self.nodes)?;
-        Ok(SavedProfile {
-            tree,
-            ticks: self.ticks,
-            counts: self.nodes.into_iter().map(|node| node.counts).collect(),
-        })
-    }
-}
-
-impl Serialize for SavedProfile {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        self.stored(None).serialize(serializer)
-    }
-}
-
-impl<'de> Deserialize<'de> for SavedProfile {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        Stored::deserialize(deserializer)?.open().map_err(de::Error::custom)
+    pub(crate) fn has_time_shares(&self) -> bool {
+        self.counts.iter().any(|counts| !counts.time_running.is_zero())
     }
 }
 

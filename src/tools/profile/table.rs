@@ -3,6 +3,7 @@
 use std::fmt;
 
 use super::{NodeUsage, Profile, SavedProfile};
+use crate::base::error::one_line;
 use crate::run::nodes::NodeRef;
 
 const BAR_CELLS: usize = 10;
@@ -22,6 +23,14 @@ pub(crate) fn percentage(percent: f64) -> String {
     }
 }
 
+/// A node's file and line. A baseline keeps no lines.
+pub(crate) fn place(node: NodeRef<'_>) -> String {
+    match node.line() {
+        0 => one_line(node.file()),
+        line => format!("{}:{line}", one_line(node.file())),
+    }
+}
+
 fn bar(counts: &NodeUsage<'_>) -> String {
     if counts.visits == 0 {
         return "unused".to_owned();
@@ -35,23 +44,36 @@ impl fmt::Display for Table<'_> {
         let (profile, tree) = (self.profile, &*self.profile.tree);
         writeln!(f, "{}: {} ticks", tree.title(), profile.ticks())?;
         let width = profile.ticks().to_string().len().max("halts".len());
-        write!(f, "  {:>6}  {:BAR_CELLS$}  {:>7}  {:>width$}  node", "usage", "", "success", "halts")?;
-        for (counts, line) in profile.nodes().iter().zip(tree.lines()) {
+        let (has_held, has_time) = (profile.has_held(), profile.has_time_shares());
+        let optional = |held: &str, time: &str| {
+            let shown = [(has_held, held), (has_time, time)].into_iter().filter(|(is_shown, _)| *is_shown);
+            shown.map(|(_, text)| format!("{text:>6}  ")).collect::<String>()
+        };
+        let headings = optional("held", "time");
+        write!(
+            f,
+            "  {:>6}  {:BAR_CELLS$}  {headings}{:>7}  {:>width$}  node",
+            "usage", "", "success", "halts"
+        )?;
+        for (counts, line) in profile.each_node().zip(tree.lines()) {
             let is_marked =
                 self.marked.binary_search_by_key(&counts.node.index(), |node| node.index()).is_ok();
             let (mark, arrow) = if is_marked { ('>', "  <──") } else { (' ', "") };
-            let success = counts.success_rate().map(percentage).unwrap_or_default();
+            let [held, time, success] =
+                [counts.held(), counts.time_share().filter(|&share| share > 0.0), counts.success_rate()]
+                    .map(|share| share.map(percentage).unwrap_or_default());
             let halts = if counts.halts == 0 { String::new() } else { counts.halts.to_string() };
             write!(
                 f,
-                "\n{mark} {:>6}  {:BAR_CELLS$}  {success:>7}  {halts:>width$}  {line}{arrow}",
+                "\n{mark} {:>6}  {:BAR_CELLS$}  {}{success:>7}  {halts:>width$}  {line}{arrow}",
                 percentage(counts.usage()),
-                bar(counts)
+                bar(&counts),
+                optional(&held, &time),
             )?;
         }
-        for NodeUsage { node, faults, .. } in profile.nodes() {
+        for NodeUsage { node, faults, .. } in profile.each_node() {
             if let Some(message) = profile.latest_fault(node) {
-                write!(f, "\nfault ×{faults}: {}:{}: {node}: {message}", node.file(), node.line())?;
+                write!(f, "\nfault ×{faults}: {}: {node}: {message}", place(node))?;
             }
         }
         Ok(())

@@ -1,10 +1,9 @@
-use super::Profile;
-use crate::base::index::Id;
-use crate::base::status::Outcome;
-use crate::run::nodes::NodeRef;
-use crate::run::program::Pc;
+use std::time::Duration;
 
-/// What one node did, from [`Profile::node`] or [`Profile::nodes`].
+use super::amounts::{Amounts, Measure};
+use crate::run::nodes::NodeRef;
+
+/// What one node did, from [`Profile::node`](crate::Profile::node) or [`Profile::nodes`](crate::Profile::nodes).
 ///
 /// ```
 /// # use tickwood::{Leaf, Profile, Status, Tick, Tree};
@@ -40,11 +39,33 @@ pub struct NodeUsage<'a> {
     pub halts: u64,
     /// Calls of its `learn`.
     pub learn_calls: u64,
-    /// Its faults. [`Profile::faults`] says what they were.
+    /// Its faults. [`Profile::faults`](crate::Profile::faults) says what they were.
     pub faults: u64,
-    pub(super) ticks: u64,
+    /// How long it was running, on the clocks of all agents together.
+    pub time_running: Duration,
+    pub(super) ticks_held: Option<u64>,
+    /// 0 unless the run has episodes.
+    pub(super) episodes_used: u64,
     pub(super) parent_ticks: u64,
-    pub(super) error: f64,
+    pub(super) usage_error: f64,
+    pub(super) time_error: f64,
+    pub(super) run: Extent,
+}
+
+/// How much a profile has seen.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Extent {
+    pub ticks: u64,
+    /// Zero too if it is not known, as in the files of version 1.
+    pub time: Duration,
+    /// `None` unless enough were marked to tell the sampling error.
+    pub episodes: Option<u64>,
+}
+
+impl Extent {
+    pub fn amounts(self) -> Amounts {
+        Amounts::new(self.ticks, self.time.as_nanos())
+    }
 }
 
 pub(super) fn percent(part: u64, whole: u64) -> Option<f64> {
@@ -52,15 +73,38 @@ pub(super) fn percent(part: u64, whole: u64) -> Option<f64> {
     (whole > 0).then(|| 100.0 * part.min(whole) as f64 / whole as f64)
 }
 
+pub(super) fn percent_of_time(part: Duration, whole: Duration) -> Option<f64> {
+    (!whole.is_zero()).then(|| (100 * part.min(whole).as_nanos()) as f64 / whole.as_nanos() as f64)
+}
+
 impl NodeUsage<'_> {
     /// The share of ticks in which it was ticked, in per cent.
     pub fn usage(&self) -> f64 {
-        percent(self.ticks_used, self.ticks).unwrap_or(0.0)
+        percent(self.ticks_used, self.run.ticks).unwrap_or(0.0)
     }
 
     /// One standard error of its usage, in percentage points: how far a run with other seeds is typically off.
     pub fn sampling_error(&self) -> f64 {
-        self.error
+        self.usage_error
+    }
+
+    /// The share of the agents' time for which it was running, in per cent.
+    ///
+    /// `None` if no time has passed, or in a profile that version 0.1 saved.
+    pub fn time_share(&self) -> Option<f64> {
+        percent_of_time(self.time_running, self.run.time)
+    }
+
+    /// One standard error of its time share, in percentage points.
+    pub fn time_share_error(&self) -> Option<f64> {
+        self.time_share().map(|_| self.time_error)
+    }
+
+    /// For a `When`: the share of all ticks in which its condition held, in per cent.
+    ///
+    /// Its usage is higher, since that counts every tick in which the condition was checked.
+    pub fn held(&self) -> Option<f64> {
+        percent(self.ticks_held?, self.run.ticks)
     }
 
     /// The share of its parent's ticks in which it was ticked, in per cent. `None` if the parent is unused.
@@ -72,47 +116,27 @@ impl NodeUsage<'_> {
     pub fn success_rate(&self) -> Option<f64> {
         percent(self.successes, self.successes + self.failures)
     }
-}
 
-/// Fills in each instruction's outcomes, passing them up to the derived nodes that they end.
-pub(super) fn count_outcomes(profile: &Profile, outcomes: &mut [[u64; 4]]) {
-    let shape = &*profile.shape;
-    outcomes.iter_mut().zip(&profile.cells).for_each(|(counts, cell)| *counts = cell.outcomes);
-    for node in shape.nodes.iter().rev() {
-        let link = &shape.links[Pc::of(node.id)];
-        let Some(up) = link.up else { continue };
-        for (count, passed) in outcomes[node.index()].into_iter().zip(link.passes) {
-            if let Some(passed) = passed {
-                outcomes[up.index()][passed as usize] += count;
-            }
+    /// How many of its runs have ended, in any way.
+    pub(super) fn runs(&self) -> u64 {
+        self.successes + self.failures + self.skips + self.halts
+    }
+
+    pub(super) fn amounts(&self) -> Amounts {
+        Amounts::new(self.ticks_used, self.time_running.as_nanos())
+    }
+
+    pub(super) fn share(&self, measure: Measure) -> Option<f64> {
+        match measure {
+            Measure::Ticks => percent(self.ticks_used, self.run.ticks),
+            Measure::Time => self.time_share(),
         }
     }
-}
 
-pub(super) fn derive(profile: &Profile) -> Vec<NodeUsage<'_>> {
-    let shape = &*profile.shape;
-    let mut outcomes = vec![[0; 4]; profile.cells.len()];
-    count_outcomes(profile, &mut outcomes);
-    let mut nodes: Vec<NodeUsage<'_>> = Vec::with_capacity(shape.nodes.len());
-    for (node, tally) in shape.nodes.iter().zip(profile.ledger.tallies.iter()) {
-        let own = outcomes[shape.own_pcs[node.id].index()];
-        let visits = own.iter().sum();
-        nodes.push(NodeUsage {
-            node,
-            ticks_used: tally.ticks_used(visits),
-            visits,
-            successes: own[Outcome::Success as usize],
-            failures: own[Outcome::Failure as usize],
-            running: own[Outcome::Running as usize],
-            skips: own[Outcome::Skipped as usize],
-            bypasses: tally.bypasses,
-            halts: tally.halts,
-            learn_calls: tally.lessons,
-            faults: tally.faults,
-            error: 0.0,
-            ticks: profile.ticks(),
-            parent_ticks: node.parent().map_or(profile.ticks(), |parent| nodes[parent.index()].ticks_used),
-        });
+    pub(super) fn error(&self, measure: Measure) -> f64 {
+        match measure {
+            Measure::Ticks => self.usage_error,
+            Measure::Time => self.time_error,
+        }
     }
-    nodes
 }

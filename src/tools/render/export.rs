@@ -15,6 +15,10 @@ fn csv_text(text: &str) -> String {
     format!("\"{guard}{}\"", text.replace('"', "\"\""))
 }
 
+fn csv_share(share: Option<f64>) -> String {
+    share.map(|share| format!("{share:.3}")).unwrap_or_default()
+}
+
 impl Profile {
     /// Writes its figures to a file, as [`SavedProfile::save`] does.
     ///
@@ -31,13 +35,14 @@ impl SavedProfile {
     /// `.json` can be loaded again. The others are `.html`, `.svg`, `.csv`, `.lcov` or `.info`, and `.txt`.
     ///
     /// # Errors
-    /// If the extension is unknown, or the file cannot be written.
+    /// If the extension is unknown, the file cannot be written, or a picture fails
+    /// [`SavedProfile::check_drawable`].
     pub fn save(&self, path: impl AsRef<Path>) -> Result<(), Error> {
         let path = path.as_ref();
         let text = match &*path.extension().unwrap_or_default().to_string_lossy().to_lowercase() {
             "json" => self.to_json(),
-            "svg" => self.to_svg(),
-            "html" => HtmlReport::new(self).to_string(),
+            "svg" => self.check_drawable().map(|()| self.to_svg())?,
+            "html" => return HtmlReport::new(self).save(path),
             "csv" => self.to_csv(),
             "lcov" | "info" => self.to_lcov(),
             "txt" => format!("{self}\n"),
@@ -56,9 +61,10 @@ impl SavedProfile {
     /// One row for each node. Text that a spreadsheet would run as a formula gets an apostrophe in front.
     pub fn to_csv(&self) -> String {
         let mut csv = "path,tag,name,file,line,usage,sampling_error,share_of_parent,success_rate,\
-                       ticks_used,visits,successes,failures,running,skips,bypasses,halts,learn_calls,faults\n"
+                       ticks_used,visits,successes,failures,running,skips,bypasses,halts,learn_calls,faults,\
+                       held,time_share,time_share_error\n"
             .to_owned();
-        for it in self.nodes() {
+        for it in self.each_node() {
             let texts = [&it.node.path(), it.node.tag(), it.node.name().unwrap_or_default(), it.node.file()];
             let shares =
                 [Some(it.usage()), Some(it.sampling_error()), it.share_of_parent(), it.success_rate()];
@@ -66,8 +72,9 @@ impl SavedProfile {
             let counts = results.into_iter().chain([it.bypasses, it.halts, it.learn_calls, it.faults]);
             let cells: Vec<String> = (texts.into_iter().map(csv_text))
                 .chain([it.node.line().to_string()])
-                .chain(shares.map(|share| share.map(|share| format!("{share:.3}")).unwrap_or_default()))
+                .chain(shares.map(csv_share))
                 .chain(counts.map(|count| count.to_string()))
+                .chain([it.held(), it.time_share(), it.time_share_error()].map(csv_share))
                 .collect();
             csv += &(cells.join(",") + "\n");
         }
@@ -77,12 +84,12 @@ impl SavedProfile {
     /// Line coverage of the XML files, in the LCOV format that editors and CI services read.
     ///
     /// A line counts the visits of its node, over all uses of a sub-tree. With several nodes on one
-    /// line it counts the least visited.
+    /// line it counts the least visited. A baseline keeps no lines, so it has no coverage.
     pub fn to_lcov(&self) -> String {
         let mut files: BTreeMap<&str, BTreeMap<usize, Vec<u64>>> = BTreeMap::new();
         // The nth node on a line is the same element in every use of a sub-tree.
         let mut seen_on_line = HashMap::new();
-        for counts in self.nodes() {
+        for counts in self.each_node().filter(|counts| counts.node.line() > 0) {
             let (file, line) = (counts.node.file(), counts.node.line());
             let call = counts.node.ancestors().skip(1).find(|above| above.kind() == Kind::SubTree);
             let nth: &mut usize =

@@ -24,11 +24,15 @@ impl<L> Tree<L> {
     }
 
     /// The tree as a Mermaid flowchart, which Markdown viewers draw.
+    ///
+    /// Unless it is configured otherwise, Mermaid refuses more than 500 edges or 50,000 characters.
     pub fn to_mermaid(&self) -> String {
         let mut mermaid = "flowchart TD\n".to_owned();
         for node in self.nodes() {
             let (open, close) = by_sort(node, ("(", ")"), ("[[", "]]"), ("[", "]"));
             let label = label(node, "<br>", escape_mermaid);
+            // Mermaid takes any line with `direction TB` in it for a statement, even inside quotes.
+            let label = label.replace("direction", "directio#110;");
             mermaid += &format!("  n{}{open}\"{label}\"{close}\n", node.index());
             mermaid.extend(edge(node, "-->"));
         }

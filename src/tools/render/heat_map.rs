@@ -3,14 +3,18 @@
 use unicode_width::UnicodeWidthStr;
 
 use super::escape;
-use super::layout::{CARD_HEIGHT, Layout, Place};
-use crate::base::error::clip;
+use super::layout::{Layout, Place};
+use crate::base::error::{Error, clip};
 use crate::base::kind::{Flow, Sorting};
+use crate::base::limits;
 use crate::base::status::Outcome;
 use crate::run::nodes::NodeRef;
-use crate::tools::profile::{NodeUsage, SavedProfile, percentage};
+use crate::tools::profile::{NodeUsage, SavedProfile, percentage, place};
 
 const MARGIN: f64 = 16.0;
+const CARD_HEIGHT: f64 = 40.0;
+/// What all cards gain if any has a third line.
+const THIRD_LINE: f64 = 14.0;
 const HEADER_HEIGHT: f64 = 92.0;
 const LEGEND_WIDTH: f64 = 660.0;
 const LABEL_CHARACTERS: usize = 36;
@@ -68,13 +72,21 @@ struct Card<'a> {
     label: String,
     figure: String,
     detail: String,
+    /// How often it held, and its time share.
+    shares: String,
 }
 
 impl<'a> Card<'a> {
     fn new(counts: NodeUsage<'a>) -> Self {
         let node = counts.node;
         let tag = if node.label() == node.tag() { "" } else { node.tag() };
+        let held = counts.held().map(|held| format!("held {}", percentage(held)));
+        let time = counts
+            .time_share()
+            .filter(|&share| share > 0.0)
+            .map(|share| format!("time {}", percentage(share)));
         Card {
+            shares: held.into_iter().chain(time).collect::<Vec<_>>().join(", "),
             counts,
             sign: sign(node),
             label: clip(node.label(), LABEL_CHARACTERS),
@@ -91,25 +103,32 @@ impl<'a> Card<'a> {
         let detail =
             if self.detail.is_empty() { 0.0 } else { 6.0 + 10.0 * self.detail.width() as f64 * ADVANCE };
         let lower = 13.0 * self.figure.width() as f64 * ADVANCE + detail;
-        (self.indent() + lower.max(12.0 * self.label.width() as f64 * ADVANCE) + 9.0).ceil()
+        let (label, shares) =
+            (12.0 * self.label.width() as f64 * ADVANCE, 11.0 * self.shares.len() as f64 * ADVANCE);
+        (self.indent() + lower.max(label).max(shares) + 9.0).ceil()
     }
 
-    fn draw(&self, Place { x, y, width }: Place) -> String {
+    fn draw(&self, Place { x, y, width }: Place, height: f64) -> String {
         let (node, indent) = (self.counts.node, self.indent());
         let (paint, ink) = paint((self.counts.visits > 0).then(|| self.counts.usage()));
         let tip = format!("{node} {}", node.attribute_summary());
-        let tip = format!("{}\n{}", escape(tip.trim()), escape(&format!("{}:{}", node.file(), node.line())));
+        let tip = format!("{}\n{}", escape(tip.trim()), escape(&place(node)));
         let sign = self.sign.as_ref().map_or(String::new(), |sign| {
             format!(
-                r#"<g transform="translate(20 20)" fill="none" stroke="{ink}" stroke-width="1.6">{sign}</g>"#
+                r#"<g transform="translate(20 {})" fill="none" stroke="{ink}" stroke-width="1.6">{sign}</g>"#,
+                height / 2.0
             )
         });
+        let shares = match &*self.shares {
+            "" => String::new(),
+            shares => format!(r#"<text x="{indent}" y="46" font-size="11">{}</text>"#, escape(shares)),
+        };
         format!(
             "<g id=\"n{}\" class=\"node\" transform=\"translate({x:.0} {y:.0})\" fill=\"{ink}\"><title>{tip}</title>\
-             <rect width=\"{width}\" height=\"{CARD_HEIGHT}\" rx=\"{}\" {paint}/>{sign}\
+             <rect width=\"{width}\" height=\"{height}\" rx=\"{}\" {paint}/>{sign}\
              <text x=\"{indent}\" y=\"16\">{}</text>\
              <text x=\"{indent}\" y=\"32\"><tspan font-size=\"13\" font-weight=\"bold\">{}</tspan>\
-             <tspan dx=\"6\" font-size=\"10\">{}</tspan></text></g>\n",
+             <tspan dx=\"6\" font-size=\"10\">{}</tspan></text>{shares}</g>\n",
             node.index(),
             if self.sign.is_some() { 12 } else { 2 },
             escape(&self.label),
@@ -156,13 +175,37 @@ fn legend() -> String {
 }
 
 impl SavedProfile {
-    /// A heat map: the tree with each node's usage, as SVG.
+    /// Whether its heat map and its HTML report can be drawn.
+    ///
+    /// # Errors
+    /// If the tree has more than 250,000 nodes.
+    pub fn check_drawable(&self) -> Result<(), Error> {
+        let Some(refusal) = self.refusal_to_draw() else { return Ok(()) };
+        Err(self.tree.error(refusal).with_help("write it as text or CSV, or profile a sub-tree alone").into())
+    }
+
+    pub(super) fn refusal_to_draw(&self) -> Option<String> {
+        let nodes = self.tree.len();
+        (nodes > limits::DRAWN_NODES)
+            .then(|| format!("a picture can show 250,000 nodes, and this tree has {nodes}"))
+    }
+
+    /// A heat map: the tree with each node's usage and time share, and how often each `When` held, as SVG.
     ///
     /// A sequence is an arrow, a selector a question mark and a decorator a diamond. A small tree is
-    /// drawn downwards, and a wide one to the right with one leaf a row.
+    /// drawn downwards, and a wide one to the right with one leaf a row. If
+    /// [`SavedProfile::check_drawable`] fails, the picture says only that.
     pub fn to_svg(&self) -> String {
-        let cards: Vec<_> = self.nodes().into_iter().map(Card::new).collect();
-        let layout = Layout::new(&self.tree, &cards.iter().map(Card::width).collect::<Vec<_>>());
+        if let Some(refusal) = self.refusal_to_draw() {
+            let size = format!(r#"width="{LEGEND_WIDTH}" height="{CARD_HEIGHT}""#);
+            return format!(
+                "<svg xmlns=\"http://www.w3.org/2000/svg\" {size}><text y=\"24\">{refusal}</text></svg>\n"
+            );
+        }
+        let cards: Vec<_> = self.each_node().map(Card::new).collect();
+        let has_third_line = cards.iter().any(|card| !card.shares.is_empty());
+        let card_height = if has_third_line { CARD_HEIGHT + THIRD_LINE } else { CARD_HEIGHT };
+        let layout = Layout::new(&self.tree, &cards.iter().map(Card::width).collect::<Vec<_>>(), card_height);
         let unused = cards.iter().filter(|card| card.counts.visits == 0).count();
         let name = clip(&self.tree.title(), 2 * LABEL_CHARACTERS);
         let title = format!("{name}: {} ticks, {unused} of {} nodes unused", self.ticks(), cards.len());
@@ -170,7 +213,8 @@ impl SavedProfile {
         let inner = tree_width.max(LEGEND_WIDTH).max(16.0 * title.width() as f64 * ADVANCE).ceil();
         let (width, height) = (inner + 2.0 * MARGIN, tree_height + HEADER_HEIGHT + MARGIN);
         let edges: String = cards.iter().filter_map(|card| edge(&layout, &card.counts)).collect();
-        let nodes: String = cards.iter().zip(&layout.places).map(|(card, &place)| card.draw(place)).collect();
+        let nodes: String =
+            cards.iter().zip(&layout.places).map(|(card, &place)| card.draw(place, card_height)).collect();
         format!(
             r##"<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 {width} {height}" font-family="Menlo, Consolas, 'DejaVu Sans Mono', monospace" font-size="12" fill="{INK}">
 <defs><pattern id="hatch" width="8" height="8" patternUnits="userSpaceOnUse" patternTransform="rotate(45)"><rect width="8" height="8" fill="#fff"/><rect width="3" height="8" fill="#ffe3d1"/></pattern></defs>

@@ -1,24 +1,25 @@
 //! One page with everything, which needs no network.
 
-use std::collections::HashMap;
 use std::fmt;
 use std::path::Path;
 
-use serde_json::{Value, json};
-
 use super::escape;
+use super::timeline::timeline;
 use crate::base::error::Error;
 use crate::base::index::Id;
 use crate::run::nodes::NodeRef;
 use crate::state::stored;
-use crate::tools::profile::{Change, Comparison, NodeUsage, SavedProfile, Verdict, percentage};
-use crate::tools::trace::{Happening, Record, Replay, Trace};
+use crate::tools::profile::{
+    Change, Comparison, NodeUsage, SavedProfile, Tolerance, Verdict, percentage, place,
+};
+use crate::tools::trace::Trace;
 
-const COLUMNS: [&str; 8] = ["Node", "Usage", "± points", "Of parent", "Success", "Visits", "Halts", "Faults"];
+const COLUMNS: [&str; 10] =
+    ["Node", "Usage", "± points", "Held", "Time", "Of parent", "Success", "Visits", "Halts", "Faults"];
 
 /// A single HTML file: heat map, sortable table, difference from a baseline, and a trace's timeline.
 ///
-/// `Display` gives the page.
+/// `Display` gives the page. If [`SavedProfile::check_drawable`] fails, the page says only that.
 ///
 /// ```
 /// # use tickwood::{HtmlReport, Library, Mocks, Profile, Trace};
@@ -47,7 +48,12 @@ impl<'a> HtmlReport<'a> {
 
     /// Adds the difference from a baseline, as [`SavedProfile::compare`] finds it.
     pub fn baseline(self, baseline: &'a SavedProfile, tolerance: f64) -> Self {
-        HtmlReport { comparison: Some(self.profile.compare(baseline, tolerance)), ..self }
+        self.baseline_within(baseline, Tolerance::points(tolerance))
+    }
+
+    /// As [`HtmlReport::baseline`], with any [`Tolerance`].
+    pub fn baseline_within(self, baseline: &'a SavedProfile, tolerance: Tolerance) -> Self {
+        HtmlReport { comparison: Some(self.profile.compare_within(baseline, tolerance)), ..self }
     }
 
     /// Adds a timeline.
@@ -66,18 +72,18 @@ impl<'a> HtmlReport<'a> {
     /// Writes the page, and makes the folders on the way.
     ///
     /// # Errors
-    /// If the file cannot be written.
+    /// If the file cannot be written, or [`SavedProfile::check_drawable`] fails.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<(), Error> {
+        self.profile.check_drawable()?;
         stored::write(path.as_ref(), &self.to_string(), &self.profile.tree)
     }
 
     fn table(&self) -> String {
-        let against = self.comparison.iter().flat_map(|_| ["Baseline", "Change"]);
+        let against = self.comparison.iter().flat_map(|_| ["Baseline", "Change", "Change in time"]);
         let header = |name| format!("<th><button>{name}</button></th>");
         let headers: String = COLUMNS.into_iter().chain(against).map(header).collect();
         let change = |node: NodeRef<'_>| Some(&self.comparison.as_ref()?.changes()[node.index()]);
-        let rows: String =
-            self.profile.nodes().iter().map(|counts| row(counts, change(counts.node))).collect();
+        let rows: String = self.profile.each_node().map(|counts| row(&counts, change(counts.node))).collect();
         format!("<table><thead><tr>{headers}<th>Where</th></tr></thead><tbody>\n{rows}</tbody></table>")
     }
 }
@@ -97,8 +103,10 @@ fn change_cells(change: &Change<'_>) -> String {
         Verdict::Appeared => "new ",
         Verdict::Steady | Verdict::Vanished => "",
     };
-    share_cell(change.before.map(|before| before.usage()))
-        + &cell(change.points().abs(), &format!("{verdict}{:+.1}", change.points()))
+    let time =
+        change.time_points().map_or(share_cell(None), |points| cell(points.abs(), &format!("{points:+.1}")));
+    let usage = cell(change.points().abs(), &format!("{verdict}{:+.1}", change.points()));
+    [share_cell(change.before.map(|before| before.usage())), usage, time].concat()
 }
 
 fn row(counts: &NodeUsage<'_>, change: Option<&Change<'_>>) -> String {
@@ -111,6 +119,8 @@ fn row(counts: &NodeUsage<'_>, change: Option<&Change<'_>>) -> String {
     let cells = [
         if is_unused { cell(0.0, "unused") } else { share_cell(Some(counts.usage())) },
         cell(error, &format!("{error:.1}")),
+        share_cell(counts.held()),
+        share_cell(counts.time_share().filter(|&share| share > 0.0)),
         share_cell(counts.share_of_parent()),
         share_cell(counts.success_rate()),
         [counts.visits, counts.halts, counts.faults]
@@ -121,7 +131,7 @@ fn row(counts: &NodeUsage<'_>, change: Option<&Change<'_>>) -> String {
     format!(
         "<tr class=\"{}{}\" style=\"--depth:{};--usage:{:.1}%\" data-end=\"{}\" data-parent=\"{}\">\
          <td data-value=\"{}\">{fold}<span class=\"label\" tabindex=\"0\">{}</span> <small>{}</small></td>\
-         {}<td>{}:{}</td></tr>\n",
+         {}<td>{}</td></tr>\n",
         if is_unused { "unused" } else { "" },
         if has_moved { " moved" } else { "" },
         node.ancestors().count() - 1,
@@ -132,65 +142,15 @@ fn row(counts: &NodeUsage<'_>, change: Option<&Change<'_>>) -> String {
         escape(&node.to_string()),
         escape(&node.attribute_summary()),
         cells.concat(),
-        escape(node.file()),
-        node.line(),
-    )
-}
-
-/// The timeline's sentences. Ticks repeat each other, so each is kept once and named by its number.
-#[derive(Default)]
-struct Texts(HashMap<String, usize>);
-
-impl Texts {
-    fn number(&mut self, text: String) -> usize {
-        let next = self.0.len();
-        *self.0.entry(text).or_insert(next)
-    }
-}
-
-/// A `Step` of `report.js`. A node that is not among its `nodes` shares the reason of an ancestor.
-fn step<'a>(trace: &'a Trace, record: &Record, replay: &Replay<'a>, texts: &mut Texts) -> Value {
-    let mut nodes = serde_json::Map::new();
-    let is_reached = |&node: &NodeRef<'_>| node.parent().is_none_or(|parent| replay.result(parent).is_some());
-    for node in trace.tree.iter().filter(|node| is_reached(node) || replay.was_halted(*node)) {
-        let state = match replay.result(node) {
-            _ if replay.was_halted(node) => "halted",
-            Some(Happening::Success) => "success",
-            Some(Happening::Failure) => "failure",
-            Some(Happening::Running) => "running",
-            Some(_) => "skipped",
-            None => "idle",
-        };
-        let why = replay.explain(node);
-        let text = format!("{}: {}.", if why.ran() { "ran" } else { "did not run" }, why.reason);
-        nodes.insert(node.index().to_string(), json!([state, texts.number(text)]));
-    }
-    let lines: Vec<_> = record.lines(&trace.tree).map(|line| texts.number(line)).collect();
-    json!({ "heading": record.heading(), "nodes": nodes, "lines": lines })
-}
-
-fn timeline(trace: &Trace) -> String {
-    let (mut replay, mut texts, mut steps) = (Replay::new(&trace.tree), Texts::default(), Vec::new());
-    for record in &trace.records {
-        replay.play(record);
-        steps.push(step(trace, record, &replay, &mut texts).to_string());
-    }
-    let mut texts: Vec<_> = texts.0.into_iter().collect();
-    texts.sort_unstable_by_key(|&(_, number)| number);
-    let texts: Value = texts.into_iter().map(|(text, _)| text).collect();
-    // No text may close the script element.
-    let data = format!("{{\"texts\":{texts},\"steps\":[{}]}}", steps.join(",")).replace('<', "\\u003c");
-    format!(
-        r#"<aside><h2>Timeline</h2><input id="tick" type="range" min="0" max="{}" value="0" aria-label="Tick">
-<p><small>← → step, with Shift by ten. Home and End jump. Pick a node to see why it did not run. Esc shows usage again.</small></p>
-<h3 id="heading" aria-live="polite"></h3><p id="why"></p><ol id="events"></ol></aside>
-<script id="trace" type="application/json">{data}</script>"#,
-        steps.len() - 1
+        escape(&place(node)),
     )
 }
 
 impl fmt::Display for HtmlReport<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some(refusal) = self.profile.refusal_to_draw() {
+            return writeln!(f, "<!DOCTYPE html>\n<title>Too large to draw</title><p>{refusal}</p>");
+        }
         let difference = self.comparison.as_ref().map_or(String::new(), |comparison| {
             let lines: Vec<_> = comparison.to_string().lines().map(escape).collect();
             format!("<h2>Difference from the baseline</h2><pre>{}</pre>", lines.join("\n"))

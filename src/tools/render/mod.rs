@@ -6,6 +6,7 @@ mod heat_map;
 mod html;
 mod layout;
 mod overlay;
+mod timeline;
 
 pub use html::HtmlReport;
 

@@ -1,5 +1,9 @@
 // @ts-check
-/** @typedef {{heading: string, nodes: Record<number, [string, number] | undefined>, lines: number[]}} Step */
+/**
+ * `nodes` has the index, state and sentence of each node that anything happened to. `idle` has the other
+ * children of those that were ticked: the first of each stretch, and the sentence that the stretch shares.
+ * @typedef {{heading: string, nodes: [number, string, number][], idle: [number, number][], lines: number[]}} Step
+ */
 
 /** @param {string} selector */
 const one = (selector) => /** @type {HTMLElement} */ (document.querySelector(selector));
@@ -35,26 +39,41 @@ headers.forEach((header, column) => {
   });
 });
 
-/** @param {{texts: string[], steps: Step[]}} trace */
-function startTimeline({ texts, steps }) {
+/** @param {number} node */
+const parentOf = (node) => Number(rows[node].dataset.parent);
+
+/** @param {{texts: string[], labels: string[], steps: Step[]}} trace */
+function startTimeline({ texts, labels, steps }) {
   const slider = /** @type {HTMLInputElement} */ (one("#tick"));
   const cards = rows.map((_, node) => one(`#n${node}`));
   let picked = 0;
 
+  /**
+   * A node that was not reached shares the reason of an ancestor.
+   * @param {Step} step
+   * @param {number} node
+   * @returns {string}
+   */
+  function reason(step, node) {
+    const own = step.nodes.find(([index]) => index === node);
+    if (own) return texts[own[2]];
+    const stretch = step.idle.filter(([first]) => first <= node && parentOf(first) === parentOf(node)).at(-1);
+    return stretch ? texts[stretch[1]].split("\u0001").join(labels[node]) : reason(step, parentOf(node));
+  }
+
   function describe() {
     const step = steps[slider.valueAsNumber];
-    let above = picked;
-    while (!step.nodes[above]) above = Number(rows[above].dataset.parent);
     one("#heading").textContent = step.heading;
-    one("#why").textContent = `${rows[picked].querySelector(".label")?.textContent} ${texts[step.nodes[above]?.[1] ?? 0]}`;
+    one("#why").textContent = `${rows[picked].querySelector(".label")?.textContent} ${reason(step, picked)}`;
     one("#events").replaceChildren();
     for (const line of step.lines) one("#events").appendChild(document.createElement("li")).textContent = texts[line];
   }
 
   function show() {
     describe();
+    const states = new Map(steps[slider.valueAsNumber].nodes.map(([node, state]) => [node, state]));
     rows.forEach((row, node) => {
-      const state = steps[slider.valueAsNumber].nodes[node]?.[0] ?? "idle";
+      const state = states.get(node) ?? "idle";
       row.style.setProperty("--state", `"${state}"`);
       for (const element of [row, cards[node]]) {
         element.dataset.state = state;

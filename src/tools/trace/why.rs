@@ -1,11 +1,13 @@
 //! Why a node did not run.
 
+use std::collections::HashMap;
 use std::fmt;
 
 use super::{Happening, Record};
 use crate::base::error::quote;
+use crate::base::index::Id;
 use crate::base::kind::{Flow, Sorting};
-use crate::run::nodes::{NodeRef, NodeTable};
+use crate::run::nodes::{NodeId, NodeRef, NodeTable};
 
 /// The answer of [`Trace::why`](crate::Trace::why); [`Trace`](crate::Trace) has an example. `Display` says it in words.
 #[derive(Clone, Debug)]
@@ -55,19 +57,33 @@ struct History<'a> {
 
 /// Plays a trace forwards, and explains the tick that it has reached.
 pub(crate) struct Replay<'a> {
+    tree: &'a NodeTable,
     nodes: Vec<History<'a>>,
+    /// In this tick: each parent's children, once for each result or obstacle, in the order of those.
+    answered: HashMap<NodeId, Vec<NodeRef<'a>>>,
+    involved: Vec<NodeId>,
     tick: u64,
     events: usize,
     events_before_tick: usize,
 }
 
 impl<'a> Replay<'a> {
-    pub fn new(tree: &NodeTable) -> Self {
-        Replay { nodes: vec![History::default(); tree.len()], tick: 0, events: 0, events_before_tick: 0 }
+    pub fn new(tree: &'a NodeTable) -> Self {
+        Replay {
+            tree,
+            nodes: vec![History::default(); tree.len()],
+            answered: HashMap::new(),
+            involved: Vec::new(),
+            tick: 0,
+            events: 0,
+            events_before_tick: 0,
+        }
     }
 
     pub fn play(&mut self, record: &'a Record) {
         (self.tick, self.events_before_tick) = (record.tick, self.events);
+        self.answered = HashMap::new();
+        self.involved = vec![NodeId::ROOT];
         for (node, happening) in &record.events {
             self.events += 1;
             let (history, now) = (&mut self.nodes[*node as usize], self.events);
@@ -78,9 +94,16 @@ impl<'a> Replay<'a> {
                 }
                 Happening::Halted => (history.halted, history.ended) = (now, now),
                 Happening::Bypassed(_) | Happening::Faulted(_) => history.obstacle = Some((happening, now)),
-                Happening::Learned | Happening::Wrote(..) => {}
+                Happening::Learned | Happening::Wrote(..) => continue,
+            }
+            let node = self.tree.node(NodeId::new(*node as usize));
+            self.involved.push(node.id);
+            if let Some(parent) = node.parent_id().filter(|_| *happening != Happening::Halted) {
+                self.answered.entry(parent).or_default().push(node);
             }
         }
+        self.involved.sort_unstable();
+        self.involved.dedup();
     }
 
     fn in_this_tick(&self, event: Option<(&'a Happening, usize)>) -> Option<&'a Happening> {
@@ -102,7 +125,7 @@ impl<'a> Replay<'a> {
     pub fn explain(&self, node: NodeRef<'a>) -> Explanation<'a> {
         let branch = node.ancestors().take_while(|&above| self.result(above).is_none()).last();
         let (decider, mut reason) = match branch {
-            Some(branch) => self.blame(branch),
+            Some(branch) => self.blame(branch, &quote(branch.label())),
             None => (node, format!("it {}", self.deed(node))),
         };
         if self.was_halted(node) {
@@ -128,14 +151,43 @@ impl<'a> Replay<'a> {
         parent: NodeRef<'a>,
         is_wanted: impl Fn(NodeRef<'a>) -> bool,
     ) -> Option<NodeRef<'a>> {
-        let latest = |child: &NodeRef<'_>| {
-            let History { result, obstacle, .. } = self.nodes[child.index()];
-            result.into_iter().chain(obstacle).map(|(_, number)| number).max().unwrap_or(0)
+        let answered = self.answered.get(&parent.id)?;
+        answered.iter().rev().copied().find(|&child| is_wanted(child))
+    }
+
+    /// The root, and each node that has a result, an obstacle or a halt in this tick. Parents come first.
+    pub fn involved(&self) -> impl Iterator<Item = NodeRef<'a>> {
+        self.involved.iter().map(|&node| self.tree.node(node))
+    }
+
+    /// The children of a ticked node that are not [involved](Replay::involved), in stretches that share a reason.
+    ///
+    /// It gives the first of each stretch, and whether those have had their turn. Nothing else sets reasons apart.
+    pub fn idle_stretches(&self, parent: NodeRef<'a>) -> Vec<(NodeRef<'a>, bool)> {
+        if self.result(parent).is_none() {
+            return Vec::new();
+        }
+        let sibling = self.last_child(parent, |_| true);
+        let mut candidates: Vec<_> = match parent.kind().flow().list() {
+            // A list in the written order has been past all children before one, and none after it.
+            Some(list) if list.sorting == Sorting::Written => {
+                let children =
+                    parent.children().next().into_iter().chain(sibling.and_then(NodeRef::next_sibling));
+                let first_idle = |child| {
+                    std::iter::successors(Some(child), |child: &NodeRef<'a>| child.next_sibling())
+                        .find(|&child| self.is_idle(child))
+                };
+                children.filter_map(first_idle).collect()
+            }
+            _ => parent.children().filter(|&child| self.is_idle(child)).collect(),
         };
-        parent
-            .children()
-            .filter(|child| latest(child) > self.events_before_tick && is_wanted(*child))
-            .max_by_key(latest)
+        let is_done = |child| sibling.is_some_and(|sibling| self.is_done(parent, child, sibling));
+        candidates.dedup_by_key(|child| is_done(*child));
+        candidates.into_iter().map(|child| (child, is_done(child))).collect()
+    }
+
+    fn is_idle(&self, node: NodeRef<'_>) -> bool {
+        self.result(node).is_none() && self.obstacle(node).is_none() && !self.was_halted(node)
     }
 
     /// Follows a result down to the node that it came from.
@@ -149,8 +201,8 @@ impl<'a> Replay<'a> {
         self.last_child(node, passed_on).map_or(node, |child| self.source(child))
     }
 
-    /// Why a node was not ticked although its parent was.
-    fn blame(&self, branch: NodeRef<'a>) -> (NodeRef<'a>, String) {
+    /// Why a node was not ticked although its parent was. The sentence calls it `name`.
+    pub fn blame(&self, branch: NodeRef<'a>, name: &str) -> (NodeRef<'a>, String) {
         let own_deed = |node| (node, format!("{} {}", cite(node), self.deed(node)));
         let Some(parent) = branch.parent().filter(|_| self.obstacle(branch).is_none()) else {
             return own_deed(branch);
@@ -162,10 +214,9 @@ impl<'a> Replay<'a> {
             return (parent, format!("{} {}", cite(parent), refusal(parent)));
         };
         if self.is_done(parent, branch, sibling) {
-            let (parent_name, branch) = (cite(parent), quote(branch.label()));
             return (
                 parent,
-                format!("{parent_name} was past {branch}, and does not go back until it starts again"),
+                format!("{} was past {name}, and does not go back until it starts again", cite(parent)),
             );
         }
         let condition = parent.children().next().filter(|&first| self.result(first).is_some());
@@ -181,7 +232,7 @@ impl<'a> Replay<'a> {
         if decider != sibling {
             reason += &format!(", so {} {}", quote(sibling.label()), self.deed(sibling));
         }
-        (decider, format!("{reason}, so {} did not get to {}", cite(parent), quote(branch.label())))
+        (decider, format!("{reason}, so {} did not get to {name}", cite(parent)))
     }
 
     /// Whether `branch` had its turn earlier in the parent's present run, which is now at `sibling`.
