@@ -3,8 +3,8 @@
 use super::{Engine, Probe};
 use crate::run::leaf::Leaf;
 use crate::run::nodes::NodeId;
-use crate::run::program::views::{AtChild, GameRun, ListRun};
-use crate::run::program::{Control, Frame, FrameId, Recall, Rule};
+use crate::run::program::views::GameRun;
+use crate::run::program::{Control, Frame, FrameId};
 
 impl<L: Leaf<W>, W: ?Sized, P: Probe> Engine<'_, L, W, P> {
     #[inline]
@@ -36,53 +36,5 @@ impl<L: Leaf<W>, W: ?Sized, P: Probe> Engine<'_, L, W, P> {
             self.memory.release(run.get::<GameRun>().state);
         }
         self.probe.halted(run.pc, first_halted, self.memory);
-    }
-
-    /// The few controls that do something when halted.
-    fn after_halt(&mut self, control: &Control, run: Frame) {
-        match &control.rule {
-            Rule::List { recall, .. } => {
-                if *recall == Recall::UntilHalted {
-                    self.frames[control.own].set(AtChild(0));
-                }
-            }
-            Rule::TryCatch { catch_on_halt } => {
-                let catch = control.regions.len() - 1;
-                if *catch_on_halt && run.get::<ListRun>().position < catch {
-                    self.child(control, catch);
-                    self.halt_children(control);
-                }
-            }
-            Rule::Guard(conditions) => {
-                if let Err(cause) = self.run_script(&conditions.on_halted) {
-                    self.fault(control.node, cause);
-                }
-            }
-            Rule::Ordered { .. }
-            | Rule::Reactive { .. }
-            | Rule::Parallel { .. }
-            | Rule::ParallelAll { .. }
-            | Rule::IfThenElse
-            | Rule::WhileDoElse
-            | Rule::Switch { .. }
-            | Rule::Loop(_)
-            | Rule::LoopUntil
-            | Rule::LoopOver(_)
-            | Rule::Learn { .. }
-            | Rule::Sleep(_)
-            | Rule::Delay(_)
-            | Rule::Timeout(_)
-            | Rule::Cooldown(_)
-            | Rule::RunOnce { .. }
-            | Rule::Precondition { .. }
-            | Rule::Check { .. }
-            | Rule::Updated { .. }
-            | Rule::Constant(_)
-            | Rule::Set { .. }
-            | Rule::Unset(_)
-            | Rule::Script(_)
-            | Rule::ScriptCondition(_)
-            | Rule::Custom(_) => {}
-        }
     }
 }

@@ -1,9 +1,10 @@
-//! Which method carries out which rule.
+//! What each rule does when it is ticked, and when it is halted.
 
 use super::{Engine, Probe, Ticked, keys};
 use crate::base::status::Outcome::{self, Success};
 use crate::run::leaf::Leaf;
-use crate::run::program::{Control, Frame, Rule};
+use crate::run::program::views::{AtChild, ListRun};
+use crate::run::program::{Control, Frame, Recall, Rule};
 
 impl<L: Leaf<W>, W: ?Sized, P: Probe> Engine<'_, L, W, P> {
     /// `run` is the control's to keep until it ends, and holds two zeros when `is_first`.
@@ -45,6 +46,54 @@ impl<L: Leaf<W>, W: ?Sized, P: Probe> Engine<'_, L, W, P> {
             }
             Rule::Guard(conditions) => self.guard(control, is_first, conditions),
             Rule::Custom(custom) => self.custom(control, run, is_first, *custom),
+        }
+    }
+
+    /// The few controls that do something when halted.
+    pub(super) fn after_halt(&mut self, control: &Control, run: Frame) {
+        match &control.rule {
+            Rule::List { recall, .. } => {
+                if *recall == Recall::UntilHalted {
+                    self.frames[control.own].set(AtChild(0));
+                }
+            }
+            Rule::TryCatch { catch_on_halt } => {
+                let catch = control.regions.len() - 1;
+                if *catch_on_halt && run.get::<ListRun>().position < catch {
+                    self.child(control, catch);
+                    self.halt_children(control);
+                }
+            }
+            Rule::Guard(conditions) => {
+                if let Err(cause) = self.run_script(&conditions.on_halted) {
+                    self.fault(control.node, cause);
+                }
+            }
+            Rule::Ordered { .. }
+            | Rule::Reactive { .. }
+            | Rule::Parallel { .. }
+            | Rule::ParallelAll { .. }
+            | Rule::IfThenElse
+            | Rule::WhileDoElse
+            | Rule::Switch { .. }
+            | Rule::Loop(_)
+            | Rule::LoopUntil
+            | Rule::LoopOver(_)
+            | Rule::Learn { .. }
+            | Rule::Sleep(_)
+            | Rule::Delay(_)
+            | Rule::Timeout(_)
+            | Rule::Cooldown(_)
+            | Rule::RunOnce { .. }
+            | Rule::Precondition { .. }
+            | Rule::Check { .. }
+            | Rule::Updated { .. }
+            | Rule::Constant(_)
+            | Rule::Set { .. }
+            | Rule::Unset(_)
+            | Rule::Script(_)
+            | Rule::ScriptCondition(_)
+            | Rule::Custom(_) => {}
         }
     }
 }

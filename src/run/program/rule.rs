@@ -1,6 +1,7 @@
 //! What a control does, with all that a tick needs from its attributes.
 
 use super::CustomId;
+use super::needs::{LastingState, Needs, RunState, Skipping, Ticking};
 use crate::base::status::Outcome;
 use crate::base::value::{SlotId, Value, parse_bool, parse_literal};
 use crate::run::nodes::NodeId;
@@ -79,6 +80,61 @@ pub(crate) enum Rule {
     ScriptCondition(Script),
     Guard(Box<Conditions>),
     Custom(CustomId),
+}
+
+impl Rule {
+    pub fn needs(&self) -> Needs {
+        use RunState::{AtChild, Deadline, DrawnList, FinishedChildren, ListRun, Nothing, Progress};
+        use Skipping::{ByItself, Never, WithAllChildren, WithAnyChild};
+        use Ticking::{Freely, InTurn, Repeatedly, SideBySide};
+        let skips_if = |by_itself: bool| if by_itself { ByItself } else { WithAnyChild };
+        let answering = |otherwise: &Outcome| skips_if(*otherwise == Outcome::Skipped);
+        let (children, skipping, running, lasting) = match self {
+            Rule::List { recall: Recall::Never, .. } => (InTurn, WithAllChildren, ListRun, None),
+            Rule::List { .. } => (InTurn, WithAllChildren, ListRun, Some(LastingState::AtChild)),
+            Rule::Ordered { .. } => (InTurn, WithAllChildren, DrawnList, None),
+            Rule::Reactive { can_skip, .. } => {
+                (InTurn, if *can_skip { ByItself } else { Never }, Nothing, None)
+            }
+            Rule::Parallel { .. } | Rule::ParallelAll { .. } => {
+                (SideBySide, WithAllChildren, FinishedChildren, None)
+            }
+            Rule::IfThenElse | Rule::Switch { .. } => (InTurn, WithAnyChild, AtChild, None),
+            Rule::WhileDoElse => (SideBySide, WithAnyChild, Nothing, None),
+            // Its last child can run, and then again when the node is halted.
+            Rule::TryCatch { .. } => (Repeatedly, WithAnyChild, ListRun, None),
+            Rule::Loop(looping) => {
+                let children = if looping.pace == Pace::AfterEveryRound { InTurn } else { Repeatedly };
+                (children, if looping.passes_skip { WithAnyChild } else { Never }, Progress, None)
+            }
+            Rule::LoopUntil => (Repeatedly, Never, AtChild, None),
+            Rule::LoopOver(queue) => (InTurn, answering(&queue.if_empty), Progress, None),
+            Rule::Sleep(time) | Rule::Delay(time) => (InTurn, WithAnyChild, Deadline(*time), None),
+            Rule::Timeout(time) => (InTurn, WithAnyChild, RunState::TimeLimit(*time), None),
+            Rule::Cooldown(time) => (InTurn, WithAnyChild, Nothing, Some(LastingState::CoolingUntil(*time))),
+            Rule::RunOnce { then_skip } => {
+                (InTurn, skips_if(*then_skip), Nothing, Some(LastingState::Succeeded))
+            }
+            Rule::Precondition { otherwise, .. } | Rule::Check { otherwise, .. } => {
+                (InTurn, answering(otherwise), Nothing, None)
+            }
+            Rule::Updated { otherwise, .. } => {
+                (InTurn, answering(otherwise), Nothing, Some(LastingState::SeenWrites))
+            }
+            Rule::Learn { .. } => (InTurn, WithAnyChild, Nothing, None),
+            Rule::Constant(_)
+            | Rule::Set { .. }
+            | Rule::Unset(_)
+            | Rule::Script(_)
+            | Rule::ScriptCondition(_) => (InTurn, Never, Nothing, None),
+            Rule::Guard(conditions) => {
+                let by_itself = conditions.skip_if.is_some() || conditions.only_while.is_some();
+                (InTurn, skips_if(by_itself), Nothing, None)
+            }
+            Rule::Custom(_) => (Freely, Never, RunState::GameComposite, None),
+        };
+        Needs { children, skipping, running, lasting }
+    }
 }
 
 /// How long a list remembers its position after a failure.
