@@ -225,9 +225,19 @@ impl Dice<'_> {
 
     fn timed(&mut self, node: Node) -> Node {
         match self.below(8) {
-            7 => node.with("duration", self.pick(&["2ms", "1s", "{a}"])),
+            7 => node.with("duration", self.pick(&["2ms", "1s", "{a}", "1ms..4ms"])),
+            6 => node.with("msec", self.pick(&["0..3", "2..2", "1..6"])),
             _ => node.with("msec", self.number()),
         }
+    }
+
+    fn cooldown(&mut self, node: Node) -> Node {
+        let node = self.timed(node).with("on", self.pick(&["", "", "success", "failure", "any"]));
+        node.with("start_cooling", self.pick(&["", "", "true", "false"]))
+    }
+
+    fn on_event(&mut self, node: Node) -> Node {
+        node.with("key", self.braced_key()).with("restart", self.pick(&["", "false", "true"]))
     }
 
     fn guard(&mut self, node: Node) -> Node {
@@ -271,7 +281,7 @@ impl Dice<'_> {
             Non, ForceSuccess, ForceFailure, Loop, Loop, UntilFails, UntilFailsLimited, Repeat,
             RetryUntilSuccessful, KeepRunningUntilFailure, LoopOver, LearnOnSuccess, LearnOnFailure, Delay,
             Timeout, Cooldown, RunOnce, Precondition, BlackboardCheck, SkipUnlessUpdated, WaitValueUpdate,
-            SubTree, SubTree, Custom,
+            SubTree, SubTree, Custom, Cooldown, Every, Every,
         ]);
         let node = match kind {
             SubTree => return self.subtree(child),
@@ -293,7 +303,8 @@ impl Dice<'_> {
                 .with("value", self.braced_key())
                 .with("if_empty", self.outcome()),
             LearnOnSuccess | LearnOnFailure => node.with("target", self.below(256)),
-            Delay | Timeout | Cooldown => self.timed(node),
+            Delay | Timeout | Every => self.timed(node),
+            Cooldown => self.cooldown(node),
             RunOnce => node.with("then_skip", self.flag()),
             Precondition => node.with("if", self.condition()).with("else", self.outcome()),
             BlackboardCheck => node
@@ -334,12 +345,12 @@ impl Dice<'_> {
             Sequence, Selector, Sequence, Selector, RandomSequence, RandomSelector, Utility, ReactiveSequence,
             ReactiveSelector, ReactiveSelector, ReactiveSelector, ReactiveSelector, When, When, AsyncSequence,
             AsyncSelector, SequenceWithMemory, Parallel, Parallel, ParallelAll, IfThenElse, WhileDoElse, Switch,
-            TryCatch, LoopUntil, Custom,
+            TryCatch, LoopUntil, Custom, OnEvent, OnEvent,
         ]);
         let (fewest, most) = match kind {
             When | TryCatch | LoopUntil => (2, 4),
             IfThenElse | WhileDoElse => (2, 3),
-            Switch => (3, 4),
+            Switch => (2, 4),
             _ => (1, 4),
         };
         children.resize_with(children.len().clamp(fewest, most), || self.actor());
@@ -367,6 +378,7 @@ impl Dice<'_> {
             Switch => (1..count).fold(node.with("variable", self.braced_key()), |node, case| {
                 node.with(&format!("case_{case}"), self.number())
             }),
+            OnEvent => self.on_event(node),
             TryCatch => node.with("catch_on_halt", self.flag()),
             _ => node,
         }
@@ -377,19 +389,24 @@ impl Dice<'_> {
         children.into_iter().map(|child| child.with(attribute, self.pick(&ranks))).collect()
     }
 
-    /// A child of a reactive selector: often a `When`, in each place where it must still be seen as one.
+    /// A child of a reactive selector: often a `When` or an `OnEvent`, in each place where it must still be seen as one.
     fn branch(&mut self, body: Node) -> Node {
         let form = self.below(16);
         let body = match form % 4 {
             _ if form < 4 => return body,
-            3 => self.timed(Node::new(Kind::Cooldown, [body])),
+            3 => self.cooldown(Node::new(Kind::Cooldown, [body])),
             _ => body,
         };
         let condition = match self.below(4) {
             0 => Node::new(Kind::ScriptCondition, []).with("code", self.condition()),
             _ => Node::leaf("Look").with("script", self.pick(&["FS", "FSS", "FFSSS", "S", "FRS", "SSRF"])),
         };
-        let when = Node::when(condition, [body].into_iter().chain(self.flag().then(|| self.actor())));
+        let body: Vec<Node> = [body].into_iter().chain(self.flag().then(|| self.actor())).collect();
+        let when = match self.below(7) {
+            0..4 => Node::when(condition, body),
+            4 => Node::when(self.timed(Node::new(Kind::Every, [condition])), body),
+            _ => self.on_event(Node::new(Kind::OnEvent, body)),
+        };
         match self.below(10) {
             0..5 => when,
             5 | 6 => self.subtree(when),

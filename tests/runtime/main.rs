@@ -7,6 +7,8 @@ mod binding;
 mod builtins;
 mod conformance;
 mod crowd;
+mod dormancy;
+mod events;
 mod expressions;
 mod files;
 mod frozen;

@@ -193,8 +193,8 @@ fn saves_of_version_1_still_open() {
 
 #[test]
 fn a_newer_save_is_refused_for_its_version() {
-    let error = serde_json::from_str::<Save>(r#"{"tickwood_save":2,"other":0}"#).unwrap_err();
-    assert!(error.to_string().contains("this save has version 2"), "{error}");
+    let error = serde_json::from_str::<Save>(r#"{"tickwood_save":3,"other":0}"#).unwrap_err();
+    assert!(error.to_string().contains("this save has version 3"), "{error}");
 }
 
 #[test]

@@ -28,6 +28,8 @@ pub(crate) enum Flow {
     Watches,
     /// It decides whether its child runs. `refusal` says why it did not, after the node's name.
     Admits { refusal: &'static str, may_skip: bool },
+    /// It fails until an event starts it, and then runs its children as a sequence.
+    Listens,
     /// It has no child, and takes time.
     Waits,
     /// It has no child, and only asks.

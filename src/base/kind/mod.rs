@@ -37,6 +37,12 @@ impl Kind {
         self.row().attributes
     }
 
+    /// The attributes that it has had from the start. Only a slip in one of these refuses a file.
+    pub(crate) fn first_attributes(self) -> &'static [&'static str] {
+        let row = self.row();
+        &row.attributes[..row.attributes.len() - row.added_attributes]
+    }
+
     /// Whether an attribute of this kind is a script or an expression.
     #[inline]
     pub(crate) fn is_script(self, attribute: &str) -> bool {
@@ -62,10 +68,10 @@ impl Kind {
 
     /// Whether an attribute belongs to other kinds, and not to this one.
     pub(crate) fn is_misplaced(self, attribute: &str) -> bool {
-        let takes = |kind: &Kind| kind.attributes().contains(&attribute);
+        let takes = |kind: &Kind| kind.first_attributes().contains(&attribute);
         self.is_builtin()
             && self != Kind::SubTree
-            && !takes(&self)
+            && !self.attributes().contains(&attribute)
             && Kind::ALL[..FIRST_KINDS].iter().any(takes)
     }
 

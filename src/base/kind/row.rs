@@ -8,6 +8,8 @@ pub(crate) enum Spelling {
     Both,
     V4,
     Ours,
+    /// Ours, and newer than 0.1. A game may have had a node of this name all along.
+    Added,
 }
 
 /// As the most children: there is no limit.
@@ -18,13 +20,22 @@ pub(super) struct Row {
     pub children: (u32, u32),
     pub flow: Flow,
     pub attributes: &'static [&'static str],
+    /// How many of the last `attributes` are newer than the kind. A file may have had them as another tool's.
+    pub added_attributes: usize,
     /// The attribute that holds a script or an expression.
     pub script: Option<&'static str>,
     pub is_family: bool,
 }
 
 pub(super) const fn composite(fewest: u32, most: u32, flow: Flow) -> Row {
-    Row { children: (fewest, most), flow, attributes: &[], script: None, is_family: false }
+    Row {
+        children: (fewest, most),
+        flow,
+        attributes: &[],
+        added_attributes: 0,
+        script: None,
+        is_family: false,
+    }
 }
 
 pub(super) const fn decorator(flow: Flow) -> Row {
@@ -38,6 +49,10 @@ pub(super) const fn childless(flow: Flow) -> Row {
 impl Row {
     pub const fn takes(self, attributes: &'static [&'static str]) -> Row {
         Row { attributes, ..self }
+    }
+
+    pub const fn of_which_added(self, added_attributes: usize) -> Row {
+        Row { added_attributes, ..self }
     }
 
     pub const fn with_script(self, attribute: &'static str) -> Row {

@@ -47,7 +47,7 @@ macro_rules! kinds {
     };
 }
 
-// Stored files name a kind by its variant. New kinds go at the end, and are spelled `Ours`.
+// Stored files name a kind by its variant. New kinds go at the end, and are spelled `Added`.
 kinds! {
     /// One of the game's actions or conditions.
     Leaf [] => childless(Flow::Game);
@@ -91,8 +91,8 @@ kinds! {
     /// As `IfThenElse`, but asks again on every tick.
     WhileDoElse ["WhileDoElse" Both] => composite(2, 3, Flow::Asks { again: true });
     /// Runs the child whose case equals a variable, or else the last.
-    Switch ["Switch2" Both, "Switch3" Both, "Switch4" Both, "Switch5" Both, "Switch6" Both] =>
-        composite(3, 7, Flow::Picks)
+    Switch ["Switch2" Both, "Switch3" Both, "Switch4" Both, "Switch5" Both, "Switch6" Both, "Switch" Added] =>
+        composite(2, MANY, Flow::Picks)
             .takes(&["variable", "case_1", "case_2", "case_3", "case_4", "case_5", "case_6"])
             .family();
     /// A sequence whose last child runs only to clean up after a failure.
@@ -147,7 +147,8 @@ kinds! {
     /// Fails for a time after its child succeeded.
     Cooldown ["Cooldown" Ours] =>
         decorator(Flow::Admits { refusal: "was still cooling down", may_skip: false })
-            .takes(&["duration", "msec"]);
+            .takes(&["duration", "msec", "on", "start_cooling"])
+            .of_which_added(2);
     /// Runs its child to its end once in the agent's life.
     RunOnce ["RunOnce" V4] =>
         decorator(Flow::Admits { refusal: "had already run once", may_skip: true }).takes(&["then_skip"]);
@@ -185,4 +186,10 @@ kinds! {
     Script ["Script" V4] => childless(Flow::Instant(Success)).takes(&["code"]).with_script("code");
     /// Succeeds if an expression holds.
     ScriptCondition ["ScriptCondition" V4] => childless(Flow::Condition).takes(&["code"]).with_script("code");
+    /// Ticks its child, and for a time afterwards answers with the child's result.
+    Every ["Every" Added] =>
+        decorator(Flow::Admits { refusal: "was still answering with its child's last result", may_skip: false })
+            .takes(&["duration", "msec"]);
+    /// Runs its children as a sequence, from a tick on which a write to its key is fresh.
+    OnEvent ["OnEvent" Added] => composite(1, MANY, Flow::Listens).takes(&["key", "restart"]);
 }

@@ -112,7 +112,12 @@ impl<'a> Forecast<'a> {
             }
             Flow::Iterates => Results { skipped: true, ..unknown },
             Flow::Admits { may_skip, .. } => Results { skipped: may_skip || unknown.skipped, ..unknown },
-            Flow::Parallel | Flow::Asks { .. } | Flow::Picks | Flow::Watches | Flow::Waits => unknown,
+            Flow::Parallel
+            | Flow::Asks { .. }
+            | Flow::Picks
+            | Flow::Listens
+            | Flow::Watches
+            | Flow::Waits => unknown,
         }
     }
 

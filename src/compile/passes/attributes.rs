@@ -3,7 +3,7 @@
 use super::site::Site;
 use crate::base::error::{Span, Warning, closest, quote};
 use crate::base::status::Outcome;
-use crate::base::value::{Access, SlotId, Value, ValueError, parse_literal, read_duration};
+use crate::base::value::{Access, SlotId, Value, ValueError, parse_literal};
 use crate::compile::bind::Wiring;
 use crate::compile::script::Names;
 use crate::read::outline::{Attribute, key_reference};
@@ -94,6 +94,20 @@ impl<'a> Site<'_, 'a> {
         self.accept(attribute, chosen.ok_or_else(refusal))
     }
 
+    /// As `choice`, for an attribute that its kind did not always have. A file with any other word still loads.
+    pub fn added_choice<T: Copy>(&mut self, name: &str, choices: &[(&str, T)]) -> T {
+        let Some(attribute) = self.get(name) else { return choices[0].1 };
+        let text = self.text(attribute);
+        if let Some(&(_, value)) = choices.iter().find(|(word, _)| word.eq_ignore_ascii_case(text)) {
+            return value;
+        }
+        self.warn(Warning::IgnoredAttribute, |site| {
+            site.document
+                .bad_value(attribute, ValueError::not_a_choice(text, choices.iter().map(|&(word, _)| word)))
+        });
+        choices[0].1
+    }
+
     pub fn outcome(&mut self, name: &str, default: Outcome) -> Option<Outcome> {
         let mut choices = Outcome::ALL
             .map(|outcome| (["SUCCESS", "FAILURE", "RUNNING", "SKIPPED"][outcome as usize], outcome));
@@ -103,7 +117,8 @@ impl<'a> Site<'_, 'a> {
 
     /// `duration`, or milliseconds under one of their names.
     pub fn time(&mut self) -> Option<Time> {
-        let given: Vec<_> = self.item.kind.attributes().iter().filter_map(|name| self.get(name)).collect();
+        let given: Vec<_> =
+            self.item.kind.first_attributes().iter().filter_map(|name| self.get(name)).collect();
         let attribute = match given[..] {
             [only] => only,
             [] => self.require("duration")?,
@@ -115,14 +130,14 @@ impl<'a> Site<'_, 'a> {
         }
         let text = self.text(attribute);
         let text = self.constant(text).map_or_else(|| text.to_owned(), Value::to_string);
-        let duration = match is_duration {
-            true => read_duration(&text),
-            false => read_duration(&format!("{text}ms")).map_err(|_| {
+        let time = match is_duration {
+            true => Time::read(&text, ""),
+            false => Time::read(&text, "ms").map_err(|_| {
                 ValueError::new(format!("{} is not a number of milliseconds", quote(&text)))
                     .with_help("write `msec=\"1500\"`, or `duration=\"1.5s\"`")
             }),
         };
-        Some(Time::Nanoseconds(self.accept(attribute, duration)?.as_nanos().try_into().unwrap_or(u64::MAX)))
+        self.accept(attribute, time)
     }
 
     pub fn script(&mut self, attribute: &Attribute) -> Option<Script> {

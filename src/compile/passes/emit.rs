@@ -9,7 +9,8 @@ use crate::base::kind::{Flow, Kind, Rechecks};
 use crate::base::status::Outcome::{self, Failure, Running, Skipped, Success};
 use crate::run::nodes::{NodeId, NodeTable};
 use crate::run::program::{
-    Control, ControlId, FrameId, Instruction, Link, Op, Pc, Program, Region, Rule, Shape, Takeover, Targets,
+    Control, ControlId, FrameId, Instruction, Link, Listener, Op, Pc, Program, Region, Rule, Shape, Takeover,
+    Targets,
 };
 
 /// Where a node starts and which frames it uses, its guard included.
@@ -64,10 +65,21 @@ pub(super) fn emit(expanded: Expanded) -> Program<LeafId> {
     let repeats = |&node: &NodeId| emitter.rule(node).is_some_and(|rule| rule.needs().repeats());
     let repeaters = others.into_iter().filter(repeats).collect();
     let Emitter { controls, plans, own_pcs, code, links, .. } = emitter;
+    let listeners = controls.iter().filter_map(listener).collect();
     let root = plans[NodeId::ROOT];
     let frames = first_frame.index() + root.frames as usize;
     let shape = Arc::new(Shape { nodes: Arc::new(nodes), own_pcs, repeaters, links, keys, uses });
-    let program = Program { code, entry: root.entry, reactive_root, controls, customs, frames, slots, shape };
+    let program = Program {
+        code,
+        entry: root.entry,
+        reactive_root,
+        controls,
+        customs,
+        listeners,
+        frames,
+        slots,
+        shape,
+    };
     if cfg!(debug_assertions) {
         program.assert_invariants();
     }
@@ -76,6 +88,11 @@ pub(super) fn emit(expanded: Expanded) -> Program<LeafId> {
 
 fn instruction(op: Op<LeafId>) -> Instruction<LeafId> {
     Instruction { op, targets: Targets::EXITS, gate: Pc::NOWHERE, takeover: Takeover::Later }
+}
+
+fn listener(control: &Control) -> Option<Listener> {
+    let Rule::OnEvent(rule) = &control.rule else { return None };
+    Some(Listener { slot: rule.slot, frame: control.own })
 }
 
 fn link(node: NodeId) -> Link {
@@ -173,6 +190,11 @@ impl Emitter<'_> {
             self.chain_children(node);
         }
         let Op::Control(control) = self.drafts[node].op else { return };
+        let heading = self.nodes.children(node).next().filter(|_| self.kind(node) == Kind::OnEvent);
+        let heading = heading.and_then(|first| self.cooldown_heading(first));
+        if let Rule::OnEvent(rule) = &mut self.controls[control].rule {
+            rule.unless_cooling = heading;
+        }
         let region = |(position, child): (usize, NodeId)| Region {
             entry: self.plans[child].entry,
             frame: frame.plus(position.min(frames.regions - 1)),
@@ -225,8 +247,8 @@ impl Emitter<'_> {
             if position == 1 && self.drafts[node].preempts {
                 self.code[entry].takeover =
                     self.cooldown_heading(child).map_or(Takeover::Now, Takeover::UnlessCooling);
-            } else if parent.kind() == Kind::ReactiveSelector && self.is_guarded_when(child) {
-                self.code[entry].takeover = Takeover::InsideGuard;
+            } else if parent.kind() == Kind::ReactiveSelector && self.decides_takeover(child) {
+                self.code[entry].takeover = Takeover::Offered;
             }
         }
     }
@@ -239,15 +261,16 @@ impl Emitter<'_> {
         node
     }
 
-    /// The frame of the `Cooldown` that a `When`'s body starts with, if it does.
-    fn cooldown_heading(&self, body: NodeId) -> Option<FrameId> {
-        let head = self.control(self.first_below(body, &[Kind::Sequence, Kind::SubTree]))?;
-        matches!(head.rule, Rule::Cooldown(_)).then_some(head.own)
+    /// The `Cooldown` that the body of a `When` or an `OnEvent` starts with, if it does.
+    fn cooldown_heading(&self, body: NodeId) -> Option<ControlId> {
+        let head = self.first_below(body, &[Kind::Sequence, Kind::SubTree]);
+        let Op::Control(control) = self.drafts[head].op else { return None };
+        matches!(self.controls[control].rule, Rule::Cooldown(_)).then_some(control)
     }
 
-    fn is_guarded_when(&self, branch: NodeId) -> bool {
+    fn decides_takeover(&self, branch: NodeId) -> bool {
         let rule = self.rule(self.first_below(branch, &[Kind::SubTree]));
-        matches!(rule, Some(Rule::Reactive { takes_over: true, .. }))
+        matches!(rule, Some(Rule::Reactive { takes_over: true, .. } | Rule::OnEvent(_)))
     }
 
     fn reactive_root(&self) -> Option<Region> {

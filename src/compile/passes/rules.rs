@@ -3,12 +3,15 @@
 use super::site::Site;
 use crate::base::error::{Warning, closest, quote, wrong_arity};
 use crate::base::kind::{Endless, Flow, Kind};
+use crate::base::limits;
 use crate::base::status::Outcome::{Failure, Running, Skipped, Success};
 use crate::base::value::{Access, SlotId, Value, ValueError};
 use crate::compile::bind::{Wiring, is_editors_attribute};
 use crate::read::outline::Dialect;
 use crate::run::nodes::NodeId;
-use crate::run::program::{Count, ItemType, Looping, Operand, Order, Pace, Queue, Recall, Rule};
+use crate::run::program::{
+    Cooling, Count, ItemType, Looping, OnEvent, Operand, Order, Pace, Queue, Recall, Rule,
+};
 use crate::run::script::Script;
 
 /// How a node stands to the nearest node above it that is not a sub-tree.
@@ -56,6 +59,12 @@ impl Behaviour {
         }
         self
     }
+}
+
+/// The number in `case_12`.
+fn case_number(attribute: &str) -> Option<usize> {
+    let digits = attribute.strip_prefix("case_").filter(|digits| !digits.starts_with(['0', '+']))?;
+    digits.parse().ok().filter(|&number| number <= limits::ATTRIBUTES)
 }
 
 impl Site<'_, '_> {
@@ -109,7 +118,9 @@ impl Site<'_, '_> {
             Kind::Sleep => Rule::Sleep(self.time()?),
             Kind::Delay => Rule::Delay(self.time()?),
             Kind::Timeout => Rule::Timeout(self.time()?),
-            Kind::Cooldown => Rule::Cooldown(self.time()?),
+            Kind::Cooldown => Rule::Cooldown(self.cooling()?),
+            Kind::Every => Rule::Every(self.time()?),
+            Kind::OnEvent => self.on_event(placement)?,
             Kind::RunOnce => Rule::RunOnce { then_skip: self.flag("then_skip", true)? },
             Kind::Precondition => self.precondition()?,
             Kind::BlackboardCheck => self.blackboard_check()?,
@@ -125,6 +136,22 @@ impl Site<'_, '_> {
                 Rule::ScriptCondition(self.require("code").and_then(|given| self.condition(given))?)
             }
         }))
+    }
+
+    fn cooling(&mut self) -> Option<Cooling> {
+        let results = [("success", Some(Success)), ("failure", Some(Failure)), ("any", None)];
+        let on = self.added_choice("on", &results);
+        let flags = [("false", false), ("true", true), ("0", false), ("1", true)];
+        let from_spawning = self.added_choice("start_cooling", &flags);
+        Some(Cooling { time: self.time()?, on, from_spawning })
+    }
+
+    fn on_event(&mut self, placement: Placement) -> Option<Rule> {
+        let slot = self.required_key("key", Access::Read);
+        let restarts = self.flag("restart", true)?;
+        // The `Cooldown` is looked for once the children are known.
+        let takes_over = placement != Placement::Plain;
+        Some(Rule::OnEvent(OnEvent { slot: slot?, restarts, takes_over, unless_cooling: None }))
     }
 
     fn precondition(&mut self) -> Option<Rule> {
@@ -159,9 +186,10 @@ impl Site<'_, '_> {
         self.require(name).map(|given| self.named_key(given, access))
     }
 
-    /// The number in `Switch3`.
+    /// The number in `Switch3`, or that of the last case of a plain `Switch`.
     fn cases(&self) -> usize {
-        self.tag().strip_prefix("Switch").and_then(|number| number.parse().ok()).unwrap_or(0)
+        let last_case = || self.attributes().filter_map(|(name, _)| case_number(name)).max().unwrap_or(1);
+        self.tag().strip_prefix("Switch").and_then(|number| number.parse().ok()).unwrap_or_else(last_case)
     }
 
     fn check_children(&mut self, kind: Kind) {
@@ -170,8 +198,11 @@ impl Site<'_, '_> {
             false => (kind.arity().0 as usize, kind.arity().1 as usize),
         };
         if let Some(message) = wrong_arity(self.item.children as usize, fewest, most) {
-            let help =
-                (most == 1 && self.item.children > 1).then(|| "put them inside a `Sequence`".to_owned());
+            let help = if self.tag() == "Switch" {
+                Some("it has one for each `case_`, and a last one for any other value".to_owned())
+            } else {
+                (most == 1 && self.item.children > 1).then(|| "put them inside a `Sequence`".to_owned())
+            };
             self.refuse(self.error(format!("{} {message}", quote(self.tag()))).maybe_help(help));
         }
     }
@@ -184,12 +215,15 @@ impl Site<'_, '_> {
                 || is_editors_attribute(name)
                 || attribute.value.is_empty()
                 || name == "ID"
+                || (self.tag() == "Switch" && case_number(name).is_some())
             {
                 continue;
             }
             let complaint = |site: &Self| site.document.unknown_attribute(site.item, attribute, known);
             let is_misplaced = self.document.dialect != Dialect::Version3 && kind.is_misplaced(name);
-            if is_misplaced || closest(name, known.iter().copied().chain(["name"])).is_some() {
+            if is_misplaced
+                || closest(name, kind.first_attributes().iter().copied().chain(["name"])).is_some()
+            {
                 self.refuse(complaint(self));
             } else {
                 self.warn(Warning::UnknownAttribute, complaint);
@@ -245,7 +279,7 @@ impl Site<'_, '_> {
             });
         }
         let count = self.cases();
-        let (known, surplus) = Kind::Switch.attributes().split_at(count + 1);
+        let (known, surplus) = Kind::Switch.attributes().split_at(count.min(6) + 1);
         if let Some(case) = surplus.iter().find_map(|name| self.get(name)) {
             self.warn(Warning::UnknownAttribute, |site| {
                 let help = format!("it has {count} cases; delete this one, or use a `Switch` with more");

@@ -64,8 +64,9 @@ fn allowed_on(element: &Element<'_>) -> Allowed {
 
 /// Whether it has a built-in of this name.
 fn is_theirs(tag: &str) -> bool {
-    Kind::from_tag(tag)
-        .is_some_and(|(kind, spelling)| spelling != Spelling::Ours && kind != Kind::BlackboardCheck)
+    Kind::from_tag(tag).is_some_and(|(kind, spelling)| {
+        matches!(spelling, Spelling::Both | Spelling::V4) && kind != Kind::BlackboardCheck
+    })
 }
 
 fn is_fit_name(name: &str) -> bool {

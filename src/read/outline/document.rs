@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::Palette;
 use crate::base::error::{Diagnostic, Source, Span, closest, list, quote};
-use crate::base::kind::{CHILD_ATTRIBUTES, GUARD_ATTRIBUTES, Kind};
+use crate::base::kind::{CHILD_ATTRIBUTES, GUARD_ATTRIBUTES, Kind, Spelling};
 use crate::base::value::{Access, ValueError};
 use crate::read::entities;
 
@@ -117,7 +117,13 @@ impl Document {
 
     /// Whether a node has a built-in's name, but attributes or a form that have nothing to do with it.
     pub fn is_unlike_builtin(&self, item: &Item) -> bool {
-        let known = item.kind.attributes();
+        let known = item.kind.first_attributes();
+        if let Some((_, Spelling::Added)) = Kind::from_tag(self.text(item.tag)) {
+            // It could not load as the built-in, and it did load before there was one.
+            let (fewest, most) = item.kind.arity();
+            return !(fewest..=most).contains(&item.children)
+                || known.iter().all(|name| self.attribute(item, name).is_none());
+        }
         let is_foreign = |given: &Attribute| {
             let name = self.text(given.name);
             // Groot 1 turns the marks of our palette into ports.

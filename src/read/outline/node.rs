@@ -55,7 +55,8 @@ impl Node {
     /// A built-in node of any kind.
     pub fn new(kind: Kind, children: impl IntoIterator<Item = Node>) -> Node {
         let children: Vec<Node> = children.into_iter().collect();
-        let spelling = if kind == Kind::Switch { children.len().saturating_sub(3) } else { 0 };
+        let spelling =
+            if kind == Kind::Switch { children.len().checked_sub(3).unwrap_or(usize::MAX) } else { 0 };
         let tag = kind.tags().get(spelling).or(kind.tags().last()).filter(|_| kind != Kind::SubTree);
         Node {
             kind: if kind == Kind::Leaf { Kind::Custom } else { kind },

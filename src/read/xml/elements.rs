@@ -171,7 +171,7 @@ impl Reader<'_> {
         }
         Ok(Item {
             kind,
-            yields_to_game: spelling == Spelling::Ours
+            yields_to_game: matches!(spelling, Spelling::Ours | Spelling::Added)
                 || (spelling == Spelling::V4 && self.dialect == Dialect::Version3),
             tag,
             name: name.map_or(Span::default(), |name| name.value),

@@ -179,9 +179,10 @@ impl Reader<'_> {
 fn describes_builtin(id: &str, model: &Model) -> bool {
     Kind::from_tag(id).is_some_and(|(kind, _)| {
         let ours = builtin_model(kind);
-        ours.role == model.role
-            && ours.ports.len() == model.ports.len()
-            && ours.ports.iter().all(|port| model.port(&port.name).is_some())
+        let has_exactly = |ports: &[&str]| {
+            ports.len() == model.ports.len() && ports.iter().all(|port| model.port(port).is_some())
+        };
+        ours.role == model.role && (has_exactly(kind.attributes()) || has_exactly(kind.first_attributes()))
     })
 }
 

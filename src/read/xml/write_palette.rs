@@ -82,7 +82,7 @@ impl Palette {
             writer.element("TreeNodesModel", [], |writer| {
                 write_models(writer);
                 for tag in Kind::all_tags().filter(|tag| self.model(tag).is_none()) {
-                    if let Some((kind, Spelling::Ours)) = Kind::from_tag(tag) {
+                    if let Some((kind, Spelling::Ours | Spelling::Added)) = Kind::from_tag(tag) {
                         writer.model(tag, &builtin_model(kind), builtin_marks);
                     }
                 }

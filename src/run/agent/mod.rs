@@ -3,6 +3,7 @@
 mod blackboard;
 mod event;
 mod observer;
+mod sleep;
 mod squad;
 
 use std::fmt;
@@ -14,6 +15,7 @@ pub use event::Event;
 pub(crate) use event::Reporter;
 pub(crate) use observer::Observe;
 pub use observer::Observer;
+pub use sleep::Wakefulness;
 use smallvec::SmallVec;
 pub use squad::Squad;
 pub(crate) use squad::squad_keys;
@@ -78,6 +80,9 @@ impl<L> Agent<L> {
     {
         let Some(program) = &self.program else { return Status::Failure };
         advance(&mut self.memory.clock, dt);
+        if self.memory.begin_tick() {
+            engine::attend(program, &mut self.frames, &mut self.memory);
+        }
         engine::tick(program, &mut self.frames, &mut self.memory, world, &mut (), dt)
             .status()
             .unwrap_or(Status::Success)
@@ -99,6 +104,9 @@ impl<L> Agent<L> {
         advance(&mut self.memory.clock, dt);
         let mut probe = observer.begin(&program.shape, &self.memory);
         probe.time_passed(&self.frames, self.memory.clock - before);
+        if self.memory.begin_tick() {
+            engine::attend(program, &mut self.frames, &mut self.memory);
+        }
         let outcome = engine::tick(program, &mut self.frames, &mut self.memory, world, &mut probe, dt);
         probe.finish(Some(outcome));
         outcome.status().unwrap_or(Status::Success)
@@ -111,7 +119,7 @@ impl<L> Agent<L> {
     {
         if let Some(program) = &self.program {
             Engine::new(program, &mut self.frames, &mut self.memory, world, &mut (), Duration::ZERO)
-                .halt_frame(FrameId::ROOT);
+                .halt_between_ticks(FrameId::ROOT);
         }
     }
 
@@ -123,7 +131,7 @@ impl<L> Agent<L> {
         if let Some(program) = &self.program {
             let mut probe = observer.begin(&program.shape, &self.memory);
             Engine::new(program, &mut self.frames, &mut self.memory, world, &mut probe, Duration::ZERO)
-                .halt_frame(FrameId::ROOT);
+                .halt_between_ticks(FrameId::ROOT);
             probe.finish(None);
         }
     }

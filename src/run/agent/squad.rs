@@ -2,12 +2,16 @@
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
+use std::sync::Arc;
 use std::{fmt, mem};
 
 use super::Agent;
 use super::blackboard::{check_type, stored_type};
 use crate::base::error::{Diagnostic, Error};
+use crate::base::index::Id;
 use crate::base::value::{Slot, SlotId, Storable};
+use crate::run::leaf::Stir;
+use crate::run::program::views::{Listening, Watch};
 use crate::run::program::{KeyInfo, Shape};
 
 /// A blackboard that the game lends to several agents. Trees call its keys `$name`.
@@ -32,6 +36,10 @@ use crate::run::program::{KeyInfo, Shape};
 pub struct Squad {
     /// By name, without the `$`.
     pub(crate) keys: BTreeMap<Box<str>, Shared>,
+    /// Tells it from other squads, whose counts of writes mean nothing here. A clone has the same.
+    identity: Arc<()>,
+    /// The sum of its counts of writes at the last [`Squad::take_written`].
+    reported_writes: u32,
 }
 
 #[derive(Clone, Default)]
@@ -105,6 +113,13 @@ impl Squad {
         Ok(value)
     }
 
+    /// Whether a key has been written or cleared since the last call. If so, wake the members that sleep in a
+    /// crowd: [`Crowd::wake`](crate::Crowd::wake) has an example.
+    pub fn take_written(&mut self) -> bool {
+        let writes = self.keys.values().fold(0, |sum, shared| shared.slot.writes.wrapping_add(sum));
+        mem::replace(&mut self.reported_writes, writes) != writes
+    }
+
     /// The key of this name, new if need be, once `given` agrees with its type.
     pub(crate) fn typed(&mut self, name: &str, given: Option<&'static str>) -> Result<&mut Shared, String> {
         if !self.keys.contains_key(bare(name)) {
@@ -137,17 +152,61 @@ impl<L> Loan<'_, L> {
             let shared = self.squad.typed(&key.name, key.type_name).map_err(|message| {
                 program.shape.nodes.error(format!("in the squad, {message} as this tree has it"))
             })?;
-            mem::swap(&mut shared.slot, &mut memory.slots_mut()[slot]);
+            mem::swap(&mut shared.slot, &mut memory.slots_to_swap()[slot]);
             shared.is_lent = true;
             self.lent += 1;
         }
+        if self.note_writes() {
+            self.agent.memory.set_stir(Stir::Written);
+        }
+        self.listen();
         Ok(())
+    }
+
+    /// Returns whether the squad's keys have been written since the agent last had them.
+    fn note_writes(&mut self) -> bool {
+        let Agent { program: Some(program), memory, .. } = self.agent else { return false };
+        let writes = squad_keys(&program.shape).map(|(slot, ..)| memory.slots()[slot].writes);
+        memory.see_squad_writes(writes.fold(0, u32::wrapping_add))
+    }
+
+    /// Turns each `OnEvent` on a `$` key to the squad's. Writes from before its first loan are no events.
+    fn listen(&mut self) {
+        let Agent { program: Some(program), frames, memory } = self.agent else { return };
+        let is_squads = |slot: SlotId| program.shape.keys[slot].name.starts_with('$');
+        let mut listeners = program.listeners.iter().filter(|listener| is_squads(listener.slot)).peekable();
+        if listeners.peek().is_none() {
+            return;
+        }
+        let identity = Arc::downgrade(&self.squad.identity);
+        let earlier = memory.rare_mut().squad.replace(identity.clone());
+        let has_changed_squads = earlier.is_some_and(|earlier| !earlier.ptr_eq(&identity));
+        for listener in listeners {
+            let frame = &mut frames[listener.frame.index()];
+            let listening: Listening = frame.get();
+            let watch = listening.squads.filter(|_| !has_changed_squads);
+            let watch = watch.unwrap_or(Watch::from_now_on(memory.slots()[listener.slot].writes));
+            frame.set(Listening { squads: Some(watch), is_lent: true, ..listening });
+        }
+    }
+
+    fn stop_listening(&mut self) {
+        let Agent { program: Some(program), frames, .. } = self.agent else { return };
+        for listener in &program.listeners {
+            let frame = &mut frames[listener.frame.index()];
+            frame.set(Listening { is_lent: false, ..frame.get() });
+        }
     }
 }
 
 impl<L> Drop for Loan<'_, L> {
     /// Goes by name, because a reload may have moved the keys.
     fn drop(&mut self) {
+        if self.lent > 0 {
+            self.note_writes();
+            self.agent.remember_deadline();
+        }
+        self.stop_listening();
         let mut give_back = |name: &str, slot: &mut Slot| {
             if let Some(shared) = self.squad.keys.get_mut(name).filter(|shared| shared.is_lent) {
                 mem::swap(&mut shared.slot, slot);
@@ -160,7 +219,7 @@ impl<L> Drop for Loan<'_, L> {
             give_back(&name, &mut slot);
         }
         for (slot, name, _) in program.iter().flat_map(|program| squad_keys(&program.shape)) {
-            give_back(name, &mut memory.slots_mut()[slot]);
+            give_back(name, &mut memory.slots_to_swap()[slot]);
         }
         if self.lent > 0 {
             // The agent was replaced, and took these values with it.

@@ -1,13 +1,23 @@
 //! Controls that decide whether their one child runs, or act on how it ended.
 
 use super::{Engine, Probe, Ticked, keys};
-use crate::base::status::Outcome::{self, Failure, Skipped, Success};
-use crate::base::value::{Cause, SlotId};
+use crate::base::status::Outcome::{self, Skipped, Success};
+use crate::base::value::{Cause, Slot, SlotId};
 use crate::run::leaf::Leaf;
 use crate::run::nodes::NodeId;
 use crate::run::program::views::{GameRun, SeenWrites, Succeeded};
 use crate::run::program::{Conditions, Control, Frame, Operand};
 use crate::run::script::{Script, are_equal};
+
+/// Whether a `BlackboardCheck` holds.
+pub(super) fn are_same(slots: &[Slot], operands: [&Operand; 2], as_text: bool) -> Result<bool, Cause> {
+    keys::check_comparable(slots, operands)?;
+    Ok(match operands.map(|operand| keys::value(slots, operand)) {
+        [Ok(left), Ok(right)] if as_text => left.to_text().is_some_and(|left| Some(left) == right.to_text()),
+        [Ok(left), Ok(right)] => are_equal(left, right),
+        _ => false,
+    })
+}
 
 impl<L: Leaf<W>, W: ?Sized, P: Probe> Engine<'_, L, W, P> {
     /// A node's pre- and post-conditions.
@@ -41,12 +51,7 @@ impl<L: Leaf<W>, W: ?Sized, P: Probe> Engine<'_, L, W, P> {
         is_first: bool,
         conditions: &Conditions,
     ) -> Result<Option<(&'static str, Outcome)>, Cause> {
-        let checks = [
-            ("_failureIf", &conditions.failure_if, true, Failure),
-            ("_successIf", &conditions.success_if, true, Success),
-            ("_skipIf", &conditions.skip_if, true, Skipped),
-            ("_while", &conditions.only_while, false, Skipped),
-        ];
+        let checks = conditions.checks();
         // Only `_while` is asked again while the node runs.
         let first_asked = if is_first { 0 } else { checks.len() - 1 };
         for (attribute, script, trigger, outcome) in checks.into_iter().skip(first_asked) {
@@ -83,15 +88,7 @@ impl<L: Leaf<W>, W: ?Sized, P: Probe> Engine<'_, L, W, P> {
         as_text: bool,
         otherwise: Outcome,
     ) -> Ticked {
-        keys::check_comparable(self.memory.slots(), operands)?;
-        let holds = match operands.map(|operand| keys::value(self.memory.slots(), operand)) {
-            [Ok(left), Ok(right)] if as_text => {
-                left.to_text().is_some_and(|left| Some(left) == right.to_text())
-            }
-            [Ok(left), Ok(right)] => are_equal(left, right),
-            _ => false,
-        };
-        if holds {
+        if are_same(self.memory.slots(), operands, as_text)? {
             return Ok(self.child(control, 0));
         }
         self.halt_children(control);

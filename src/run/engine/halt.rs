@@ -4,11 +4,17 @@ use super::{Engine, Probe};
 use crate::run::leaf::Leaf;
 use crate::run::nodes::NodeId;
 use crate::run::program::views::GameRun;
-use crate::run::program::{Control, Frame, FrameId};
+use crate::run::program::{Control, Frame, FrameId, Rule};
 
 impl<L: Leaf<W>, W: ?Sized, P: Probe> Engine<'_, L, W, P> {
+    /// A halt by the game or by a reload.
+    pub fn halt_between_ticks(&mut self, frame: FrameId) {
+        self.expire_events();
+        self.halt_frame(frame);
+    }
+
     #[inline]
-    pub fn halt_frame(&mut self, frame: FrameId) {
+    pub(super) fn halt_frame(&mut self, frame: FrameId) {
         let run = self.frames[frame];
         self.frames[frame].stop();
         if run.is_running() {
@@ -27,13 +33,18 @@ impl<L: Leaf<W>, W: ?Sized, P: Probe> Engine<'_, L, W, P> {
         debug_assert!(run.is_running(), "only what is running is halted");
         let program = self.program;
         if let Some(control) = program.control_at(run.pc) {
-            self.halt_children(control);
+            if let Rule::OnEvent(rule) = &control.rule {
+                self.ignoring_writes(control, rule, |engine| engine.halt_children(control));
+            } else {
+                self.halt_children(control);
+            }
             self.after_halt(control, run);
             debug_assert!(self.are_children_idle(control), "a halt leaves nothing running");
         }
         if let Some(leaf) = program.leaf_at(run.pc) {
             self.caller().call(&mut run, false, |world, tick| leaf.halt(world, tick));
             self.memory.release(run.get::<GameRun>().state);
+            self.memory.end_wait(run.pc);
         }
         self.probe.halted(run.pc, first_halted, self.memory);
     }

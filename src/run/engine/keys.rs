@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::time::Duration;
 
 use crate::base::status::Outcome;
-use crate::base::value::{Cause, Opaque, Slot, SlotId, Value, read, read_duration};
+use crate::base::value::{Cause, Opaque, Slot, SlotId, Value, read};
 use crate::run::program::{Count, Operand, Queue, Time};
 
 pub(super) fn value<'a>(slots: &'a [Slot], operand: &'a Operand) -> Result<&'a Value, Cause> {
@@ -33,22 +33,15 @@ pub(super) fn count(slots: &[Slot], count: Count) -> Result<i64, Cause> {
     }
 }
 
-#[inline]
-pub(super) fn nanoseconds(slots: &[Slot], time: Time) -> Result<u64, Cause> {
-    match time {
-        Time::Nanoseconds(nanoseconds) => Ok(nanoseconds),
-        Time::Key { slot, unit } => time_in(read(slots, slot)?, slot, unit),
-    }
-}
-
-fn time_in(value: &Value, slot: SlotId, unit: u32) -> Result<u64, Cause> {
+/// The time that a key holds: a number of `unit`s, a `Duration`, or text such as `2s` or `2s..4s`.
+pub(super) fn time(slots: &[Slot], slot: SlotId, unit: u32) -> Result<Time, Cause> {
+    let value = read(slots, slot)?;
     match value.to_f64() {
-        Some(units) if units >= 0.0 => Ok((units * f64::from(unit)).round() as u64),
+        Some(units) if units >= 0.0 => Ok(Time::Nanoseconds((units * f64::from(unit)).round() as u64)),
         Some(_) => Err(Cause::Other("a time is negative, or not a number")),
         None => {
-            let duration =
-                value.get::<Duration>().map(|held| *held).or_else(|| read_duration(value.as_text()?).ok());
-            Ok(duration.ok_or(Cause::WrongType(slot, "a time"))?.as_nanos().try_into().unwrap_or(u64::MAX))
+            let held = value.get::<Duration>().map(|held| Time::of(*held));
+            held.or_else(|| Time::read(value.as_text()?, "").ok()).ok_or(Cause::WrongType(slot, "a time"))
         }
     }
 }

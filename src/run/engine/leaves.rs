@@ -15,7 +15,7 @@ use crate::run::program::{Frame, Instruction, Op, Pc, Takeover, Targets};
 #[cold]
 #[inline(never)]
 pub(super) fn fault(memory: &mut Memory, probe: &mut impl Probe, pc: Pc, cause: Cause) {
-    memory.rare_mut().fault = Some((pc, cause));
+    memory.note_fault(pc, cause);
     probe.fault(pc, cause);
 }
 

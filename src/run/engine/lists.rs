@@ -50,7 +50,7 @@ impl<L: Leaf<W>, W: ?Sized, P: Probe> Engine<'_, L, W, P> {
 
     /// Ticks children from where the run stands. `child_at` gives the child at each position.
     #[inline(always)]
-    fn walk(
+    pub(super) fn walk(
         &mut self,
         control: &Control,
         run: &mut Frame,

@@ -2,11 +2,13 @@
 
 mod branches;
 mod custom;
+mod events;
 mod guards;
 mod halt;
 mod keys;
 mod leaves;
 mod lists;
+mod lookahead;
 mod loops;
 mod parallel;
 mod probe;
@@ -16,7 +18,9 @@ mod timers;
 
 use std::time::Duration;
 
+pub(crate) use events::{attend, is_pending};
 use leaves::{LeafCaller, Stop};
+pub(crate) use lookahead::{Hindrance, Restless, next_deadline};
 pub(crate) use probe::Probe;
 
 use crate::base::index::Id;
@@ -40,7 +44,7 @@ pub(crate) struct Engine<'a, L, W: ?Sized, P> {
     dt: Duration,
     /// Node visits that repeats may still spend.
     budget: u32,
-    /// The frame of a reactive selector whose running branch a guarded `When` is to halt, if it holds.
+    /// The frame of a reactive selector whose running branch an `OnEvent` or a guarded `When` is to halt, if it starts.
     offered: Option<FrameId>,
 }
 

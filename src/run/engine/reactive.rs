@@ -132,7 +132,7 @@ impl<L: Leaf<W>, W: ?Sized, P: Probe> Engine<'_, L, W, P> {
                     let outcome = self.call(*control, &mut run, is_first);
                     all_skipped &= outcome == Outcome::Skipped;
                     if is_offering && self.offered.take().is_none() {
-                        // The guarded `When` took the offer, and has halted the waiting instruction.
+                        // The control took the offer, and has halted the waiting instruction.
                         pass.gate = Pc::NOWHERE;
                     }
                     instruction.targets.after(outcome)
@@ -158,7 +158,7 @@ impl<L: Leaf<W>, W: ?Sized, P: Probe> Engine<'_, L, W, P> {
 
     /// Halts the branch that a `When`'s body displaces, be it in this region or `offered` by the one above.
     ///
-    /// Returns whether it has offered this region's waiting instruction to a guarded `When` instead.
+    /// Returns whether it has offered this region's waiting instruction to a control instead.
     #[inline(always)]
     fn take_over(
         &mut self,
@@ -170,14 +170,14 @@ impl<L: Leaf<W>, W: ?Sized, P: Probe> Engine<'_, L, W, P> {
         let Some(waiting) = offered.or((pass.gate != Pc::NOWHERE).then_some(frame)) else { return false };
         match takeover {
             Takeover::Later => false,
-            Takeover::UnlessCooling(cooldown) if self.is_cooling(cooldown) => false,
+            Takeover::UnlessCooling(cooldown) if self.would_refuse(cooldown) => false,
             Takeover::Now | Takeover::UnlessCooling(_) => {
                 self.halt_waiting(waiting, pass.latest);
                 pass.gate = Pc::NOWHERE;
                 *offered = None;
                 false
             }
-            Takeover::InsideGuard => {
+            Takeover::Offered => {
                 self.offered = Some(waiting);
                 true
             }

@@ -30,7 +30,9 @@ impl<L: Leaf<W>, W: ?Sized, P: Probe> Engine<'_, L, W, P> {
             Rule::Learn { on, target } => Ok(self.learn(control, *on, *target)),
             Rule::Sleep(time) | Rule::Delay(time) => self.delay(control, run, is_first, *time),
             Rule::Timeout(time) => self.timeout(control, run, is_first, *time),
-            Rule::Cooldown(time) => self.cooldown(control, *time),
+            Rule::Cooldown(cooling) => self.cooldown(control, cooling),
+            Rule::Every(time) => self.every(control, *time),
+            Rule::OnEvent(rule) => Ok(self.on_event(control, run, is_first, rule)),
             Rule::RunOnce { then_skip } => Ok(self.run_once(control, *then_skip)),
             Rule::Precondition { condition, otherwise } => self.precondition(control, condition, *otherwise),
             Rule::Check { left, right, as_text, otherwise } => {
@@ -84,6 +86,8 @@ impl<L: Leaf<W>, W: ?Sized, P: Probe> Engine<'_, L, W, P> {
             | Rule::Delay(_)
             | Rule::Timeout(_)
             | Rule::Cooldown(_)
+            | Rule::Every(_)
+            | Rule::OnEvent(_)
             | Rule::RunOnce { .. }
             | Rule::Precondition { .. }
             | Rule::Check { .. }

@@ -1,6 +1,9 @@
 //! All that an agent remembers, apart from where its tree is running.
 
 use std::collections::BTreeMap;
+use std::sync::Weak;
+
+use smallvec::SmallVec;
 
 use super::Random;
 use crate::base::value::{Cause, Opaque, Slot, Storable};
@@ -19,6 +22,20 @@ pub(crate) struct Memory {
 struct Extra {
     slots: Box<[Slot]>,
     rare: Option<Box<Rare>>,
+    stir: Option<Stir>,
+    /// Whether there is anything to do before the next tick.
+    needs_attention: bool,
+    /// The sum of the counts of writes of its squad's keys, when it last gave them back.
+    squad_writes: u32,
+}
+
+/// What has happened since the last tick began, so that the next one may go differently.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Stir {
+    Restored,
+    Written,
+    /// It was found to need a tick while it had its squad's keys.
+    Lent,
 }
 
 /// What most agents never need.
@@ -32,6 +49,16 @@ pub(crate) struct Rare {
     pub kept: Vec<(Pc, Opaque)>,
     /// The latest fault, and one of its node's instructions.
     pub fault: Option<(Pc, Cause)>,
+    /// How many there have been. It wraps.
+    faults: u32,
+    /// The leaves that called `Tick::wait` in the last tick, each with the clock at which it needs a call.
+    waits: SmallVec<[(Pc, u64); 1]>,
+    /// The time that has passed in `Agent::rest` since the last tick, and that no profile has counted.
+    rested: u64,
+    /// The squad whose events it listens to. A restored agent does not know, and trusts the first.
+    pub squad: Option<Weak<()>>,
+    /// The deadline that was found while it had its squad's keys, without which it cannot be found again.
+    lent_deadline: Option<u64>,
     pub ignores_lessons: bool,
     /// `$` keys that a reload has dropped, in case a squad is waiting to have them back.
     pub strays: BTreeMap<Box<str>, Slot>,
@@ -47,7 +74,8 @@ pub(crate) struct State {
 impl Memory {
     #[inline]
     pub fn new(seed: u64, slots: &[Slot]) -> Memory {
-        let extra = (!slots.is_empty()).then(|| Box::new(Extra { slots: slots.into(), rare: None }));
+        let extra = (!slots.is_empty())
+            .then(|| Box::new(Extra { slots: slots.into(), needs_attention: true, ..Extra::default() }));
         Memory { clock: 0, random: Random::new(seed), extra }
     }
 
@@ -56,8 +84,17 @@ impl Memory {
         self.extra.as_ref().map_or(&[], |extra| &extra.slots)
     }
 
+    /// Only for writing, since it keeps the agent from sleeping.
     #[inline]
     pub fn slots_mut(&mut self) -> &mut [Slot] {
+        let Some(extra) = &mut self.extra else { return &mut [] };
+        extra.stir = Some(Stir::Written);
+        &mut extra.slots
+    }
+
+    /// For moving a squad's values in and out, which is no write.
+    #[inline]
+    pub fn slots_to_swap(&mut self) -> &mut [Slot] {
         self.extra.as_mut().map_or(&mut [], |extra| &mut extra.slots)
     }
 
@@ -67,6 +104,18 @@ impl Memory {
 
     pub fn rare_mut(&mut self) -> &mut Rare {
         self.extra.get_or_insert_default().rare.get_or_insert_default()
+    }
+
+    pub fn note_fault(&mut self, pc: Pc, cause: Cause) {
+        let rare = self.rare_mut();
+        rare.fault = Some((pc, cause));
+        rare.faults = rare.faults.wrapping_add(1);
+    }
+
+    /// A number that changes with every fault.
+    #[inline]
+    pub fn faults(&self) -> u32 {
+        self.rare().map_or(0, |rare| rare.faults)
     }
 
     pub fn is_learning(&self) -> bool {
@@ -128,6 +177,104 @@ impl Memory {
             kept.insert(index, (owner, Opaque::new(T::default())));
         }
         &mut kept[index].1
+    }
+}
+
+/// What sleep needs.
+impl Memory {
+    /// Returns whether there is more to do before this tick.
+    #[inline(always)]
+    pub fn begin_tick(&mut self) -> bool {
+        let Some(extra) = &mut self.extra else { return false };
+        extra.stir = None;
+        extra.needs_attention
+    }
+
+    /// Drops the waits and the time rested. With `listens`, every later tick needs attention too.
+    #[inline]
+    pub fn forget_last_tick(&mut self, listens: bool) {
+        let Some(extra) = &mut self.extra else { return };
+        extra.needs_attention = listens;
+        if let Some(rare) = &mut extra.rare {
+            rare.waits.clear();
+            rare.rested = 0;
+            rare.lent_deadline = None;
+        }
+    }
+
+    #[inline]
+    pub fn stir(&self) -> Option<Stir> {
+        self.extra.as_ref()?.stir
+    }
+
+    pub fn set_stir(&mut self, stir: Stir) {
+        self.extra.get_or_insert_default().stir = Some(stir);
+    }
+
+    /// Takes note of the squad's count of writes. Returns whether that has changed.
+    pub fn see_squad_writes(&mut self, writes: u32) -> bool {
+        self.extra.as_mut().is_some_and(|extra| std::mem::replace(&mut extra.squad_writes, writes) != writes)
+    }
+
+    #[inline]
+    pub fn lent_deadline(&self) -> Option<u64> {
+        self.rare()?.lent_deadline
+    }
+
+    pub fn set_lent_deadline(&mut self, deadline: u64) {
+        self.until_next_tick().lent_deadline = Some(deadline);
+    }
+
+    fn until_next_tick(&mut self) -> &mut Rare {
+        let extra = self.extra.get_or_insert_default();
+        extra.needs_attention = true;
+        extra.rare.get_or_insert_default()
+    }
+
+    /// Lets time pass without a tick.
+    #[inline]
+    pub fn rest(&mut self, nanoseconds: u64) {
+        let passed = nanoseconds.min(u64::MAX - self.clock);
+        if passed > 0 {
+            self.clock += passed;
+            self.until_next_tick().rested += passed;
+        }
+    }
+
+    /// The time that has passed in `rest` since the last tick. An observer's `begin` still sees it.
+    #[inline]
+    pub fn rested(&self) -> u64 {
+        self.rare().map_or(0, |rare| rare.rested)
+    }
+
+    /// For a profile that has counted that time before the next tick, and for a restored agent.
+    pub fn set_rested(&mut self, nanoseconds: u64) {
+        if nanoseconds != self.rested() {
+            self.until_next_tick().rested = nanoseconds.min(self.clock);
+        }
+    }
+
+    pub fn begin_wait(&mut self, leaf: Pc, deadline: u64) {
+        let waits = &mut self.until_next_tick().waits;
+        match waits.binary_search_by_key(&leaf, |&(other, _)| other) {
+            Ok(position) => waits[position].1 = deadline,
+            Err(position) => waits.insert(position, (leaf, deadline)),
+        }
+    }
+
+    /// A leaf that is halted may start again in the same tick, and not wait then.
+    #[inline]
+    pub fn end_wait(&mut self, leaf: Pc) {
+        if self.wait_of(leaf).is_some() {
+            self.begin_wait(leaf, 0);
+        }
+    }
+
+    /// The clock before which a leaf needs no call, if it said so in the last tick.
+    #[inline]
+    pub fn wait_of(&self, leaf: Pc) -> Option<u64> {
+        let waits = &self.rare()?.waits;
+        waits.binary_search_by_key(&leaf, |&(other, _)| other).ok().map(|position| waits[position].1)
     }
 }
 

@@ -7,7 +7,7 @@ mod random;
 mod tick;
 
 pub use custom::{Children, Step, Turn};
-pub(crate) use memory::Memory;
+pub(crate) use memory::{Memory, Stir};
 pub(crate) use port::Wire;
 pub use port::{In, InKey, InOut, Out, Port, PortMut};
 pub(crate) use random::Random;

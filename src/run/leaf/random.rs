@@ -32,6 +32,12 @@ impl Random {
         (self.bits() >> 11) as f64 / (1u64 << 53) as f64
     }
 
+    /// Uniform in `0..bound`, or 0 if that range is empty.
+    #[inline]
+    pub fn below(&mut self, bound: u64) -> u64 {
+        ((u128::from(self.bits()) * u128::from(bound)) >> 64) as u64
+    }
+
     /// Exponential with mean 1, by von Neumann's comparisons: `ln` differs between platforms.
     pub fn exponential(&mut self) -> f64 {
         let mut whole = 0.0;

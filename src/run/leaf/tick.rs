@@ -8,7 +8,7 @@ use super::{Memory, Port, PortMut};
 use crate::base::index::Id;
 use crate::base::status::Status;
 use crate::base::value::{Cause, Opaque, SlotId, Storable};
-use crate::run::program::{Pc, StateHandle};
+use crate::run::program::{Pc, StateHandle, nanoseconds};
 
 /// A leaf's view of its agent for one call: time, the blackboard, its own state and random numbers.
 ///
@@ -141,6 +141,16 @@ impl Tick<'_> {
         work(self).into()
     }
 
+    /// Returns [`Status::Running`], for the leaf to return, and promises that calls within `duration` do nothing.
+    ///
+    /// That lets the agent sleep: see [`Agent::next_wake`](crate::Agent::next_wake). The leaf is still called on
+    /// any tick that reaches it, and its latest answer counts. `Duration::MAX` waits until a key is written.
+    #[must_use = "the leaf must return this"]
+    pub fn wait(&mut self, duration: Duration) -> Status {
+        self.memory.begin_wait(self.owner, self.memory.clock.saturating_add(nanoseconds(duration)));
+        Status::Running
+    }
+
     /// Keeps a [`Fault`](crate::Fault) on the agent, where profiles and traces show it with this node's line.
     ///
     /// Returns [`Status::Failure`], for the leaf to return.
@@ -182,7 +192,7 @@ impl Tick<'_> {
     /// A number in `0..bound`, or 0 if that range is empty.
     #[inline]
     pub fn random_below(&mut self, bound: usize) -> usize {
-        ((u128::from(self.memory.random.bits()) * bound as u128) >> 64) as usize
+        self.memory.random.below(bound as u64) as usize
     }
 }
 

@@ -1,6 +1,6 @@
 //! One step of a program, and where it leads.
 
-use super::{ControlId, FrameId};
+use super::ControlId;
 use crate::base::index::{Id, id};
 use crate::base::status::Outcome;
 use crate::run::nodes::NodeId;
@@ -74,10 +74,10 @@ pub(crate) enum Takeover {
     Later,
     /// The body of a `When` starts here, so it is halted first.
     Now,
-    /// The same, unless the `Cooldown` that heads the body, and has this frame, is cooling.
-    UnlessCooling(FrameId),
-    /// A guard stands here, and the `When` inside it decides.
-    InsideGuard,
+    /// The same, unless the `Cooldown` that heads the body is cooling.
+    UnlessCooling(ControlId),
+    /// The control here decides: an `OnEvent`, or a guard with that or a `When` inside it.
+    Offered,
 }
 
 /// Where to go after each way of finishing: an instruction, or an exit.

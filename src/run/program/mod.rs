@@ -14,6 +14,7 @@ mod listing;
 mod needs;
 mod rule;
 mod shape;
+mod time;
 pub(crate) mod views;
 
 use std::ops::Range;
@@ -25,14 +26,15 @@ pub(crate) use instruction::{Instruction, Op, Pc, Takeover, Targets};
 pub(crate) use keys::{KeyInfo, KeyUse};
 pub(crate) use needs::{LastingState, RunState};
 pub(crate) use rule::{
-    Conditions, Count, ItemType, Looping, Operand, Order, Pace, Queue, Recall, Rule, Time,
+    Conditions, Cooling, Count, ItemType, Looping, OnEvent, Operand, Order, Pace, Queue, Recall, Rule,
 };
 pub(crate) use shape::{Link, Shape};
 use smallvec::SmallVec;
+pub(crate) use time::{Time, nanoseconds};
 pub(crate) use views::StateHandle;
 
 use crate::base::index::{Table, id};
-use crate::base::value::Slot;
+use crate::base::value::{Slot, SlotId};
 use crate::run::nodes::NodeId;
 
 id! {
@@ -53,6 +55,8 @@ pub(crate) struct Program<L> {
     pub reactive_root: Option<Region>,
     pub controls: Table<ControlId, Control>,
     pub customs: Table<CustomId, L>,
+    /// One for each `OnEvent`.
+    pub listeners: Box<[Listener]>,
     /// How many frames an agent has.
     pub frames: usize,
     /// A new agent's blackboard.
@@ -70,6 +74,12 @@ pub(crate) struct Control {
     pub frames: Range<FrameId>,
     /// The first frame that the control has to itself, if its rule needs any.
     pub own: FrameId,
+}
+
+/// The key that an `OnEvent` listens to, and the frame of its own in which it keeps track.
+pub(crate) struct Listener {
+    pub slot: SlotId,
+    pub frame: FrameId,
 }
 
 /// A run of instructions that a control calls.

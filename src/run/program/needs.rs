@@ -1,6 +1,7 @@
 //! What a rule can need of the compiler, of profiles and of saves.
 
-use super::Time;
+use super::{Cooling, Time};
+use crate::base::value::SlotId;
 
 /// Every field is spelled out for every rule, so that nothing is true of a new one by default.
 #[derive(Clone, Copy)]
@@ -56,7 +57,9 @@ pub(crate) enum RunState {
 #[derive(Clone, Copy)]
 pub(crate) enum LastingState {
     AtChild,
-    CoolingUntil(Time),
+    CoolingUntil(Cooling),
+    HeldResult(Time),
+    Listening(SlotId),
     Succeeded,
     SeenWrites,
 }

@@ -1,7 +1,7 @@
 //! What a control does, with all that a tick needs from its attributes.
 
-use super::CustomId;
 use super::needs::{LastingState, Needs, RunState, Skipping, Ticking};
+use super::{ControlId, CustomId, Time};
 use crate::base::status::Outcome;
 use crate::base::value::{SlotId, Value, parse_bool, parse_literal};
 use crate::run::nodes::NodeId;
@@ -50,7 +50,9 @@ pub(crate) enum Rule {
     Sleep(Time),
     Delay(Time),
     Timeout(Time),
-    Cooldown(Time),
+    Cooldown(Cooling),
+    Every(Time),
+    OnEvent(OnEvent),
     RunOnce {
         then_skip: bool,
     },
@@ -111,7 +113,13 @@ impl Rule {
             Rule::LoopOver(queue) => (InTurn, answering(&queue.if_empty), Progress, None),
             Rule::Sleep(time) | Rule::Delay(time) => (InTurn, WithAnyChild, Deadline(*time), None),
             Rule::Timeout(time) => (InTurn, WithAnyChild, RunState::TimeLimit(*time), None),
-            Rule::Cooldown(time) => (InTurn, WithAnyChild, Nothing, Some(LastingState::CoolingUntil(*time))),
+            Rule::Cooldown(cooling) => {
+                (InTurn, WithAnyChild, Nothing, Some(LastingState::CoolingUntil(*cooling)))
+            }
+            Rule::Every(time) => (InTurn, WithAnyChild, Nothing, Some(LastingState::HeldResult(*time))),
+            Rule::OnEvent(rule) => {
+                (InTurn, WithAllChildren, ListRun, Some(LastingState::Listening(rule.slot)))
+            }
             Rule::RunOnce { then_skip } => {
                 (InTurn, skips_if(*then_skip), Nothing, Some(LastingState::Succeeded))
             }
@@ -180,13 +188,28 @@ pub(crate) enum Count {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(crate) enum Time {
-    Nanoseconds(u64),
-    /// A plain number in the key counts this many nanoseconds.
-    Key {
-        slot: SlotId,
-        unit: u32,
-    },
+pub(crate) struct Cooling {
+    pub time: Time,
+    /// The child's result that starts it. `None` for either.
+    pub on: Option<Outcome>,
+    pub from_spawning: bool,
+}
+
+impl Cooling {
+    #[inline]
+    pub fn follows(&self, outcome: Outcome) -> bool {
+        self.on.map_or(outcome.is_result(), |on| on == outcome)
+    }
+}
+
+#[derive(Debug)]
+pub(crate) struct OnEvent {
+    pub slot: SlotId,
+    pub restarts: bool,
+    /// Whether it is a branch of a reactive selector, whose running branch it halts before it starts.
+    pub takes_over: bool,
+    /// The `Cooldown` that heads its children. While that is cooling, the running branch is spared.
+    pub unless_cooling: Option<ControlId>,
 }
 
 /// What a `LoopInt` and its like run over.
@@ -239,4 +262,17 @@ pub(crate) struct Conditions {
     pub on_failure: Option<Script>,
     pub post: Option<Script>,
     pub on_halted: Option<Script>,
+}
+
+impl Conditions {
+    /// Each pre-condition in turn: its attribute, its script, the value at which it answers, and its answer.
+    #[inline(always)]
+    pub fn checks(&self) -> [(&'static str, &Option<Script>, bool, Outcome); 4] {
+        [
+            ("_failureIf", &self.failure_if, true, Outcome::Failure),
+            ("_successIf", &self.success_if, true, Outcome::Success),
+            ("_skipIf", &self.skip_if, true, Outcome::Skipped),
+            ("_while", &self.only_while, false, Outcome::Skipped),
+        ]
+    }
 }

@@ -126,11 +126,28 @@ view!(
 
 // What a control keeps in a frame of its own from one run to the next.
 
-/// The clock at which a cooldown ends.
+/// The clock at which a cooldown ends. `None` if it has never begun.
 #[derive(Clone, Copy)]
-pub(crate) struct CoolingUntil(pub u64);
+pub(crate) struct CoolingUntil(pub Option<u64>);
 
-view!(CoolingUntil, |_, clock| CoolingUntil(clock), |CoolingUntil(clock)| (0, clock));
+view!(CoolingUntil, |has_begun, clock| CoolingUntil((has_begun != 0).then_some(clock)), |CoolingUntil(
+    clock,
+)| (
+    clock.is_some().into(),
+    clock.unwrap_or(0)
+));
+
+/// The result with which an `Every` answers until a clock.
+#[derive(Clone, Copy)]
+pub(crate) struct HeldResult {
+    pub until: u64,
+    pub succeeded: bool,
+}
+
+view!(HeldResult, |succeeded, until| HeldResult { until, succeeded: succeeded != 0 }, |held| (
+    held.succeeded.into(),
+    held.until
+));
 
 /// Whether a child succeeded. `None` if it has never finished.
 #[derive(Clone, Copy)]
@@ -146,3 +163,70 @@ view!(Succeeded, |code, _| Succeeded((code != 0).then_some(code == 1)), |Succeed
 pub(crate) struct SeenWrites(pub u32);
 
 view!(SeenWrites, |writes, _| SeenWrites(writes), |SeenWrites(writes)| (writes, 0));
+
+/// What an `OnEvent` knows of its key. A `$` key is two keys: the agent's own, and the squad's while that is lent.
+#[derive(Clone, Copy)]
+pub(crate) struct Listening {
+    /// `None` until the first tick.
+    pub own: Option<Watch>,
+    /// `None` until the first loan.
+    pub squads: Option<Watch>,
+    pub is_lent: bool,
+    pub is_fresh: bool,
+}
+
+/// A key's count of writes when it was last looked at, and whether an event was pending then.
+#[derive(Clone, Copy)]
+pub(crate) struct Watch {
+    pub seen: u32,
+    pub is_pending: bool,
+}
+
+impl Watch {
+    #[inline]
+    pub fn from_now_on(writes: u32) -> Watch {
+        Watch { seen: writes, is_pending: false }
+    }
+
+    #[inline]
+    pub fn has_news(self, writes: u32) -> bool {
+        self.is_pending || self.seen != writes
+    }
+}
+
+impl Listening {
+    /// The watch on the key that the agent has now.
+    #[inline]
+    pub fn watch(self) -> Option<Watch> {
+        if self.is_lent { self.squads } else { self.own }
+    }
+
+    #[inline]
+    pub fn watch_mut(&mut self) -> &mut Option<Watch> {
+        if self.is_lent { &mut self.squads } else { &mut self.own }
+    }
+}
+
+/// Each watch has half of the long word, and two bits of the short one.
+impl View for Listening {
+    #[inline(always)]
+    fn from_words(flags: u32, counts: u64) -> Self {
+        let flag = |bit: u32| flags >> bit & 1 == 1;
+        let watch =
+            |bit: u32, seen: u64| flag(bit).then(|| Watch { seen: seen as u32, is_pending: flag(bit + 1) });
+        Listening {
+            own: watch(0, counts),
+            squads: watch(2, counts >> 32),
+            is_lent: flag(4),
+            is_fresh: flag(5),
+        }
+    }
+
+    #[inline(always)]
+    fn to_words(self) -> (u32, u64) {
+        let flags = |watch: Option<Watch>| watch.map_or(0, |watch| 1 | u32::from(watch.is_pending) << 1);
+        let count = |watch: Option<Watch>| watch.map_or(0, |watch| u64::from(watch.seen));
+        let state = u32::from(self.is_lent) << 4 | u32::from(self.is_fresh) << 5;
+        (flags(self.own) | flags(self.squads) << 2 | state, count(self.own) | count(self.squads) << 32)
+    }
+}

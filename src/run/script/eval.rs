@@ -28,6 +28,13 @@ impl Script {
         self.run(slots, budget)?.to_bool().ok_or(Cause::Other("a condition is neither true nor false"))
     }
 
+    /// `None` if it would assign.
+    pub fn holds_without_effects(&self, slots: &[Slot]) -> Option<Evaluated<bool>> {
+        let mut copy = slots.to_vec();
+        let holds = self.holds(&mut copy, &mut 0);
+        copy.iter().zip(slots).all(|(after, before)| after.writes == before.writes).then_some(holds)
+    }
+
     pub fn number(&self, slots: &mut [Slot], budget: &mut u32) -> Evaluated<f64> {
         real(&self.run(slots, budget)?)
     }

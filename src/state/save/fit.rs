@@ -12,11 +12,11 @@ use super::take::literal;
 use crate::base::error::quote;
 use crate::base::index::Id;
 use crate::base::value::{Slot, Value};
-use crate::run::leaf::{Memory, Random};
+use crate::run::leaf::{Memory, Random, Stir};
 use crate::run::nodes::NodeId;
 use crate::run::program::views::{
-    AtChild, ChildStep, CoolingUntil, Deadline, Drawn, GameRun, ListRun, Progress, PutOff, SeenWrites,
-    Succeeded,
+    AtChild, ChildStep, CoolingUntil, Deadline, Drawn, GameRun, HeldResult, ListRun, Progress, PutOff,
+    SeenWrites, Succeeded,
 };
 use crate::run::program::{Control, Frame, FrameId, LastingState, Op, Pc, Program, RunState, Time};
 
@@ -159,10 +159,7 @@ impl<'a, L, V> Fit<'a, L, V> {
 
     /// A timer that the edit has shortened does not wait out the old time.
     fn no_later_than(&self, deadline: u64, time: Time) -> u64 {
-        match time {
-            Time::Nanoseconds(whole) => deadline.min(self.snapshot.clock.saturating_add(whole)),
-            Time::Key { .. } => deadline,
-        }
+        time.longest().map_or(deadline, |whole| deadline.min(self.snapshot.clock.saturating_add(whole)))
     }
 
     /// Puts a drawn order back, with new children at its end. Returns the child at each of its places.
@@ -231,6 +228,12 @@ impl<L, V> Fit<'_, L, V> {
         }
         self.fill_lasting(&mut memory, decode)?;
         self.fill_keys(memory.slots_mut(), decode)?;
+        super::events::fill_listeners(self.program, self.snapshot, self.matches, &memory, &mut self.frames);
+        memory.set_rested(self.snapshot.rested);
+        if memory.stir().is_some() || !self.program.controls.is_empty() {
+            // Nothing else could let it sleep before its next tick, and most agents are spared the memory.
+            memory.set_stir(Stir::Restored);
+        }
         Ok((self.frames, memory))
     }
 
@@ -266,9 +269,15 @@ impl<L, V> Fit<'_, L, V> {
                 let mut children = self.program.shape.nodes.children(control.node);
                 Frame::IDLE.with(AtChild(children.position(|child| child == at)?))
             }
-            LastingState::CoolingUntil(time) => {
+            // That needs the keys, so it comes later.
+            LastingState::Listening(_) => return None,
+            LastingState::HeldResult(time) => {
+                let Lasting::Held { until, succeeded } = *lasting else { return None };
+                Frame::IDLE.with(HeldResult { until: self.no_later_than(until, time), succeeded })
+            }
+            LastingState::CoolingUntil(cooling) => {
                 let Lasting::Cooldown { until } = *lasting else { return None };
-                Frame::IDLE.with(CoolingUntil(self.no_later_than(until, time)))
+                Frame::IDLE.with(CoolingUntil(Some(self.no_later_than(until, cooling.time))))
             }
             LastingState::Succeeded => {
                 let Lasting::Ran { succeeded } = *lasting else { return None };

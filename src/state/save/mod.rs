@@ -1,6 +1,7 @@
 //! Saved games and hot reload. Both take a snapshot by node, and fit it onto a tree that may have been edited.
 
 mod crowd;
+mod events;
 mod fit;
 mod identity;
 mod mark;
@@ -92,6 +93,11 @@ impl<L> Agent<L> {
     /// # Errors
     /// If it holds a value whose type is not in `types`.
     pub fn save(&self, types: &SaveTypes) -> Result<Save, Error> {
+        self.save_after_rest(0, types)
+    }
+
+    /// As if it had first rested for so many nanoseconds.
+    fn save_after_rest(&self, rest: u64, types: &SaveTypes) -> Result<Save, Error> {
         let program =
             self.program.as_ref().ok_or_else(|| refusal("the default agent has nothing to save"))?;
         let nodes = &program.shape.nodes;
@@ -103,7 +109,9 @@ impl<L> Agent<L> {
             encode: &|value, place| types.store(value, place),
             mark: &mut |node| marker.mark(node),
         };
-        let snapshot = taker.take()?;
+        let mut snapshot = taker.take()?;
+        snapshot.clock = snapshot.clock.saturating_add(rest);
+        snapshot.rested = snapshot.rested.saturating_add(rest);
         let state = State::new(marker.marks, snapshot);
         Ok(Save { tickwood_save: SaveVersion::LATEST, tree: Some(nodes.id.clone()), state })
     }
@@ -144,6 +152,7 @@ impl Squad {
             clock: 0,
             random: 0,
             is_learning: false,
+            rested: 0,
             running: Vec::new(),
             lasting: Vec::new(),
             keys,

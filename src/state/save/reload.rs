@@ -71,7 +71,7 @@ impl<L> Agent<L> {
             let probe = &mut ();
             let mut engine =
                 Engine::new(&old, &mut self.frames, &mut self.memory, world, probe, Duration::ZERO);
-            ended.into_iter().for_each(|frame| engine.halt_frame(frame));
+            ended.into_iter().for_each(|frame| engine.halt_between_ticks(frame));
         };
         hand_over(&old.shape, &mut self.memory, tree.shape(), &mut memory);
         *self = Agent { program: Some(Arc::clone(&tree.program)), frames: frames[..].into(), memory };
@@ -98,6 +98,9 @@ fn hand_over(old: &Shape, from: &mut Memory, new: &Shape, to: &mut Memory) {
         && old.keys.iter().map(|key| key.hash).eq(new.keys.iter().map(|key| key.hash))
     {
         to.rare_mut().fault = Some(fault);
+    }
+    if let Some(squad) = from.rare().and_then(|rare| rare.squad.clone()) {
+        to.rare_mut().squad = Some(squad);
     }
     let mut strays = from.take_strays();
     for (slot, name, _) in squad_keys(old) {

@@ -2,12 +2,15 @@
 
 use super::mark::MarkId;
 use crate::base::value::Value;
+use crate::run::program::views::Watch;
 
 /// `V` is a live value in a reload, and a stored one in a save. Times are in nanoseconds.
 pub(super) struct Snapshot<V> {
     pub clock: u64,
     pub random: u64,
     pub is_learning: bool,
+    /// The time since its last tick that no profile has counted.
+    pub rested: u64,
     pub running: Vec<(MarkId, Run<V>)>,
     pub lasting: Vec<(MarkId, Lasting<V>)>,
     pub keys: Vec<Entry<V>>,
@@ -58,11 +61,27 @@ pub(super) enum Lasting<V> {
     Seen {
         writes: u32,
     },
+    Held {
+        until: u64,
+        succeeded: bool,
+    },
+    Listening(Ear),
     /// `on_guard`: filed under the node's guard, as a mock's may be.
     Memory {
         value: V,
         on_guard: bool,
     },
+}
+
+/// What an `OnEvent` knows of its key, apart from the count of writes, which an edit may change.
+#[derive(Clone)]
+pub(super) struct Ear {
+    pub owner: Option<MarkId>,
+    pub key: String,
+    pub is_pending: bool,
+    pub is_lent: bool,
+    /// The watch on the `$` key that the agent does not have now: the squad's, or its own during a loan.
+    pub parked: Option<Watch>,
 }
 
 /// A key that has been written or has a value.

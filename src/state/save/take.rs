@@ -4,17 +4,19 @@ use std::borrow::Cow;
 use std::collections::BTreeMap;
 
 use super::mark::MarkId;
-use super::snapshot::{Encode, Entry, Lasting, Run, Snapshot};
+use super::snapshot::{Ear, Encode, Entry, Lasting, Run, Snapshot};
 use crate::base::error::quote;
 use crate::base::index::Id;
 use crate::base::status::Outcome;
 use crate::base::value::{Opaque, SlotId, Value};
+use crate::run::engine::is_pending;
 use crate::run::leaf::Memory;
 use crate::run::nodes::NodeId;
 use crate::run::program::views::{
-    AtChild, CoolingUntil, Deadline, Drawn, GameRun, ListRun, Progress, PutOff, SeenWrites, Succeeded,
+    AtChild, CoolingUntil, Deadline, Drawn, GameRun, HeldResult, ListRun, Listening, Progress, PutOff,
+    SeenWrites, Succeeded,
 };
-use crate::run::program::{Control, Frame, LastingState, Program, RunState};
+use crate::run::program::{Control, Frame, LastingState, Listener, Program, RunState};
 
 /// The text of the value that a key starts with.
 pub(super) fn literal<L>(program: &Program<L>, slot: SlotId) -> Option<String> {
@@ -36,6 +38,7 @@ impl<L, V, E> Taker<'_, L, V, E> {
             clock: self.memory.clock,
             random: self.memory.random.state(),
             is_learning: self.memory.is_learning(),
+            rested: self.memory.rested(),
             running: self.running()?,
             lasting: self.lasting()?,
             keys: self.keys()?,
@@ -153,9 +156,24 @@ impl<L, V, E> Taker<'_, L, V, E> {
                 let AtChild(position) = frame.get();
                 (position > 0).then(|| Lasting::Place { at: self.children(control)[position] })
             }
-            LastingState::CoolingUntil(_) => {
-                let CoolingUntil(until) = frame.get();
-                (until > self.memory.clock).then_some(Lasting::Cooldown { until })
+            LastingState::CoolingUntil(cooling) => {
+                let until = frame.get::<CoolingUntil>().0?;
+                (until > self.memory.clock || cooling.from_spawning).then_some(Lasting::Cooldown { until })
+            }
+            LastingState::HeldResult(_) => {
+                let HeldResult { until, succeeded } = frame.get();
+                (until > self.memory.clock).then_some(Lasting::Held { until, succeeded })
+            }
+            LastingState::Listening(slot) => {
+                let (listening, key): (Listening, _) = (frame.get(), &self.program.shape.keys[slot]);
+                let listener = Listener { slot, frame: control.own };
+                Some(Lasting::Listening(Ear {
+                    owner: key.owner.map(&mut *self.mark),
+                    key: key.name.to_string(),
+                    is_pending: is_pending(self.program, &listener, listening, self.memory),
+                    is_lent: listening.is_lent,
+                    parked: if listening.is_lent { listening.own } else { listening.squads },
+                }))
             }
             LastingState::Succeeded => frame.get::<Succeeded>().0.map(|succeeded| Lasting::Ran { succeeded }),
             LastingState::SeenWrites => {

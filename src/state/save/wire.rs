@@ -7,20 +7,21 @@
 use serde::{Deserialize, Serialize};
 
 use super::mark::{self, MarkId};
-use super::snapshot::{self, Snapshot};
+use super::snapshot::{self, Ear, Snapshot};
 use crate::base::index::Id;
 use crate::run::nodes::Digest;
+use crate::run::program::views::Watch;
 
-/// The version that a format was written in. It refuses to be read as anything later than `LATEST`.
+/// A format's version. An earlier one becomes `LATEST` as it is read, and a later one is refused.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(try_from = "u32")]
 pub(super) struct Version<const LATEST: u32>(u32);
 
 /// Of a saved agent or squad.
-pub(super) type SaveVersion = Version<1>;
+pub(super) type SaveVersion = Version<2>;
 
 /// Of a saved crowd. Its members are saves with a version of their own.
-pub(super) type CrowdVersion = Version<1>;
+pub(super) type CrowdVersion = Version<2>;
 
 impl<const LATEST: u32> Version<LATEST> {
     pub const LATEST: Self = Version(LATEST);
@@ -31,9 +32,11 @@ impl<const LATEST: u32> TryFrom<u32> for Version<LATEST> {
 
     fn try_from(found: u32) -> Result<Self, String> {
         if (1..=LATEST).contains(&found) {
-            return Ok(Version(found));
+            return Ok(Self::LATEST);
         }
-        Err(format!("this save has version {found}, and this release of tickwood reads version {LATEST}"))
+        Err(format!(
+            "this save has version {found}, and this release of tickwood reads up to version {LATEST}"
+        ))
     }
 }
 
@@ -77,11 +80,43 @@ enum Run {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 enum Lasting {
-    Place { at: u32 },
-    Cooldown { until: u64 },
-    Ran { succeeded: bool },
-    Seen { writes: u32 },
-    Memory { value: Stored, on_guard: bool },
+    Place {
+        at: u32,
+    },
+    Cooldown {
+        until: u64,
+    },
+    Ran {
+        succeeded: bool,
+    },
+    Seen {
+        writes: u32,
+    },
+    Memory {
+        value: Stored,
+        on_guard: bool,
+    },
+    // Version 2.
+    Held {
+        until: u64,
+        succeeded: bool,
+    },
+    Listening {
+        owner: Option<u32>,
+        key: String,
+        is_pending: bool,
+        is_lent: bool,
+        parked: Option<(u32, bool)>,
+    },
+    /// Of the agent, so it is filed under the root, as the next one is.
+    Rested {
+        nanoseconds: u64,
+    },
+    /// In a crowd. It holds only for the tree that has this digest.
+    Asleep {
+        remaining: u64,
+        tree: u64,
+    },
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -110,6 +145,8 @@ pub(super) enum Stored {
     },
 }
 
+const ROOT: u32 = 0;
+
 fn number(mark: MarkId) -> u32 {
     mark.index() as u32
 }
@@ -120,14 +157,16 @@ fn mark(number: u32) -> MarkId {
 
 impl State {
     pub fn new(marks: Vec<mark::Mark>, snapshot: Snapshot<Stored>) -> State {
-        let Snapshot { clock, random, is_learning, running, lasting, keys } = snapshot;
+        let Snapshot { clock, random, is_learning, rested, running, lasting, keys } = snapshot;
+        let lasting = lasting.into_iter().map(|(node, state)| (number(node), Lasting::new(state)));
+        let rested = (rested > 0).then_some((ROOT, Lasting::Rested { nanoseconds: rested }));
         State {
             clock,
             random,
             is_learning,
             nodes: marks.into_iter().map(Mark::new).collect(),
             running: running.into_iter().map(|(node, run)| (number(node), Run::new(run))).collect(),
-            lasting: lasting.into_iter().map(|(node, state)| (number(node), Lasting::new(state))).collect(),
+            lasting: lasting.chain(rested).collect(),
             keys: keys.into_iter().map(Entry::new).collect(),
         }
     }
@@ -143,13 +182,34 @@ impl State {
         Some(if name.is_empty() { tag } else { name })
     }
 
+    /// Notes that the agent sleeps for so much longer, if its tree has this digest.
+    pub fn set_asleep(&mut self, remaining: u64, tree: u64) {
+        self.lasting.push((ROOT, Lasting::Asleep { remaining, tree }));
+    }
+
+    pub fn asleep(&self) -> Option<(u64, u64)> {
+        self.lasting.iter().find_map(|(_, lasting)| {
+            let Lasting::Asleep { remaining, tree } = *lasting else { return None };
+            Some((remaining, tree))
+        })
+    }
+
     pub fn open(&self) -> Snapshot<&Stored> {
+        let rested = self.lasting.iter().find_map(|(_, lasting)| {
+            let Lasting::Rested { nanoseconds } = *lasting else { return None };
+            Some(nanoseconds)
+        });
         Snapshot {
             clock: self.clock,
             random: self.random,
             is_learning: self.is_learning,
+            rested: rested.unwrap_or(0),
             running: self.running.iter().map(|(node, run)| (mark(*node), run.open())).collect(),
-            lasting: self.lasting.iter().map(|(node, state)| (mark(*node), state.open())).collect(),
+            lasting: self
+                .lasting
+                .iter()
+                .filter_map(|(node, state)| Some((mark(*node), state.open()?)))
+                .collect(),
             keys: self.keys.iter().map(Entry::open).collect(),
         }
     }
@@ -223,17 +283,35 @@ impl Lasting {
             snapshot::Lasting::Ran { succeeded } => Lasting::Ran { succeeded },
             snapshot::Lasting::Seen { writes } => Lasting::Seen { writes },
             snapshot::Lasting::Memory { value, on_guard } => Lasting::Memory { value, on_guard },
+            snapshot::Lasting::Held { until, succeeded } => Lasting::Held { until, succeeded },
+            snapshot::Lasting::Listening(Ear { owner, key, is_pending, is_lent, parked }) => {
+                let parked = parked.map(|watch| (watch.seen, watch.is_pending));
+                Lasting::Listening { owner: owner.map(number), key, is_pending, is_lent, parked }
+            }
         }
     }
 
-    fn open(&self) -> snapshot::Lasting<&Stored> {
-        match *self {
+    /// `None` for what belongs to no node.
+    fn open(&self) -> Option<snapshot::Lasting<&Stored>> {
+        Some(match *self {
             Lasting::Place { at } => snapshot::Lasting::Place { at: mark(at) },
             Lasting::Cooldown { until } => snapshot::Lasting::Cooldown { until },
             Lasting::Ran { succeeded } => snapshot::Lasting::Ran { succeeded },
             Lasting::Seen { writes } => snapshot::Lasting::Seen { writes },
             Lasting::Memory { ref value, on_guard } => snapshot::Lasting::Memory { value, on_guard },
-        }
+            Lasting::Held { until, succeeded } => snapshot::Lasting::Held { until, succeeded },
+            Lasting::Listening { owner, ref key, is_pending, is_lent, parked } => {
+                let parked = parked.map(|(seen, is_pending)| Watch { seen, is_pending });
+                snapshot::Lasting::Listening(Ear {
+                    owner: owner.map(mark),
+                    key: key.clone(),
+                    is_pending,
+                    is_lent,
+                    parked,
+                })
+            }
+            Lasting::Rested { .. } | Lasting::Asleep { .. } => return None,
+        })
     }
 }
 

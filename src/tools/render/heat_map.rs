@@ -52,6 +52,7 @@ fn sign(node: NodeRef<'_>) -> Option<String> {
             let mark = if list.decisive == Outcome::Failure { ARROW } else { QUESTION };
             if list.sorting == Sorting::Random { shuffled(mark) } else { circle(mark) }
         }
+        Flow::Listens => circle("M2-8L-4 1H4L-2 8"),
         Flow::Parallel => circle("M-7-4H7M4-7L7-4 4-1M-7 4H7M4 1L7 4 4 7"),
         Flow::Call => r#"<path d="M-11-11H11V11H-11ZM-6-11V11M6-11V11"/>"#.to_owned(),
         Flow::Game | Flow::Asks { .. } | Flow::Picks | Flow::Repeats { .. } => {

@@ -244,7 +244,7 @@ impl<'a> Replay<'a> {
             Flow::Parallel => has_ended || is_behind,
             Flow::Asks { again } => !again && parent.children().next() == Some(branch),
             Flow::Picks | Flow::Game => false,
-            Flow::List(_) | Flow::Repeats { .. } => is_behind,
+            Flow::List(_) | Flow::Listens | Flow::Repeats { .. } => is_behind,
             // These have no second child.
             Flow::Call
             | Flow::Maps { .. }
@@ -283,6 +283,8 @@ fn chooses(flow: Flow) -> bool {
 fn refusal(node: NodeRef<'_>) -> String {
     let reason = if let Flow::Admits { refusal, .. } = node.kind().flow() {
         refusal
+    } else if node.kind().flow() == Flow::Listens {
+        "saw no fresh write to its key"
     } else {
         "ticked none of its children"
     };

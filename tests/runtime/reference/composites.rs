@@ -23,6 +23,7 @@ impl Reference<'_> {
             ReactiveSequence => self.reactive(node, children, Failure),
             ReactiveSelector => self.reactive(node, children, Success),
             When => self.when(node, children[0], &children[1..]),
+            OnEvent => self.on_event(node, children),
             LoopUntil => self.loop_until(node, children),
             Parallel => self.parallel(node, children)?,
             ParallelAll => self.parallel_all(node, children)?,
@@ -41,7 +42,7 @@ impl Reference<'_> {
     }
 
     /// Children in order, until one returns `decisive`.
-    fn list(&mut self, node: usize, children: &[usize], decisive: Outcome) -> Outcome {
+    pub(super) fn list(&mut self, node: usize, children: &[usize], decisive: Outcome) -> Outcome {
         let yields = matches!(self.kind(node), AsyncSequence | AsyncSelector | SequenceWithMemory)
             && !self.flag(node, "rewind_on_halt");
         while let Some(&child) = children.get(self.runs[node].position) {
@@ -117,27 +118,31 @@ impl Reference<'_> {
             self.runs[node].position = 0;
             return if outcome == Running { Running } else { Failure };
         }
-        if !self.starts_with_cooling(body[0]) {
-            self.displace_siblings(node);
-        }
+        self.displace_siblings_unless_cooling(node, body[0]);
         match self.list(node, body, Failure) {
             Skipped => Success,
             outcome => outcome,
         }
     }
 
-    fn starts_with_cooling(&self, node: usize) -> bool {
+    fn starts_with_cooling(&mut self, node: usize) -> bool {
         match self.kind(node) {
-            Cooldown => self.is_cooling(node),
+            Cooldown => self.is_cooling(node).unwrap_or(true),
             SubTree | Sequence => self.starts_with_cooling(self.children(node)[0]),
             _ => false,
         }
     }
 
-    fn displace_siblings(&mut self, branch: usize) {
+    pub(super) fn displace_siblings_unless_cooling(&mut self, branch: usize, body: usize) {
         match self.places[branch].parent.map(|parent| (parent, self.kind(parent))) {
-            Some((parent, SubTree)) => self.displace_siblings(parent),
-            Some((parent, ReactiveSelector)) => self.halt_children(parent, Some(branch)),
+            Some((parent, SubTree)) => self.displace_siblings_unless_cooling(parent, body),
+            Some((parent, ReactiveSelector)) => {
+                let is_displacing =
+                    self.children(parent).iter().any(|&other| other != branch && self.is_running[other]);
+                if is_displacing && !self.starts_with_cooling(body) {
+                    self.halt_children(parent, Some(branch));
+                }
+            }
             _ => {}
         }
     }

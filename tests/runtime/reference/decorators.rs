@@ -9,10 +9,10 @@ use super::{Fault, Happening, Reference, Ticked};
 use crate::actor::Deed;
 
 #[rustfmt::skip]
-const DECORATORS: [Kind; 21] = [
+const DECORATORS: [Kind; 22] = [
     SubTree, Non, ForceSuccess, ForceFailure, Loop, UntilFails, UntilFailsLimited, Repeat, RetryUntilSuccessful,
     KeepRunningUntilFailure, LoopOver, LearnOnSuccess, LearnOnFailure, Delay, Timeout, Cooldown, RunOnce,
-    Precondition, BlackboardCheck, SkipUnlessUpdated, WaitValueUpdate,
+    Precondition, BlackboardCheck, SkipUnlessUpdated, WaitValueUpdate, Every,
 ];
 
 impl Reference<'_> {
@@ -32,13 +32,22 @@ impl Reference<'_> {
             LoopOver => return Ok(self.loop_over(node, child)),
             _ => {}
         }
+        let earlier_events = self.events.len();
         let outcome = self.tick(child);
+        let met_fault = self.events[earlier_events..].iter().any(|(_, event)| *event == Happening::Faulted);
+        let cools_on = |result| [result, "any"].contains(&self.attribute(node, "on").unwrap_or("success"));
+        let cools =
+            (outcome == Success && cools_on("success")) || (outcome == Failure && cools_on("failure"));
         match (kind, outcome) {
             (Non, Success) | (ForceFailure, Success) => return Ok(Failure),
             (Non, Failure) | (ForceSuccess, Failure) => return Ok(Success),
             (KeepRunningUntilFailure, Success | Skipped) => return Ok(Running),
             (LearnOnSuccess, Success) | (LearnOnFailure, Failure) if self.is_learning => self.teach(node),
-            (Cooldown, Success) => self.lives[node].cools_until = self.clock + self.duration(node)?,
+            (Cooldown, _) if cools => self.lives[node].cools_until = Some(self.clock + self.duration(node)?),
+            (Every, Success | Failure) if !met_fault => {
+                self.lives[node].cools_until = Some(self.clock + self.duration(node)?);
+                self.lives[node].result = Some(outcome);
+            }
             (RunOnce, Success | Failure) => self.lives[node].result = Some(outcome),
             _ => {}
         }
@@ -51,7 +60,8 @@ impl Reference<'_> {
         Ok(match self.kind(node) {
             Delay => (!self.time_is_up(node)?).then_some(Running),
             Timeout => (self.time_is_up(node)? && !self.runs[node].limit.is_zero()).then_some(Failure),
-            Cooldown => self.is_cooling(node).then_some(Failure),
+            Cooldown => self.is_cooling(node)?.then_some(Failure),
+            Every if self.is_cooling(node)? => self.lives[node].result,
             RunOnce if self.flag(node, "then_skip") => self.lives[node].result.map(|_| Skipped),
             RunOnce => self.lives[node].result,
             Precondition if is_entering && !self.holds(node, self.attribute(node, "if").unwrap())? => {
@@ -70,7 +80,14 @@ impl Reference<'_> {
         })
     }
 
-    fn duration(&self, node: usize) -> Result<Duration, Fault> {
+    fn duration(&mut self, node: usize) -> Result<Duration, Fault> {
+        let text = self.attribute(node, "duration").or(self.attribute(node, "msec")).unwrap();
+        if let Some(ends) = text.split_once("..") {
+            let read = |end: &str| Duration::from_millis(end.trim_end_matches("ms").parse().unwrap());
+            let (shortest, longest) = (read(ends.0), read(ends.1));
+            let drawn = (u128::from(self.random.bits()) * (longest - shortest).as_nanos()) >> 64;
+            return Ok(shortest + Duration::from_nanos(drawn as u64));
+        }
         let (amount, unit) = match self.attribute(node, "duration") {
             Some(key) if key.starts_with('{') => (self.integer(node, "duration")?, Duration::from_secs(1)),
             Some(text) => return Ok(tickwood::parse_duration(text).unwrap()),
@@ -87,8 +104,11 @@ impl Reference<'_> {
         Ok(self.clock - self.runs[node].started >= self.runs[node].limit)
     }
 
-    pub(super) fn is_cooling(&self, node: usize) -> bool {
-        self.clock < self.lives[node].cools_until
+    pub(super) fn is_cooling(&mut self, node: usize) -> Result<bool, Fault> {
+        if self.lives[node].cools_until.is_none() && self.flag(node, "start_cooling") {
+            self.lives[node].cools_until = Some(self.duration(node)?);
+        }
+        Ok(self.lives[node].cools_until.is_some_and(|until| self.clock < until))
     }
 
     /// A lesson is no part of the pupil's run, so it has a state of its own.

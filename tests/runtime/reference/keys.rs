@@ -8,7 +8,7 @@ use super::Outcome::Success;
 use super::{Fault, Place, Reference, Ticked, Write};
 
 /// The `SubTree` that owns a key, or `None` for the main tree, and the key's name there.
-type Address<'a> = (Option<usize>, &'a str);
+pub(super) type Address<'a> = (Option<usize>, &'a str);
 
 pub(super) type Board<'a> = HashMap<Address<'a>, Entry>;
 
@@ -34,7 +34,7 @@ impl<'a> Reference<'a> {
         if self.kind(parent) == Kind::SubTree { Some(parent) } else { self.scope(parent) }
     }
 
-    fn resolve(&self, node: usize, key: &'a str) -> Address<'a> {
+    pub(super) fn resolve(&self, node: usize, key: &'a str) -> Address<'a> {
         let key = key.trim_matches(['{', '}']);
         let Some(subtree) = self.scope(node).filter(|_| !key.starts_with('@')) else {
             return (None, key.trim_start_matches('@'));
@@ -67,6 +67,7 @@ impl<'a> Reference<'a> {
     pub(super) fn store(&mut self, node: usize, key: &'a str, value: Option<i64>) {
         let entry = self.board.entry(self.resolve(node, key)).or_default();
         *entry = Entry { value, writes: entry.writes + 1 };
+        self.announce(node, key, value.is_some());
     }
 
     pub(super) fn was_updated(&mut self, node: usize) -> bool {

@@ -2,6 +2,7 @@
 
 mod composites;
 mod decorators;
+mod events;
 mod keys;
 mod random;
 
@@ -103,7 +104,10 @@ struct Run {
 struct Life {
     position: usize,
     result: Option<Outcome>,
-    cools_until: Duration,
+    /// Also when an `Every` stops answering with `result`.
+    cools_until: Option<Duration>,
+    has_pending_event: bool,
+    has_fresh_event: bool,
     writes_seen: u32,
 }
 
@@ -151,9 +155,13 @@ impl<'a> Reference<'a> {
         match step {
             Move::Tick(dt) => {
                 self.clock += dt;
+                self.turn_over_events(true);
                 return Some(self.tick(0).status());
             }
-            Move::Halt => self.halt(0),
+            Move::Halt => {
+                self.turn_over_events(false);
+                self.halt(0);
+            }
             Move::Write(key, value) => self.store(0, key, value),
             Move::Learning(is_on) => self.is_learning = is_on,
         }

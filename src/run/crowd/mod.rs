@@ -1,9 +1,14 @@
 //! Many agents, side by side in memory.
 
+mod alarms;
+mod due;
+
 use std::fmt;
 use std::ops::Range;
 use std::time::Duration;
 
+use alarms::{Alarms, Bell};
+use due::Sleepers;
 use slotmap::{DefaultKey, SlotMap};
 
 use crate::run::agent::Agent;
@@ -49,6 +54,8 @@ pub struct Crowd<L, T = ()> {
     owes_time: bool,
     /// Agents from here on have yet to get their turn in this round of shares.
     cursor: usize,
+    /// Absent until the first `tick_due`.
+    alarms: Option<Alarms>,
 }
 
 /// An agent of a [`Crowd`] whose turn it is. [`Crowd`] has an example.
@@ -61,8 +68,9 @@ pub struct Member<'a, L, T = ()> {
     pub agent: &'a mut Agent<L>,
     /// What it was spawned with.
     pub data: &'a mut T,
-    /// The time since its last turn, or since it was spawned.
+    /// The time since its last turn, or since it was spawned, leaving out the time that it slept.
     pub dt: Duration,
+    bell: Option<&'a Bell<'a>>,
 }
 
 /// Some of a crowd's agents, for one thread to tick. [`Crowd::split`] has an example.
@@ -75,19 +83,28 @@ pub struct Batch<'a, L, T = ()> {
     /// The crowd's clock, if any agent is behind it.
     clock: Option<Duration>,
     dt: Duration,
+    sleepers: Option<Sleepers<'a>>,
 }
 
 impl<L, T> Batch<'_, L, T> {
-    /// Gives each of its agents a turn.
+    /// Gives each of its agents a turn or, if it comes from [`Crowd::split_due`], each that is due.
     #[inline]
-    pub fn tick(self, mut turn: impl FnMut(Member<'_, L, T>)) {
-        let Batch { ids, agents, data, stamps, clock, dt } = self;
+    pub fn tick(mut self, turn: impl FnMut(Member<'_, L, T>)) {
+        match self.sleepers.take() {
+            Some(sleepers) => self.tick_due(sleepers, turn),
+            None => self.tick_everyone(turn),
+        }
+    }
+
+    #[inline]
+    fn tick_everyone(self, mut turn: impl FnMut(Member<'_, L, T>)) {
+        let Batch { ids, agents, data, stamps, clock, dt, .. } = self;
         let members = ids.iter().zip(agents).zip(data);
         match clock {
-            None => members.for_each(|((&id, agent), data)| turn(Member { id, agent, data, dt })),
+            None => members.for_each(|((&id, agent), data)| turn(Member { id, agent, data, dt, bell: None })),
             Some(clock) => members.zip(stamps).for_each(|(((&id, agent), data), stamp)| {
                 let missed = clock - std::mem::replace(stamp, clock);
-                turn(Member { id, agent, data, dt: dt.saturating_add(missed) });
+                turn(Member { id, agent, data, dt: dt.saturating_add(missed), bell: None });
             }),
         }
     }
@@ -97,7 +114,17 @@ impl<L, T> Crowd<L, T> {
     /// An empty crowd.
     pub fn new() -> Self {
         let (places, ids, agents, data, stamps) = Default::default();
-        Crowd { places, ids, agents, data, stamps, clock: Duration::ZERO, owes_time: false, cursor: 0 }
+        Crowd {
+            places,
+            ids,
+            agents,
+            data,
+            stamps,
+            clock: Duration::ZERO,
+            owes_time: false,
+            cursor: 0,
+            alarms: None,
+        }
     }
 
     /// The number of agents.
@@ -118,6 +145,7 @@ impl<L, T> Crowd<L, T> {
         self.agents.push(agent);
         self.data.push(data);
         self.stamps.push(self.clock);
+        self.alarms.iter_mut().for_each(Alarms::push);
         self.swap(place, self.cursor);
         self.cursor += 1;
         id
@@ -139,6 +167,7 @@ impl<L, T> Crowd<L, T> {
     #[must_use = "the agent may still have leaves to halt"]
     pub fn remove(&mut self, id: AgentId) -> Option<(Agent<L>, T)> {
         let mut place = self.place(id)?;
+        self.wake_at(place);
         if place < self.cursor {
             // The gap must not be filled by an agent that is still waiting for its turn.
             self.cursor -= 1;
@@ -149,6 +178,7 @@ impl<L, T> Crowd<L, T> {
         self.places.remove(id.0);
         self.ids.pop();
         self.stamps.pop();
+        self.alarms.iter_mut().for_each(Alarms::pop);
         self.agents.pop().zip(self.data.pop())
     }
 
@@ -157,9 +187,11 @@ impl<L, T> Crowd<L, T> {
         self.place(id).map(|place| (&self.agents[place], &self.data[place]))
     }
 
-    /// As [`Crowd::get`], for changing them.
+    /// As [`Crowd::get`], for changing them. It wakes the agent.
     pub fn get_mut(&mut self, id: AgentId) -> Option<(&mut Agent<L>, &mut T)> {
-        self.place(id).map(|place| (&mut self.agents[place], &mut self.data[place]))
+        let place = self.place(id)?;
+        self.wake_at(place);
+        Some((&mut self.agents[place], &mut self.data[place]))
     }
 
     /// Every agent, with its handle and data.
@@ -167,8 +199,9 @@ impl<L, T> Crowd<L, T> {
         self.ids.iter().zip(&self.agents).zip(&self.data).map(|((&id, agent), data)| (id, agent, data))
     }
 
-    /// As [`Crowd::iter`], for changing them. No time passes.
+    /// As [`Crowd::iter`], for changing them. It wakes every agent. No time passes.
     pub fn iter_mut(&mut self) -> impl ExactSizeIterator<Item = (AgentId, &mut Agent<L>, &mut T)> {
+        self.wake_all();
         let members = self.ids.iter().zip(&mut self.agents).zip(&mut self.data);
         members.map(|((&id, agent), data)| (id, agent, data))
     }
@@ -176,7 +209,8 @@ impl<L, T> Crowd<L, T> {
     /// Lets `dt` pass, and gives every agent a turn.
     #[inline]
     pub fn tick_all(&mut self, dt: Duration, turn: impl FnMut(Member<'_, L, T>)) {
-        self.batch(0..self.len(), dt).tick(turn);
+        self.wake_all();
+        self.batch(0..self.len(), dt).tick_everyone(turn);
         self.owes_time = false;
     }
 
@@ -184,12 +218,13 @@ impl<L, T> Crowd<L, T> {
     ///
     /// Each agent has one turn in every round of the crowd, and gets all the time that it missed.
     pub fn tick_share(&mut self, dt: Duration, count: usize, mut turn: impl FnMut(Member<'_, L, T>)) {
+        self.wake_all();
         (self.clock, self.owes_time) = (self.clock.saturating_add(dt), true);
         let (start, end) = (self.cursor, self.cursor + count.min(self.len()));
         let wrapped = end.saturating_sub(self.len());
         self.cursor = if wrapped > 0 { wrapped } else { end };
         for places in [start..end - wrapped, 0..wrapped] {
-            self.batch(places, Duration::ZERO).tick(&mut turn);
+            self.batch(places, Duration::ZERO).tick_everyone(&mut turn);
         }
     }
 
@@ -215,12 +250,21 @@ impl<L, T> Crowd<L, T> {
     /// ```
     #[must_use = "its agents miss this frame unless the batches are ticked"]
     pub fn split(&mut self, dt: Duration, parts: usize) -> Vec<Batch<'_, L, T>> {
+        self.wake_all();
         let size = self.len().div_ceil(parts.max(1)).max(1);
         let clock = std::mem::take(&mut self.owes_time).then_some(self.clock);
         let members = self.ids.chunks(size).zip(self.agents.chunks_mut(size)).zip(self.data.chunks_mut(size));
         members
             .zip(self.stamps.chunks_mut(size))
-            .map(|(((ids, agents), data), stamps)| Batch { ids, agents, data, stamps, clock, dt })
+            .map(|(((ids, agents), data), stamps)| Batch {
+                ids,
+                agents,
+                data,
+                stamps,
+                clock,
+                dt,
+                sleepers: None,
+            })
             .collect()
     }
 
@@ -244,6 +288,7 @@ impl<L, T> Crowd<L, T> {
             stamps: &mut self.stamps[places],
             clock: self.owes_time.then_some(self.clock),
             dt,
+            sleepers: None,
         }
     }
 
@@ -256,6 +301,7 @@ impl<L, T> Crowd<L, T> {
         self.agents.swap(one, other);
         self.data.swap(one, other);
         self.stamps.swap(one, other);
+        self.alarms.iter_mut().for_each(|alarms| alarms.swap(one, other));
         for place in [one, other] {
             self.places[self.ids[place].0] = place as u32;
         }
@@ -277,6 +323,7 @@ impl<L, T: Clone> Clone for Crowd<L, T> {
             agents: self.agents.clone(),
             data: self.data.clone(),
             stamps: self.stamps.clone(),
+            alarms: self.alarms.clone(),
             ..*self
         }
     }

@@ -1,0 +1,194 @@
+//! Turns for only those of a crowd's agents that are due.
+
+use std::time::Duration;
+
+use super::alarms::{Alarms, Bell};
+use super::{AgentId, Batch, Crowd, Member};
+use crate::run::agent::Agent;
+use crate::run::program::nanoseconds;
+
+/// The agents whose memory is fetched together, before the first of them has its turn.
+const FETCHED_TOGETHER: usize = 1024;
+
+/// What a batch needs to leave out its sleepers.
+pub(super) struct Sleepers<'a> {
+    bell: Bell<'a>,
+    /// The place of the batch's first agent in the crowd.
+    first: usize,
+    settled: &'a mut [u64],
+    /// The clock before this frame.
+    frame_start: u64,
+}
+
+impl<L, T> Member<'_, L, T> {
+    /// Wakes other agents of the crowd, such as its squad mates after a write. [`Crowd::wake`] has an example.
+    ///
+    /// One that comes later in the crowd's order has its turn in this frame.
+    pub fn wake(&self, agents: impl IntoIterator<Item = AgentId>) {
+        if let Some(bell) = self.bell {
+            agents.into_iter().for_each(|AgentId(agent)| bell.wake(agent));
+        }
+    }
+}
+
+impl<L, T> Batch<'_, L, T> {
+    #[inline]
+    pub(super) fn tick_due(self, sleepers: Sleepers<'_>, mut turn: impl FnMut(Member<'_, L, T>)) {
+        let Batch { ids, agents, data, stamps, clock, dt, .. } = self;
+        let Sleepers { bell, first, settled, frame_start } = sleepers;
+        let alarms = &bell.due[first..][..agents.len()];
+        for (start, alarms) in (0..).step_by(FETCHED_TOGETHER).zip(alarms.chunks(FETCHED_TOGETHER)) {
+            let due = || (start..).zip(alarms).filter(|(_, alarm)| bell.rings(alarm));
+            if !fetch(due().map(|(place, _)| (&agents[place], settled[place]))) {
+                continue;
+            }
+            for (place, alarm) in due() {
+                let (id, agent, data) = (ids[place], &mut agents[place], &mut data[place]);
+                agent.memory.rest(frame_start - std::mem::replace(&mut settled[place], bell.clock));
+                let owed = clock
+                    .map_or(Duration::ZERO, |clock| clock - std::mem::replace(&mut stamps[place], clock));
+                bell.reset_after(alarm, || {
+                    turn(Member { id, agent, data, dt: dt.saturating_add(owed), bell: Some(&bell) });
+                    agent.time_to_wake()
+                });
+            }
+        }
+    }
+}
+
+/// Reads a little of each agent, so that the processor waits for all their memory at once and not for one
+/// after another. Returns whether there were any.
+#[inline]
+fn fetch<'a, L: 'a>(agents: impl Iterator<Item = (&'a Agent<L>, u64)>) -> bool {
+    let mut count = 0;
+    let mut sum = 0u64;
+    for (agent, settled) in agents {
+        let running = agent.frames.iter().step_by(4).filter(|frame| frame.is_running()).count();
+        let writes = agent.memory.slots().first().map_or(0, |slot| slot.writes);
+        sum ^= settled ^ agent.memory.rested() ^ u64::from(writes) ^ running as u64;
+        count += 1;
+    }
+    std::hint::black_box(sum);
+    count > 0
+}
+
+impl<L, T> Crowd<L, T> {
+    /// Lets `dt` pass, and gives a turn to each agent that is due by [`Agent::next_wake`]. It does not touch the others.
+    ///
+    /// A sleeper [rests](Agent::rest) for the time that it missed just before its turn, so until then
+    /// [`Crowd::get`] and [`Crowd::iter`] show its clock behind. Reaching an agent mutably wakes it.
+    ///
+    /// ```
+    /// # use std::time::Duration;
+    /// # use tickwood::{Crowd, Leaf, Status, Tick, Tree};
+    /// # #[derive(serde::Deserialize)] enum Cat { Purr }
+    /// # impl Leaf<()> for Cat { fn tick(&self, _: &mut (), _: &mut Tick) -> Status { Status::Success } }
+    /// let tree = Tree::<Cat>::from_xml(r#"<BehaviorTree><Delay duration="1h"><Purr/></Delay></BehaviorTree>"#)?;
+    /// let (mut cats, mut turns) = (Crowd::new(), 0);
+    /// cats.spawn(tree.spawn(1), ());
+    /// for _ in 0..1000 {
+    ///     cats.tick_due(Duration::from_millis(16), |cat| {
+    ///         cat.agent.tick(&mut (), cat.dt);
+    ///         turns += 1;
+    ///     });
+    /// }
+    /// assert_eq!(turns, 1);
+    /// # Ok::<(), tickwood::Error>(())
+    /// ```
+    #[inline]
+    pub fn tick_due(&mut self, dt: Duration, turn: impl FnMut(Member<'_, L, T>)) {
+        if let Some(batch) = self.due_batches(dt, 1).next() {
+            batch.tick(turn);
+        }
+    }
+
+    /// As [`Crowd::tick_due`], in at most `parts` batches that can go to different threads as those of
+    /// [`Crowd::split`] do.
+    #[must_use = "its agents miss this frame unless the batches are ticked"]
+    pub fn split_due(&mut self, dt: Duration, parts: usize) -> Vec<Batch<'_, L, T>> {
+        self.due_batches(dt, parts).collect()
+    }
+
+    /// Makes agents due, such as the members of a squad after a write to its keys.
+    ///
+    /// ```
+    /// # use std::time::Duration;
+    /// # use tickwood::{Crowd, Leaf, Squad, Status, Tick, Tree};
+    /// # #[derive(serde::Deserialize)] enum Wolf { Howl }
+    /// # impl Leaf<u32> for Wolf { fn tick(&self, howls: &mut u32, _: &mut Tick) -> Status { *howls += 1; Status::Success } }
+    /// # let tree = Tree::<Wolf>::from_xml(r#"<BehaviorTree><ReactiveSelector>
+    /// #     <OnEvent key="{$moon}"><Howl/></OnEvent><Sleep duration="1h"/></ReactiveSelector></BehaviorTree>"#)?;
+    /// let (mut wolves, mut pack, mut howls) = (Crowd::new(), Squad::new(), 0);
+    /// let members = [1, 2].map(|seed| wolves.spawn(tree.spawn(seed), ()));
+    /// for frame in 0..10 {
+    ///     if frame == 5 {
+    ///         pack.set("moon", true)?;
+    ///     }
+    ///     if pack.take_written() {
+    ///         wolves.wake(members); // the game wrote
+    ///     }
+    ///     wolves.tick_due(Duration::from_millis(16), |wolf| {
+    ///         pack.lend(wolf.agent, |agent| agent.tick(&mut howls, wolf.dt)).unwrap();
+    ///         if pack.take_written() {
+    ///             wolf.wake(members); // this wolf wrote
+    ///         }
+    ///     });
+    /// }
+    /// assert_eq!(howls, 2);
+    /// # Ok::<(), tickwood::Error>(())
+    /// ```
+    pub fn wake(&mut self, agents: impl IntoIterator<Item = AgentId>) {
+        for id in agents {
+            if let Some(place) = self.place(id) {
+                self.wake_at(place);
+            }
+        }
+    }
+
+    pub(super) fn wake_at(&mut self, place: usize) {
+        if let Some(alarms) = &mut self.alarms {
+            self.agents[place].memory.rest(alarms.settle(place));
+            alarms.set(place, 0);
+        }
+    }
+
+    #[inline]
+    pub(super) fn wake_all(&mut self) {
+        if self.alarms.as_mut().is_some_and(|alarms| std::mem::take(&mut alarms.are_set)) {
+            (0..self.len()).for_each(|place| self.wake_at(place));
+        }
+    }
+
+    fn alarms(&mut self) -> &mut Alarms {
+        self.alarms.get_or_insert_with(|| Alarms::new(self.ids.len()))
+    }
+
+    /// How far an agent's clock is behind, and for how much longer it sleeps.
+    pub(crate) fn sleep_at(&self, place: usize) -> (u64, u64) {
+        self.alarms.as_ref().map_or((0, 0), |alarms| (alarms.missed(place), alarms.remaining(place)))
+    }
+
+    pub(crate) fn put_to_sleep(&mut self, place: usize, remaining: u64) {
+        self.alarms().set(place, remaining);
+    }
+
+    fn due_batches(&mut self, dt: Duration, parts: usize) -> impl Iterator<Item = Batch<'_, L, T>> {
+        let passed = nanoseconds(dt).min(u64::MAX - 1);
+        if !self.alarms().advance(passed) {
+            self.wake_all();
+            self.alarms = None;
+            self.alarms().advance(passed);
+        }
+        let size = self.len().div_ceil(parts.max(1)).max(1);
+        let clock = std::mem::take(&mut self.owes_time).then_some(self.clock);
+        let Alarms { clock: now, due, settled, .. } = self.alarms.as_mut().expect("they were just advanced");
+        let (places, due, now) = (&self.places, &due[..], *now);
+        let members = self.ids.chunks(size).zip(self.agents.chunks_mut(size)).zip(self.data.chunks_mut(size));
+        let times = self.stamps.chunks_mut(size).zip(settled.chunks_mut(size));
+        members.zip(times).enumerate().map(move |(number, (((ids, agents), data), (stamps, settled)))| {
+            let bell = Bell { places, due, clock: now, is_shared: parts > 1 };
+            let sleepers = Sleepers { bell, first: number * size, settled, frame_start: now - passed };
+            Batch { ids, agents, data, stamps, clock, dt, sleepers: Some(sleepers) }
+        })
+    }
+}
