@@ -93,6 +93,8 @@ mod manual {
     mod embedding {}
     #[doc = include_str!("../docs/nodes.md")]
     mod nodes {}
+    #[doc = include_str!("../docs/sleep.md")]
+    mod sleep {}
     #[doc = include_str!("../docs/testing.md")]
     mod testing {}
     #[doc = include_str!("../docs/xml.md")]

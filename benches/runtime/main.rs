@@ -6,6 +6,7 @@ mod bare;
 mod floor;
 mod ours;
 mod peers;
+mod town;
 mod trees;
 mod workloads;
 mod world;
@@ -14,7 +15,7 @@ use std::hint::black_box;
 use std::time::{Duration, Instant};
 
 use criterion::{Criterion, Throughput};
-use workloads::{BARE, Build, FLOOR, OURS, PEERS, PROFILED, Run, TWO_THREADS, Workload};
+use workloads::{BARE, Build, FLOOR, OURS, PEERS, PROFILED, Run, TICK_ALL, TWO_THREADS, Workload};
 
 /// How long each workload is measured for the table.
 const TIME: Duration = Duration::from_secs(4);
@@ -83,10 +84,10 @@ fn best_times(mut workload: Workload) -> Vec<(&'static str, f64)> {
 
 fn print_ratios(filters: &[String]) {
     println!(
-        "| Workload | Floor, ns | tickwood, ns | {}, ns | {}, ns | ÷ floor | Bare interpreter ÷ floor | Speed-up over the faster peer | Cost of a profile | Gain from two threads |",
+        "| Workload | Floor, ns | tickwood, ns | {}, ns | {}, ns | ÷ floor | Bare interpreter ÷ floor | Speed-up over the faster peer | Cost of a profile | Gain from two threads | Speed-up over `tick_all` |",
         PEERS[0], PEERS[1]
     );
-    println!("|---|--:|--:|--:|--:|--:|--:|--:|--:|--:|");
+    println!("|---|--:|--:|--:|--:|--:|--:|--:|--:|--:|--:|");
     for &(name, build) in workloads::ALL
         .iter()
         .filter(|(name, _)| filters.is_empty() || filters.iter().any(|filter| name.contains(filter)))
@@ -109,6 +110,7 @@ fn print_ratios(filters: &[String]) {
                 .map(|profiled| format!("{:.0}%", 100.0 * (profiled / ours - 1.0)))
                 .unwrap_or_default(),
             cell(time(TWO_THREADS).map(|both| ours / both), 2),
+            cell(time(TICK_ALL).map(|all| all / ours), 2),
         ];
         println!("| {name} | {} |", cells.join(" | "));
     }

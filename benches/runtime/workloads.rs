@@ -9,6 +9,7 @@ use tickwood::{Batch, Crowd, Kind, Node, Profile, Tree};
 use crate::bare::Bare;
 use crate::ours::{self, Outlined, Profiled, Task};
 use crate::peers::{Bonsai, Lite};
+use crate::town::{Bustle, town};
 use crate::world::{Brain, DT, Draw, World};
 use crate::{floor, trees};
 
@@ -26,6 +27,7 @@ pub const BARE: &str = "bare interpreter";
 pub const OURS: &str = "tickwood";
 pub const PROFILED: &str = "profiled";
 pub const TWO_THREADS: &str = "two threads";
+pub const TICK_ALL: &str = "tick_all";
 pub const PEERS: [&str; 2] = ["bonsai-bt", "behavior-tree-lite"];
 
 /// Workloads are built one at a time, because the peers' crowds take gigabytes.
@@ -49,6 +51,9 @@ pub const ALL: &[(&str, Build)] = &[
     ("crowd, 10,000", || crowd(10_000, true)),
     ("crowd, 100,000", || crowd(100_000, true)),
     ("crowd, 1,000,000", || crowd(1_000_000, false)),
+    ("town", || town(Bustle::Usual)),
+    ("town, all asleep", || town(Bustle::AllAsleep)),
+    ("town, all awake", || town(Bustle::AllAwake)),
     ("spawn", spawn),
     ("load, 1,000", || load(1_000)),
     ("load, 10,000", || load(10_000)),

@@ -125,6 +125,18 @@ fn the_readme_shows_the_tree_that_its_code_loads() {
     assert!(read("README.md").contains(&format!("```xml\n{}```", read("docs/guard.xml"))));
 }
 
+#[test]
+fn the_architecture_page_shows_the_real_listing_and_only_files_that_exist() {
+    let page = read("docs/architecture.md");
+    let xml = page.split("```xml\n").nth(1).unwrap().split("```").next().unwrap();
+    let listing = crate::support::mocked(xml, []).listing();
+    assert!(page.contains(&format!("```text\n{listing}\n```")), "{listing}");
+    let files = files_below(&Path::new(ROOT).join("src"));
+    for name in page.split('`').filter(|name| name.ends_with(".rs") && !name.starts_with("tests")) {
+        assert!(files.iter().any(|file| file.ends_with(name)), "{name}");
+    }
+}
+
 fn pages() -> Vec<PathBuf> {
     let mut pages = files_below(&Path::new(ROOT).join("docs"));
     pages.retain(|page| page.extension().is_some_and(|extension| extension == "md"));

@@ -3,7 +3,6 @@
 use std::fmt::{self, Write};
 
 use super::{Control, Instruction, Op, Pc, Program, Takeover};
-use crate::base::status::Outcome;
 
 fn target(pc: Pc) -> String {
     if pc.is_instruction() { format!("{pc:?}") } else { format!("{:?}", pc.exit_outcome()) }
@@ -21,9 +20,11 @@ impl<L> Program<L> {
         let targets = instruction.targets;
         write!(line, "  {sort:<7}  S→{:<7} F→{:<7}", target(targets.success), target(targets.failure))?;
         let control = self.control_at(pc);
-        if control.is_some_and(|control| control.rule.needs().can_skip(false, false))
-            || (control.is_some() && targets.skipped != Pc::exit(Outcome::Skipped))
-        {
+        let may_skip = |control: &Control| {
+            let has_children = !control.regions.is_empty();
+            control.rule.needs().can_skip(has_children, has_children)
+        };
+        if control.is_some_and(may_skip) {
             write!(line, " skip→{}", target(targets.skipped))?;
         }
         if instruction.gate != Pc::NOWHERE {
