@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use crate::base::error::quote;
+use crate::base::index::Id;
 use crate::base::limits::EXPRESSION_HEIGHT;
 use crate::base::value::{Access, SlotId, Value};
 use crate::read::tokens::{SyntaxError, Token, next_token};
@@ -31,6 +32,23 @@ impl Script {
             }
         }
     }
+}
+
+/// Whether a text is one sound statement, whatever its names stand for.
+pub(crate) fn is_one_expression(text: &str) -> bool {
+    struct AnyKey;
+
+    impl Names<'_> for AnyKey {
+        fn constant(&self, _: &str) -> Option<Value> {
+            None
+        }
+
+        fn slot(&mut self, _: &str, _: Access) -> SlotId {
+            SlotId::new(0)
+        }
+    }
+
+    Script::parse(text, &mut AnyKey).is_ok_and(|script| script.0.len() == 1)
 }
 
 #[derive(Clone, Copy)]

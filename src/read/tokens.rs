@@ -108,6 +108,16 @@ pub(crate) fn symbols(text: &str) -> impl Iterator<Item = (&'static str, Range<u
         .filter_map(|(token, at)| if let Token::Symbol(symbol) = token { Some((symbol, at)) } else { None })
 }
 
+/// Whether a script has an assignment.
+pub(crate) fn assigns(text: &str) -> bool {
+    symbols(text).any(|(symbol, _)| [":=", "=", "+=", "-=", "*=", "/="].contains(&symbol))
+}
+
+/// Whether a script could name a key so.
+pub(crate) fn is_key_name(text: &str) -> bool {
+    matches!(next_token(text, 0), Ok((Token::Name(name), _)) if name == text && !name.contains('.'))
+}
+
 fn is_word_character(character: char) -> bool {
     // That is `_`, and the marks that join the letters of Devanagari or Thai.
     character.is_alphanumeric() || unicode_ident::is_xid_continue(character)

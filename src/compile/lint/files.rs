@@ -25,12 +25,8 @@ impl<'a> Files<'a> {
         self.0[document as usize].allowed_at(at.start)
     }
 
-    pub fn lint(&self, report: &mut Report) {
-        for file in &self.0 {
-            let readers = file.document.warnings.iter();
-            report.extend(readers.filter(|found| !file.allowed_at(found.offset()).silences(found)).cloned());
-            file.unknown_names(report);
-        }
+    pub fn iter(&self) -> impl Iterator<Item = &File<'a>> {
+        self.0.iter()
     }
 }
 
@@ -59,8 +55,14 @@ impl<'a> File<'a> {
         around.map_or(Allowed::default(), |index| self.allowed[index])
     }
 
+    /// Adds the warnings that reading the file gave.
+    pub fn add_readers(&self, report: &mut Report) {
+        let warnings = self.document.warnings.iter();
+        report.extend(warnings.filter(|found| !self.allowed_at(found.offset()).silences(found)).cloned());
+    }
+
     /// A wrong name in `_allow` silences nothing, which its author would never learn.
-    fn unknown_names(&self, report: &mut Report) {
+    pub fn unknown_names(&self, report: &mut Report) {
         let document = self.document;
         let values = self.tags.iter().filter_map(|tag| self.value(tag, ALLOW));
         for word in values.flat_map(|value| Allowed::words(document.written(value))) {

@@ -13,7 +13,7 @@ pub(super) type Given = HashSet<(u32, Span, Topic, u64)>;
 
 pub(super) struct Findings<'a> {
     report: &'a mut Report,
-    origin: &'a Origin,
+    pub origin: &'a Origin,
     /// By the node's own `_allow`, those around it in its file, and those that hold for the call of its tree.
     allowed: Table<NodeId, Allowed>,
     given: &'a mut Given,

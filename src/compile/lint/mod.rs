@@ -1,58 +1,100 @@
 //! Warnings about trees that load, but probably do not do what their designer meant.
 
+mod braces;
+mod claims;
+mod conditions;
 mod files;
 mod findings;
 mod flow;
+mod guards;
+mod ignored;
 mod keys;
 mod library;
 mod models;
+mod order;
+mod outside;
+mod rechecks;
+mod results;
+mod scripts;
+mod slips;
+mod text_numbers;
+mod timing;
+mod usage;
 
 use std::sync::Arc;
 
 use crate::base::error::{Diagnostic, Report, Warning, quote};
 use crate::compile::passes::Origin;
 use crate::read::library::{Context, Library};
-use crate::read::outline::Document;
-use crate::run::program::Program;
+use crate::read::outline::{Document, Role};
+use crate::run::program::{Control, Program, Shape};
 use files::Files;
 use findings::{Findings, Given};
+use flow::Forecast;
+use keys::Explained;
+use order::Order;
+use outside::Outside;
+use rechecks::Rechecked;
+use timing::Timings;
+use usage::Keys;
 
 /// Goes through a library's files, and then through any number of its compiled trees.
 pub(crate) struct Linter<'a> {
     /// It takes errors too, so that one list holds all.
     pub report: Report,
+    documents: &'a [Arc<Document>],
     files: Files<'a>,
     given: Given,
+    outside: Outside,
+    palette_has_conditions: bool,
 }
 
 impl<'a> Linter<'a> {
-    pub fn new(documents: &'a [Arc<Document>], _context: &'a Context) -> Self {
+    pub fn new(documents: &'a [Arc<Document>], context: &'a Context) -> Self {
         let (files, mut report) = (Files::of(documents), Report::default());
-        files.lint(&mut report);
-        Linter { report, files, given: Given::default() }
+        for file in files.iter() {
+            file.add_readers(&mut report);
+            file.unknown_names(&mut report);
+            ignored::lint(file, &context.palette, &mut report);
+        }
+        let palette_has_conditions =
+            context.palette.nodes.values().any(|model| model.role == Role::Condition);
+        let outside = Outside::new(context);
+        Linter { report, documents, files, given: Given::default(), outside, palette_has_conditions }
     }
 
     pub fn tree<L>(&mut self, program: &Program<L>, origin: &Origin) {
-        let shape = &*program.shape;
+        self.lint(&program.shape, &program.controls, origin);
+    }
+
+    fn lint(&mut self, shape: &Shape, controls: &[Control], origin: &Origin) {
         let findings =
             &mut Findings::new(&shape.nodes, origin, &self.files, &mut self.given, &mut self.report);
         findings.add_compilers();
-        let forecast = flow::Forecast::of(&shape.nodes, origin);
+
+        let forecast = &Forecast::of(&shape.nodes, origin);
+        let timings = &Timings::of(&shape.nodes, forecast);
+        let order = Order { shape, origin, forecast };
+        let rechecked =
+            Rechecked { origin, forecast, timings, palette_has_conditions: self.palette_has_conditions };
+        let keys = Keys::of(shape, origin);
         for node in shape.nodes.iter() {
-            if let Some((child, found)) = forecast.unreachable_child(node) {
-                findings.warn(Warning::Unreachable, child, || found);
-            }
-            let found = [
-                (Warning::StaleGuard, forecast.stale_guard(node)),
-                (Warning::StarvedBranch, forecast.starved_branch(node)),
-                (Warning::MissingBrace, keys::half_braced(node, origin)),
-            ];
-            for (warning, found) in found {
-                found.into_iter().for_each(|found| findings.warn(warning, node, || found));
-            }
+            order.lint(node, findings);
+            rechecked.lint(node, findings);
+            guards::invented(node, findings);
             models::against_model(node, origin, findings);
+            keys.braces(node, findings);
+            keys.compared_values(node, findings);
         }
-        keys::never_written(shape, origin, findings);
+
+        let scripts = scripts::all_scripts(controls, &shape.nodes, origin);
+        scripts.iter().for_each(|script| script.lint(shape, findings));
+        text_numbers::lint(controls, &scripts, shape, findings);
+
+        let explained = &mut Explained::new();
+        keys.never_read(explained, findings);
+        keys.lost_results(explained, findings);
+        keys.never_written(explained, &mut self.outside, findings);
         models::conflicting_types(shape, origin, findings);
     }
 
@@ -72,7 +114,8 @@ impl<'a> Linter<'a> {
     }
 
     /// The errors, then the warnings, then the notes.
-    pub fn finish(self) -> Vec<Diagnostic> {
+    pub fn finish(mut self) -> Vec<Diagnostic> {
+        self.outside.report(self.documents, &mut self.report);
         self.report.into_all()
     }
 }

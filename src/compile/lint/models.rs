@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use super::findings::Findings;
 use crate::base::error::{Diagnostic, Warning, quote, wrong_arity};
+use crate::base::kind::Kind;
 use crate::base::value::{Access, SlotId};
 use crate::compile::bind::is_editors_attribute;
 use crate::compile::passes::Origin;
@@ -41,6 +42,35 @@ fn blame_either(
         let help = found.help().map_or(source.clone(), |help| format!("{help} ({source})"));
         found.with_help(help)
     });
+}
+
+/// Whether a leaf has a name such as `IsHurt`.
+fn has_a_questions_name(leaf: NodeRef<'_>) -> bool {
+    let verbs = ["Is", "Has", "Can", "Sees", "Hears", "Should", "Needs"];
+    let rest = verbs.into_iter().find_map(|verb| leaf.tag().strip_prefix(verb));
+    leaf.kind() == Kind::Leaf && rest.is_some_and(|rest| rest.starts_with(char::is_uppercase))
+}
+
+/// Whether a leaf that no palette describes seems to be a condition.
+pub(super) fn is_named_as_question(leaf: NodeRef<'_>, origin: &Origin) -> bool {
+    has_a_questions_name(leaf) && model(leaf, origin).is_none()
+}
+
+pub(super) fn is_described_as_action(leaf: NodeRef<'_>, origin: &Origin) -> bool {
+    model(leaf, origin).is_some_and(|model| model.role == Role::Action) && !has_a_questions_name(leaf)
+}
+
+/// Where a node stands, for a message about `subject`, which may be in another file.
+pub(super) fn place_of(node: NodeRef<'_>, subject: NodeRef<'_>) -> String {
+    match node.file() == subject.file() {
+        true => format!("on line {}", node.line()),
+        false => format!("at {}:{}", node.file(), node.line()),
+    }
+}
+
+/// A node's label and its [`place_of`].
+pub(super) fn mention(node: NodeRef<'_>, subject: NodeRef<'_>) -> String {
+    format!("{} {}", quote(node.label()), place_of(node, subject))
 }
 
 pub(super) fn against_model(node: NodeRef<'_>, origin: &Origin, findings: &mut Findings<'_>) {

@@ -18,6 +18,7 @@ mod warnings;
 
 pub(crate) use measure::Measurer;
 pub(crate) use origin::{ItemRef, Origin};
+pub(crate) use subtree::can_be_passed;
 
 use crate::base::error::Error;
 use crate::base::index::{Table, id};

@@ -172,9 +172,18 @@ impl Document {
 
     /// Where some bytes of an attribute's decoded value stand in the file.
     pub fn place_within(&self, attribute: &Attribute, range: Range<usize>) -> Span {
+        self.places_within(attribute, [range])[0]
+    }
+
+    /// As [`Document::place_within`], for ranges in rising order.
+    pub fn places_within(
+        &self,
+        attribute: &Attribute,
+        ranges: impl IntoIterator<Item = Range<usize>>,
+    ) -> Vec<Span> {
         let mut raw_offset = entities::raw_offsets(&self.source.text[attribute.value_at.range()]);
-        let start = raw_offset(range.start);
-        Span::new(attribute.value_at.start as usize + start, raw_offset(range.end) - start)
+        let mut offset = |decoded| attribute.value_at.start + raw_offset(decoded) as u32;
+        ranges.into_iter().map(|range| Span { start: offset(range.start), end: offset(range.end) }).collect()
     }
 }
 

@@ -97,6 +97,16 @@ impl Document {
         Some(edits)
     }
 
+    pub fn insert_before(&self, item: &Item, text: impl Into<String>) -> Option<Edit> {
+        let start = self.tag_of(item)?.whole.start;
+        Some(self.replace(Span { start, end: start }, text))
+    }
+
+    pub fn insert_after(&self, item: &Item, text: impl Into<String>) -> Option<Edit> {
+        let end = self.tag_of(item)?.whole.end;
+        Some(self.replace(Span { start: end, end }, text))
+    }
+
     /// Adds "did you mean" and its edit to a message about a node, if one of `names` is near the node's.
     pub fn suggest_node<'a>(
         &self,

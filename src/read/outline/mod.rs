@@ -7,6 +7,7 @@ mod palette;
 
 pub(crate) use document::{Attribute, Definition, Dialect, Document, Include, Item, key_reference, text_in};
 
+pub(crate) use edits::written_attribute;
 pub use node::Node;
 pub use palette::Palette;
 pub(crate) use palette::{Constant, Detail, Incidental, Model, PortModel, Role, Supplies, TypeModel};

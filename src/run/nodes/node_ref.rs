@@ -110,6 +110,11 @@ impl<'a> NodeRef<'a> {
         }
     }
 
+    /// Itself and all below it, parents first.
+    pub(crate) fn descendants(self) -> impl Iterator<Item = NodeRef<'a>> {
+        self.id.up_to(self.end()).map(move |id| self.table.node(id))
+    }
+
     pub(crate) fn next_sibling(self) -> Option<NodeRef<'a>> {
         (self.end() < self.parent()?.end()).then(|| self.table.node(self.end()))
     }

@@ -69,5 +69,5 @@ fn only_a_number_or_a_time_in_capitals_may_be_one_of_the_games_constants() {
 fn a_leaf_that_is_made_by_hand_keeps_the_direction_of_its_ports() {
     let library = library(&tree("<Walk speed='{pace}'/>"));
     let tree = library.tree_with("Main", |element| element.get::<In<f32>>("speed")).unwrap();
-    assert_one(&tree.warnings(), "warning: the key `pace` is read, but nothing writes it");
+    assert_one(&tree.warnings(), "note: the key `pace` is read, but nothing writes it");
 }

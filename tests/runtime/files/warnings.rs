@@ -39,14 +39,14 @@ fn a_key_that_nothing_writes() {
     let after = |code: &str| tree(&format!("<Sequence><Script code='{code}'/>{reads}</Sequence>"));
     let version_3 = with_subtree("<SubTree ID='Sub' health='5'/>", reads).replace("BTCPP_format='4'", "");
     assert_findings(&[
-        (tree(reads), "warning: the key `health` is read, but nothing writes it; if the game writes it"),
+        (tree(reads), "note: the key `health` is read, but nothing writes it; if the game writes it"),
         (
             after("helth := 1"),
             "warning: the key `health` is read, but nothing writes it; did you mean `helth`?",
         ),
         (
             tree("<A _while='LIMIT > 0'/>"),
-            "warning: the key `LIMIT` is read, but nothing writes it; if it is the game's constant",
+            "note: the key `LIMIT` is read, but nothing writes it; if it is the game's constant",
         ),
         (
             with_subtree("<SubTree ID='Sub'/>", reads),
@@ -86,7 +86,7 @@ fn a_guard_that_is_not_checked_again() {
 #[test]
 fn a_branch_that_a_running_sibling_starves() {
     let choice = "<Selector><Sequence><Non><Hurt/></Non><Fight/></Sequence><Patrol/></Selector>";
-    assert_findings(&[(modelled(choice), "warning: `Hurt` is not checked while `Patrol` on line 1 runs")]);
+    assert_findings(&[(modelled(choice), "note: `Hurt` is not checked while `Patrol` on line 1 runs")]);
     assert_clean(&tree(choice));
     assert_clean(&modelled("<Selector><Hurt/><Patrol/></Selector>"));
 }
