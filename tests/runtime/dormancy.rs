@@ -8,8 +8,8 @@ use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::test_runner::TestCaseResult;
 use tickwood::{
-    Agent, AgentId, Crowd, Element, Error, In, Leaf, Member, Node, SaveTypes, Squad, Status, Step, Tick,
-    Tree, Turn,
+    Agent, AgentId, Crowd, Element, Error, In, Leaf, Member, Node, Profile, SaveTypes, Squad, Status, Step,
+    Tick, Tree, Turn,
 };
 
 use crate::actor::{Actor, Stage};
@@ -96,6 +96,7 @@ enum Move {
     WriteToSquad(Option<i64>),
     Halt(usize),
     SaveAndRestore,
+    Settle,
     /// To the other tree, or to a new copy of this one.
     Reload(bool),
 }
@@ -109,6 +110,7 @@ fn moves() -> impl Strategy<Value = Vec<Move>> {
         2 => value().prop_map(Move::WriteToSquad),
         1 => (0..2usize).prop_map(Move::Halt),
         1 => Just(Move::SaveAndRestore),
+        1 => Just(Move::Settle),
         1 => any::<bool>().prop_map(Move::Reload),
     ];
     vec(one, 1..16)
@@ -129,6 +131,8 @@ struct Game {
     crowd: Crowd<Sleeper, World>,
     squad: Squad,
     ticks: u64,
+    /// Half of the games have one, so that both ways to tick are tried.
+    profile: Option<Profile>,
 }
 
 fn compile(case: &Case) -> Tree<Sleeper> {
@@ -140,7 +144,8 @@ fn compile(case: &Case) -> Tree<Sleeper> {
 
 impl Game {
     fn new(pace: Pace, tree: &Tree<Sleeper>, seed: u64) -> Game {
-        let mut game = Game { pace, crowd: Crowd::new(), squad: Squad::new(), ticks: 0 };
+        let profile = seed.is_multiple_of(2).then(|| Profile::new(tree));
+        let mut game = Game { pace, crowd: Crowd::new(), squad: Squad::new(), ticks: 0, profile };
         game.squad.set("b", 1i64).unwrap();
         for seed in [seed, !seed] {
             let mut agent = tree.spawn(seed);
@@ -157,7 +162,7 @@ impl Game {
 
     fn frame(&mut self, dt: Duration) {
         let ids = self.ids();
-        let Game { pace, crowd, squad, ticks } = self;
+        let Game { pace, crowd, squad, ticks, profile } = self;
         if squad.take_written() {
             crowd.wake(ids.iter().copied());
         }
@@ -166,7 +171,10 @@ impl Game {
                 if *pace == Pace::EachByItself && agent.next_wake().is_none_or(|wait| wait > dt) {
                     return agent.rest(dt);
                 }
-                agent.tick(npc.data, npc.dt);
+                match profile {
+                    Some(profile) => agent.tick_with(npc.data, npc.dt, profile),
+                    None => agent.tick(npc.data, npc.dt),
+                };
                 *ticks += 1;
             };
             squad.lend(npc.agent, tick_if_due).unwrap();
@@ -192,7 +200,11 @@ impl Game {
             Move::WriteToSquad(None) => drop(self.squad.take::<i64>("b").unwrap()),
             Move::Halt(who) => {
                 let (agent, world) = self.crowd.get_mut(ids[who]).unwrap();
-                self.squad.lend(agent, |agent| agent.halt(world)).unwrap();
+                let halt = |agent: &mut Agent<Sleeper>| match &mut self.profile {
+                    Some(profile) => agent.halt_with(world, profile),
+                    None => agent.halt(world),
+                };
+                self.squad.lend(agent, halt).unwrap();
             }
             Move::SaveAndRestore => {
                 let types = SaveTypes::new();
@@ -204,7 +216,9 @@ impl Game {
                     self.squad.take_written();
                 }
             }
+            Move::Settle => drop(self.settled_times()),
             Move::Reload(_) => {
+                self.profile.iter_mut().for_each(|profile| *profile = Profile::new(tree));
                 for (_, agent, world) in self.crowd.iter_mut() {
                     self.squad.lend(agent, |agent| agent.reload(tree, world)).unwrap();
                 }
@@ -212,9 +226,22 @@ impl Game {
         }
     }
 
+    /// For how long each node has been running, and its time share.
+    fn settled_times(&mut self) -> Vec<(Duration, Option<f64>)> {
+        let Some(profile) = &mut self.profile else { return Vec::new() };
+        profile.settle_crowd(&mut self.crowd);
+        profile.nodes().iter().map(|node| (node.time_running, node.time_share())).collect()
+    }
+
     fn worlds(&self) -> Vec<&World> {
         self.crowd.iter().map(|(_, _, world)| world).collect()
     }
+}
+
+fn have_equal_times(games: &mut [Game; 3]) -> TestCaseResult {
+    let [always, by_itself, as_a_crowd] = games.each_mut().map(Game::settled_times);
+    prop_assert_eq!((&by_itself, &as_a_crowd), (&always, &always));
+    Ok(())
 }
 
 /// Adds the ticks that each pace took to `ticks`.
@@ -224,6 +251,7 @@ fn keeps_the_promise(cases: &[Case; 2], moves: &[Move], ticks: &[Cell<u64>; 3]) 
         .map(|pace| Game::new(pace, &tree, cases[0].seed));
     for (number, &step) in moves.iter().enumerate() {
         if let Move::Reload(to_other) = step {
+            have_equal_times(&mut games)?;
             current ^= usize::from(to_other);
             tree = compile(&cases[current]);
         }
@@ -232,6 +260,7 @@ fn keeps_the_promise(cases: &[Case; 2], moves: &[Move], ticks: &[Cell<u64>; 3]) 
             prop_assert_eq!(game.worlds(), games[0].worlds(), "{:?}, after move {}", game.pace, number);
         }
     }
+    have_equal_times(&mut games)?;
     let states = games.each_mut().map(|game| {
         let state = |(_, agent, _): (_, &mut Agent<Sleeper>, _)| {
             (agent.clock(), agent.active_path(), agent.get::<i64>("a").unwrap())

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use proptest::prelude::*;
 use proptest::test_runner::TestCaseResult;
-use tickwood::{Event, Kind, Mock, NodeRef, Profile, SavedProfile, Status, Tolerance, Tree};
+use tickwood::{Crowd, Event, Kind, Mock, NodeRef, Profile, SavedProfile, Status, Tolerance, Tree};
 
 use crate::actor::Stage;
 use crate::baselines::{failure, profile, saved};
@@ -125,6 +125,33 @@ fn time_goes_to_what_was_running_whatever_the_frame_rate() {
         assert_eq!(shares, [100.0, 75.0, 75.0, 25.0, 25.0, 0.0]);
         profile.assert_time_share("work", 60.0..=80.0);
     }
+}
+
+#[test]
+fn settling_counts_a_sleepers_time_once_and_wakes_nobody() {
+    let (tree, other) = (worker("3s"), worker("5s"));
+    let (mut crowd, mut profiles) = (Crowd::new(), [&tree, &other].map(Profile::new));
+    crowd.spawn(tree.spawn(0), 0);
+    crowd.spawn(other.spawn(0), 1);
+    let mut frames = |count: usize, dt: Duration, profiles: &mut [Profile; 2]| {
+        for _ in 0..count {
+            crowd.tick_due(dt, |npc| _ = npc.agent.tick_with(&mut (), npc.dt, &mut profiles[*npc.data]));
+        }
+        (0..2).for_each(|_| profiles[0].settle_crowd(&mut crowd));
+    };
+    frames(1, Duration::ZERO, &mut profiles);
+    frames(5, SECOND / 10, &mut profiles);
+    frames(4, SECOND / 10, &mut profiles);
+    let dig = |profile: &Profile| (profile.ticks(), profile.node("dig").unwrap().time_running);
+    assert_eq!(profiles.each_ref().map(dig), [(1, SECOND * 9 / 10), (1, Duration::ZERO)]);
+    frames(1, SECOND / 10, &mut profiles);
+    assert_eq!(profiles.each_ref().map(dig), [(2, SECOND); 2]);
+
+    let mut agent = tree.spawn(0);
+    agent.tick_with(&mut (), Duration::ZERO, &mut profiles[0]);
+    agent.rest(SECOND / 4);
+    profiles[0].settle(&mut agent);
+    assert_eq!((agent.next_wake(), dig(&profiles[0])), (Some(SECOND * 3 / 4), (3, SECOND * 5 / 4)));
 }
 
 #[test]

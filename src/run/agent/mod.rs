@@ -100,10 +100,10 @@ impl<L> Agent<L> {
         L: Leaf<W>,
     {
         let Some(program) = &self.program else { return Status::Failure };
-        let before = self.memory.clock;
+        let counted_until = self.memory.clock - self.memory.rested();
         advance(&mut self.memory.clock, dt);
         let mut probe = observer.begin(&program.shape, &self.memory);
-        probe.time_passed(&self.frames, self.memory.clock - before);
+        probe.time_passed(&self.frames, self.memory.clock - counted_until);
         if self.memory.begin_tick() {
             engine::attend(program, &mut self.frames, &mut self.memory);
         }
@@ -130,6 +130,8 @@ impl<L> Agent<L> {
     {
         if let Some(program) = &self.program {
             let mut probe = observer.begin(&program.shape, &self.memory);
+            probe.time_passed(&self.frames, self.memory.rested());
+            self.memory.set_rested(0);
             Engine::new(program, &mut self.frames, &mut self.memory, world, &mut probe, Duration::ZERO)
                 .halt_between_ticks(FrameId::ROOT);
             probe.finish(None);

@@ -159,6 +159,16 @@ impl<L, T> Crowd<L, T> {
         }
     }
 
+    /// Brings every agent's clock up to date, and wakes none. The caller must not change when they are due.
+    pub(crate) fn catch_up(&mut self) -> &mut [Agent<L>] {
+        if let Some(alarms) = &mut self.alarms {
+            for (place, agent) in self.agents.iter_mut().enumerate() {
+                agent.memory.rest(alarms.settle(place));
+            }
+        }
+        &mut self.agents
+    }
+
     fn alarms(&mut self) -> &mut Alarms {
         self.alarms.get_or_insert_with(|| Alarms::new(self.ids.len()))
     }

@@ -13,6 +13,7 @@ mod file;
 mod kinds;
 mod matching;
 mod saved;
+mod settle;
 mod stamp;
 mod table;
 mod tolerance;
@@ -137,7 +138,7 @@ impl Profile {
     /// A node's time share: the per cent of all agents' time for which it was running.
     ///
     /// The time between two ticks goes to the nodes that were running in between, and is counted at the second.
-    /// So a node that never returns `Running` has none.
+    /// So a node that never returns `Running` has none. [`Profile::settle`] counts that of an agent still asleep.
     ///
     /// # Errors
     /// As [`Profile::node`], or if no time has passed.
