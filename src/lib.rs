@@ -61,7 +61,7 @@ mod state;
 
 mod tools;
 
-pub use base::error::{Diagnostic, Edit, Error};
+pub use base::error::{Diagnostic, Edit, Error, display_path};
 pub use base::kind::Kind;
 pub use base::output::OutputFile;
 pub use base::status::Status;

@@ -6,6 +6,8 @@ pub(crate) const NODES: u64 = 1_000_000;
 pub(crate) const EXPANDED_BYTES: u64 = 256 << 20;
 /// All the trees that one `check` expands, together.
 pub(crate) const CHECKED_BYTES: u64 = 512 << 20;
+/// All the files that are converted to one, together.
+pub(crate) const CONVERTED_TAGS: usize = 2_500_000;
 pub(crate) const ATTRIBUTES: usize = 256;
 pub(crate) const INCLUDE_DEPTH: usize = 64;
 pub(crate) const EXPRESSION_HEIGHT: usize = 128;

@@ -10,7 +10,7 @@ use anyhow::{Context, Result};
 use arena::{DODGER, Film, Game, HeroLeaf, KILLER, Metrics, Outcome, Study};
 use clap::{Args, Parser, Subcommand, value_parser};
 use serde::Serialize;
-use tickwood::{Library, OutputFile, Profile, Tree};
+use tickwood::{Library, OutputFile, Profile, Tree, display_path};
 
 /// A hero's behaviour tree crosses a field of sixteen enemies, and is measured.
 ///
@@ -185,12 +185,12 @@ fn save(path: &Path, contents: impl AsRef<[u8]>) -> Result<()> {
         .map_or(Ok(()), fs::create_dir_all)
         .and_then(|()| OutputFile::new(path).write(contents))
         .with_context(|| cannot_write(path))?;
-    eprintln!("wrote {}", path.display());
+    eprintln!("wrote {}", display_path(path));
     Ok(())
 }
 
 fn cannot_write(path: &Path) -> String {
-    format!("cannot write {}", path.display())
+    format!("cannot write {}", display_path(path))
 }
 
 fn row(title: &str, cells: impl IntoIterator<Item = impl AsRef<str>>) -> String {

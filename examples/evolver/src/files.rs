@@ -6,7 +6,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 use encoding_rs_io::DecodeReaderBytes;
-use tickwood::OutputFile;
+use tickwood::{OutputFile, display_path};
 
 pub fn read_text(path: &Path, max_bytes: usize) -> Result<String> {
     let mut text = String::new();
@@ -16,11 +16,11 @@ pub fn read_text(path: &Path, max_bytes: usize) -> Result<String> {
 }
 
 pub fn create_folder(path: &Path) -> Result<()> {
-    fs::create_dir_all(path).with_context(|| format!("cannot make the folder {}", path.display()))
+    fs::create_dir_all(path).with_context(|| format!("cannot make the folder {}", display_path(path)))
 }
 
 pub fn write_atomically(path: &Path, contents: impl AsRef<[u8]>) -> Result<()> {
-    OutputFile::new(path).write(contents).with_context(|| format!("cannot write {}", path.display()))
+    OutputFile::new(path).write(contents).with_context(|| format!("cannot write {}", display_path(path)))
 }
 
 /// Clears away what kills have left behind. No other process may be writing in the folder.

@@ -12,6 +12,7 @@ use clap::{Parser, Subcommand};
 use evolver::run::{BUILT_IN_GRAMMARS, Job, grammar_text};
 use evolver::study::{self, Plan};
 use indicatif::{ProgressBar, ProgressStyle};
+use tickwood::display_path;
 
 /// What `evolver` alone does.
 const QUICK_RUN: &str = "evolver run --population 60 --tournament 5 --evaluations 14400 --test-every 1800 --out target/evolver/quick";
@@ -96,7 +97,7 @@ fn run(job: &Job) -> Result<String> {
     let rows =
         rows.map(|(name, test)| format!("{name:<18}{:>10.1}{:>11.1}%\n", test.score, test.wins)).concat();
     let files = if job.no_pictures { "best.xml" } else { "best.xml, best.gif and best.svg" };
-    Ok(format!("{:<18}test score  levels won\n{rows}wrote {files} in {}\n", "", job.folder().display()))
+    Ok(format!("{:<18}test score  levels won\n{rows}wrote {files} in {}\n", "", display_path(job.folder())))
 }
 
 fn plan(plan: &Plan) -> Result<String> {
@@ -115,8 +116,8 @@ fn report(folders: &[PathBuf], out: Option<PathBuf>) -> Result<String> {
     let out = out.unwrap_or_else(|| folders[0].join("report"));
     let report = study::report(folders, &out)?;
     for run in &report.unfinished {
-        eprintln!("warning: {} is not finished, and is left out", run.display());
+        eprintln!("warning: {} is not finished, and is left out", display_path(run));
     }
-    eprintln!("wrote tables.md and figure8.svg to figure11.svg in {}", out.display());
+    eprintln!("wrote tables.md and figure8.svg to figure11.svg in {}", display_path(&out));
     Ok(report.tables)
 }

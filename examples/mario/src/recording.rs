@@ -3,6 +3,8 @@
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
+use tickwood::display_path;
+
 use crate::game::{Buttons, Game, Outcome};
 use crate::level::Level;
 
@@ -11,7 +13,7 @@ const HEADER: &str =
 
 /// Why a file of buttons could not be read.
 #[derive(Debug, thiserror::Error)]
-#[error("{}{}: {cause}", file.display(), line.map(|line| format!(":{line}")).unwrap_or_default())]
+#[error("{}{}: {cause}", display_path(file), line.map(|line| format!(":{line}")).unwrap_or_default())]
 pub struct RecordingError {
     file: PathBuf,
     line: Option<usize>,

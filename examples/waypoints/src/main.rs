@@ -11,7 +11,7 @@ use anstream::eprintln;
 use anyhow::{Context, Result};
 use clap::{Args, Parser, Subcommand, ValueEnum, value_parser};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
-use tickwood::{Library, OutputFile};
+use tickwood::{Library, OutputFile, display_path};
 use waypoints::{
     data::{Area, Trace},
     draw::SideBySide,
@@ -185,7 +185,7 @@ impl Train {
         for area in &areas {
             writeln!(out, "{}", describe(area))?;
         }
-        let (steps, file) = (model.learner().examples(), self.out.display());
+        let (steps, file) = (model.learner().examples(), display_path(&self.out));
         Ok(writeln!(out, "\n{profile}\nLearned from {steps} steps. Saved {file}")?)
     }
 }
@@ -223,13 +223,15 @@ impl Simulate {
         // The files come first, since a closed pipe ends the program.
         create_folder(&self.out)?;
         for (path, bytes) in paths.iter().zip([picture.heat_maps()?, picture.animation()?]) {
-            OutputFile::new(path).write(bytes).with_context(|| format!("cannot write {}", path.display()))?;
+            OutputFile::new(path)
+                .write(bytes)
+                .with_context(|| format!("cannot write {}", display_path(path)))?;
         }
 
-        let source = self.model.map_or("these players".into(), |path| path.display().to_string());
+        let source = self.model.map_or("these players".into(), |path| display_path(&path));
         writeln!(out, "{}", describe(&area))?;
         writeln!(out, "{count} agents with the model of {source}, {}", Averages::of(&agents))?;
-        Ok(paths.iter().try_for_each(|path| writeln!(out, "Wrote {}", path.display()))?)
+        Ok(paths.iter().try_for_each(|path| writeln!(out, "Wrote {}", display_path(path)))?)
     }
 }
 
@@ -328,9 +330,9 @@ fn warn_if_untrained(model: &Model) {
 
 fn protect(output: &Path, inputs: impl Iterator<Item = PathBuf>) -> Result<()> {
     let checked = OutputFile::new(output).apart_from(inputs);
-    checked.map(drop).with_context(|| format!("cannot write {}", output.display()))
+    checked.map(drop).with_context(|| format!("cannot write {}", display_path(output)))
 }
 
 fn create_folder(path: &Path) -> Result<()> {
-    fs::create_dir_all(path).with_context(|| format!("cannot create the folder {}", path.display()))
+    fs::create_dir_all(path).with_context(|| format!("cannot create the folder {}", display_path(path)))
 }

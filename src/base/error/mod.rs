@@ -13,6 +13,7 @@ pub use diagnostic::Diagnostic;
 pub use edit::Edit;
 pub(crate) use source::{Source, Span};
 pub(crate) use warning::{ALLOW, Allowed, Quota, Topic, Warning};
+pub use wording::display_path;
 pub(crate) use wording::{
     clip, closest, did_you_mean, list, one_line, printable, quote, short_type_name, wrong_arity,
 };

@@ -25,6 +25,15 @@ pub(crate) fn printable(name: String) -> String {
     name.chars().map(spell).collect()
 }
 
+/// A path as messages show it: with escapes for the codes that a terminal would obey.
+///
+/// ```
+/// assert_eq!(tickwood::display_path("mods/a\nb.xml"), r"mods/a\nb.xml");
+/// ```
+pub fn display_path(path: impl AsRef<std::path::Path>) -> String {
+    printable(path.as_ref().display().to_string())
+}
+
 pub(crate) fn quote(text: &str) -> String {
     format!("`{}`", one_line(&clip(text, QUOTED_CHARACTERS)))
 }

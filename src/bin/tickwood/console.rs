@@ -75,5 +75,5 @@ fn unwritable(file: &Path, error: &io::Error) -> Failure {
 
 /// A file's name for a message, without the codes that a terminal would obey.
 pub fn quoted(file: &Path) -> String {
-    format!("`{}`", file.to_string_lossy().replace(char::is_control, " "))
+    format!("`{}`", tickwood::display_path(file))
 }

@@ -130,8 +130,8 @@ impl Report {
         match self.chosen_format() {
             Format::Html | Format::Svg => Ok(profile.check_drawable()?),
             Format::Lcov if profile.nodes()[0].node.line() == 0 => Err(Failure::Message(format!(
-                "`{}` is a baseline, which keeps no line numbers; take coverage from a file of `Profile::save`",
-                self.profiles[0].display()
+                "{} is a baseline, which keeps no line numbers; take coverage from a file of `Profile::save`",
+                quoted(&self.profiles[0])
             ))),
             Format::Text | Format::Csv | Format::Lcov | Format::Json => Ok(()),
         }

@@ -169,7 +169,10 @@ impl Translator<'_> {
             let text = &script[range.clone()];
             match token {
                 Some(Token::Value(Value::Bool(_))) => theirs[range].make_ascii_lowercase(),
-                Some(Token::Name(key)) if key.starts_with('$') => self.warn_of_squad(node, key),
+                Some(Token::Name(key)) if key.starts_with('$') => {
+                    self.warn_of_squad(node, key);
+                    break;
+                }
                 Some(Token::Name(_)) if script[range.end..].trim_start().starts_with('(') => {
                     self.warn(node, &format!("has no function {}", quote(text)), "");
                     break;

@@ -4,9 +4,10 @@ use std::iter::Peekable;
 use std::slice;
 use std::sync::Arc;
 
-use super::editable::{Attribute, Element, File, Part, Piece, well_formed};
+use super::editable::{Attribute, Element, File, Part, Piece, well_formed, with_line_feeds};
 use crate::base::error::{Diagnostic, Span};
 use crate::base::kind::Kind;
+use crate::base::limits;
 use crate::read::library::Library;
 use crate::read::outline::{Dialect, Document, Item, Role};
 use crate::read::syntax::{SyntaxKind, SyntaxNode, SyntaxTree};
@@ -38,6 +39,7 @@ pub(super) fn as_version_4<'a>(library: &Library, document: &'a Document) -> Res
 }
 
 fn copy<'a>(document: &'a Document, modernise_for: Option<&Library>) -> Result<File<'a>, Diagnostic> {
+    check_tags([document])?;
     let syntax = SyntaxTree::of(Arc::clone(&document.source));
     // The loader lets a few oddities pass in what it ignores. A guess at them could lose something.
     if let Some(error) = syntax.errors().first() {
@@ -59,6 +61,18 @@ fn copy<'a>(document: &'a Document, modernise_for: Option<&Library>) -> Result<F
     }
     let root = root.ok_or_else(|| document.error(Span::default(), "the file holds no XML element"))?;
     Ok(File { before, root, after })
+}
+
+/// Refuses files that would take much memory, only to be too large when they are written.
+pub(super) fn check_tags<'a>(documents: impl IntoIterator<Item = &'a Document>) -> Result<(), Diagnostic> {
+    let mut tags = 0;
+    for Document { source, .. } in documents {
+        tags += source.text.matches('<').count();
+        if tags > limits::CONVERTED_TAGS {
+            return Err(Diagnostic::about(&source.name, "there are more than 2,500,000 tags to convert"));
+        }
+    }
+    Ok(())
 }
 
 fn is_xml_declaration(text: &str) -> bool {
@@ -86,9 +100,11 @@ impl<'a> Copier<'a, '_> {
                 SyntaxKind::Text if keeps_text => {
                     pieces.push(Piece::Text(well_formed(child.text()).replace("]]>", "]]&gt;")));
                 }
-                SyntaxKind::CData if keeps_text => pieces.push(Piece::Text(child.text().to_owned())),
+                SyntaxKind::CData if keeps_text => pieces.push(Piece::Text(with_line_feeds(child.text()))),
                 _ if has_words(&child) => pieces.push(Piece::comment(child.text())),
-                SyntaxKind::Text if child.text().matches('\n').count() > 1 => pieces.push(Piece::BlankLine),
+                SyntaxKind::Text if with_line_feeds(child.text()).matches('\n').count() > 1 => {
+                    pieces.push(Piece::BlankLine)
+                }
                 SyntaxKind::Comment | SyntaxKind::Instruction | SyntaxKind::DocType => {
                     pieces.push(Piece::copy(child, is_on_same_line));
                 }

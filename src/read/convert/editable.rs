@@ -4,10 +4,14 @@ use std::fmt::{self, Write};
 
 use crate::base::error::{Diagnostic, Span};
 use crate::base::kind::Kind;
+use crate::base::limits;
 use crate::read::entities;
 use crate::read::outline::Document;
 use crate::read::syntax::{SyntaxKind, SyntaxNode};
 use crate::read::xml::escape;
+
+/// Deeper elements are indented no further, so that a small file cannot grow to gigabytes of spaces.
+const INDENTED_LEVELS: usize = 40;
 
 pub(super) struct File<'a> {
     pub before: Vec<Piece<'a>>,
@@ -50,7 +54,7 @@ pub(super) enum Part {
     Other,
 }
 
-#[derive(PartialEq)]
+#[derive(Clone, PartialEq)]
 pub(super) struct Attribute {
     pub name: String,
     /// As it is written between double quotes.
@@ -84,6 +88,11 @@ pub(super) fn well_formed(raw: &str) -> String {
     entities::characters(raw).map(respell).collect()
 }
 
+/// The same text, however its lines ended.
+pub(super) fn with_line_feeds(text: &str) -> String {
+    text.replace("\r\n", "\n").replace('\r', "\n")
+}
+
 impl<'a> Element<'a> {
     pub fn new(name: &str, part: Part, document: &'a Document, at: Span) -> Element<'a> {
         Element { name: name.to_owned(), attributes: Vec::new(), contents: Vec::new(), part, document, at }
@@ -115,6 +124,35 @@ impl<'a> Element<'a> {
         (!taken.is_empty()).then(|| Piece::comment(&taken.join(" ")))
     }
 
+    /// Takes over another element's attributes and contents. An attribute that clashes is set aside.
+    pub fn absorb(&mut self, mut other: Element<'a>) {
+        other.attributes.retain(|attribute| !self.attributes.contains(attribute));
+        let is_full = self.attributes.len() + other.attributes.len() > limits::ATTRIBUTES;
+        let clashes =
+            |theirs: &Attribute| is_full || self.attributes.iter().any(|ours| ours.name == theirs.name);
+        // A prefix must keep its meaning, so the contents declare it for themselves, within reason.
+        let mut room = limits::FILE_BYTES / limits::ATTRIBUTES;
+        for namespace in
+            other.attributes.iter().filter(|given| given.name.starts_with("xmlns") && clashes(given))
+        {
+            for piece in &mut other.contents {
+                let Some(left) = room.checked_sub(namespace.name.len() + namespace.written.len()) else {
+                    break;
+                };
+                room = left;
+                if let Piece::Element(element) = piece
+                    && element.attributes.iter().all(|own| own.name != namespace.name)
+                {
+                    element.attributes.push(namespace.clone());
+                }
+            }
+        }
+        let clashing = other.set_aside(clashes);
+        self.contents.extend(clashing);
+        self.attributes.append(&mut other.attributes);
+        self.contents.append(&mut other.contents);
+    }
+
     pub fn elements(&self) -> impl Iterator<Item = &Element<'a>> {
         self.contents.iter().filter_map(Piece::as_element)
     }
@@ -127,18 +165,20 @@ impl<'a> Element<'a> {
         self.document.error(self.at, message)
     }
 
-    fn print(&self, depth: usize, out: &mut impl Write) -> fmt::Result {
+    /// Without a `depth`, nothing is laid out.
+    fn print(&self, depth: Option<usize>, out: &mut impl Write) -> fmt::Result {
         write!(out, "<{}", self.name)?;
         self.attributes.iter().try_for_each(|attribute| write!(out, " {attribute}"))?;
         if self.contents.is_empty() {
             return out.write_str("/>");
         }
         out.write_char('>')?;
-        if self.contents.iter().any(|piece| matches!(piece, Piece::Text(_))) {
-            self.contents.iter().try_for_each(|piece| piece.print(depth + 1, out))?;
-        } else {
+        let has_text = self.contents.iter().any(|piece| matches!(piece, Piece::Text(_)));
+        if let Some(depth) = depth.filter(|_| !has_text) {
             print_lines(&self.contents, depth + 1, out)?;
             start_line(depth, out)?;
+        } else {
+            self.contents.iter().try_for_each(|piece| piece.print(None, out))?;
         }
         write!(out, "</{}>", self.name)
     }
@@ -147,7 +187,7 @@ impl<'a> Element<'a> {
 impl<'a> Piece<'a> {
     /// A comment, an instruction or a DOCTYPE, as it stands.
     pub fn copy(token: SyntaxNode<'_>, trails: bool) -> Piece<'a> {
-        let text = token.text().replace("\r\n", "\n");
+        let text = with_line_feeds(token.text());
         if token.kind() == SyntaxKind::Comment {
             Piece::Comment { text, trails }
         } else {
@@ -157,7 +197,7 @@ impl<'a> Piece<'a> {
 
     pub fn comment(text: &str) -> Piece<'a> {
         // A comment may not hold `--`. The second round is for `---`.
-        let text = text.trim().replace("--", "- -").replace("--", "- -");
+        let text = with_line_feeds(text.trim()).replace("--", "- -").replace("--", "- -");
         Piece::Comment { text: format!("<!-- {text} -->"), trails: false }
     }
 
@@ -173,7 +213,7 @@ impl<'a> Piece<'a> {
         if let Piece::Element(element) = self { Some(element) } else { None }
     }
 
-    fn print(&self, depth: usize, out: &mut impl Write) -> fmt::Result {
+    fn print(&self, depth: Option<usize>, out: &mut impl Write) -> fmt::Result {
         match self {
             Piece::Element(element) => element.print(depth, out),
             Piece::Comment { text, .. } | Piece::Declaration(text) | Piece::Text(text) => out.write_str(text),
@@ -189,7 +229,7 @@ impl<'a> From<Element<'a>> for Piece<'a> {
 }
 
 fn start_line(depth: usize, out: &mut impl Write) -> fmt::Result {
-    write!(out, "\n{:1$}", "", 2 * depth)
+    write!(out, "\n{:1$}", "", 2 * depth.min(INDENTED_LEVELS))
 }
 
 /// Blank lines count only between two other pieces, and several count as one.
@@ -207,7 +247,7 @@ fn print_lines(pieces: &[Piece<'_>], depth: usize, out: &mut impl Write) -> fmt:
                 start_line(depth, out)?;
             }
         }
-        piece.print(depth, out)?;
+        piece.print(Some(depth), out)?;
         (has_printed, is_after_blank) = (true, false);
     }
     Ok(())
@@ -221,7 +261,7 @@ impl fmt::Display for Attribute {
 
 impl fmt::Display for Piece<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.print(0, f)
+        self.print(None, f)
     }
 }
 
@@ -230,7 +270,7 @@ impl fmt::Display for File<'_> {
         f.write_str(r#"<?xml version="1.0" encoding="UTF-8"?>"#)?;
         print_lines(&self.before, 0, f)?;
         start_line(0, f)?;
-        self.root.print(0, f)?;
+        self.root.print(Some(0), f)?;
         print_lines(&self.after, 0, f)?;
         f.write_char('\n')
     }

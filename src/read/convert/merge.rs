@@ -1,6 +1,6 @@
 //! A library's files as one.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 
 use super::editable::{Attribute, Element, File, Part, Piece};
 use super::{copy, models};
@@ -14,6 +14,7 @@ const MAIN: &str = "main_tree_to_execute";
 /// `given` is from [`models::given`].
 pub(super) fn one_file<'a>(library: &'a Library, given: &'a Document) -> Result<File<'a>, Diagnostic> {
     let ids = distinct_ids(library)?;
+    copy::check_tags(library.documents.iter().map(|document| &**document))?;
     let mut files = library.documents.iter().map(|document| copy::as_version_4(library, document));
     let empty = || File {
         before: Vec::new(),
@@ -81,25 +82,9 @@ pub(super) fn name_unnamed_tree(root: &mut Element<'_>, taken: &HashSet<&str>) -
 fn absorb<'a>(root: &mut Element<'a>, file: File<'a>) {
     let File { before, root: mut other, after } = file;
     other.remove(FORMAT);
-    let known: HashMap<String, String> =
-        root.attributes.iter().map(|attribute| (attribute.name.clone(), attribute.value())).collect();
-    other.attributes.retain(|attribute| known.get(&attribute.name) != Some(&attribute.value()));
-    // Two files may mean different things by one prefix, so a later one's elements declare their own.
-    let is_namespace = |name: &str| name == "xmlns" || name.starts_with("xmlns:");
-    for namespace in other.attributes.extract_if(.., |attribute| is_namespace(&attribute.name)) {
-        for piece in &mut other.contents {
-            if let Piece::Element(element) = piece
-                && element.get(&namespace.name).is_none()
-            {
-                element.set(&namespace.name, &namespace.value());
-            }
-        }
-    }
     root.contents.push(Piece::BlankLine);
     root.contents.extend(before.into_iter().map(Piece::into_comment));
-    root.contents
-        .extend(other.set_aside(|attribute| attribute.name == MAIN || known.contains_key(&attribute.name)));
-    root.attributes.append(&mut other.attributes);
-    root.contents.append(&mut other.contents);
+    root.contents.extend(other.set_aside(|attribute| attribute.name == MAIN));
+    root.absorb(other);
     root.contents.extend(after);
 }

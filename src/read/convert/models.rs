@@ -48,14 +48,7 @@ pub(super) fn merge<'a>(
         .into_iter()
         .filter_map(|piece| if let Piece::Element(section) = piece { Some(*section) } else { None });
     let Some(mut whole) = sections.next() else { return Ok(()) };
-    for mut section in sections {
-        section.attributes.retain(|attribute| !whole.attributes.contains(attribute));
-        let is_taken = |name: &str| whole.attributes.iter().any(|attribute| attribute.name == name);
-        let clashing = section.set_aside(|attribute| is_taken(&attribute.name));
-        whole.contents.extend(clashing);
-        whole.attributes.append(&mut section.attributes);
-        whole.contents.append(&mut section.contents);
-    }
+    sections.for_each(|section| whole.absorb(section));
     whole.contents = one_for_each_subject(library, given, mem::take(&mut whole.contents));
     root.contents.insert(position, whole.into());
     Ok(())

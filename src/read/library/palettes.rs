@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::{Context, Library};
-use crate::base::error::{Diagnostic, Error};
+use crate::base::error::{Diagnostic, Error, display_path};
 use crate::read::outline::{Constant, Document, Model, Palette};
 
 impl Library {
@@ -58,7 +58,7 @@ impl Palette {
     /// # Errors
     /// If a file cannot be read, or is not well formed.
     pub fn load(path: impl AsRef<Path>) -> Result<Palette, Error> {
-        let file = path.as_ref().display().to_string();
+        let file = display_path(&path);
         let mut palette = Library::new().load(&path)?.palette().clone();
         if palette == Palette::default() {
             return Err(Diagnostic::about(file, "there is no `TreeNodesModel` with nodes here").into());

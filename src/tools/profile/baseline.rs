@@ -6,7 +6,7 @@ use std::{env, fs};
 
 use super::assert::or_panic;
 use super::{Profile, SavedProfile, Tolerance, Verdict};
-use crate::base::error::printable;
+use crate::base::error::display_path;
 use crate::state::stored;
 
 const UPDATE: &str = "TICKWOOD_UPDATE_BASELINES";
@@ -34,7 +34,7 @@ impl Profile {
     pub fn assert_baseline_within(&self, path: impl AsRef<Path>, tolerance: Tolerance) {
         tolerance.assert_sound();
         let (path, saved) = (path.as_ref(), or_panic(self.to_saved()));
-        let file = printable(path.display().to_string());
+        let file = display_path(path);
         let is_on =
             |value: String| !matches!(&*value.trim().to_lowercase(), "" | "0" | "false" | "no" | "off");
         if env::var(UPDATE).is_ok_and(is_on) {

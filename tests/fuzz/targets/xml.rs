@@ -6,7 +6,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use libfuzzer_sys::{fuzz_mutator, fuzz_target, fuzzer_mutate};
-use tickwood::{Children, Error, In, InOut, Library, Mocks, Out, Tree};
+use tickwood::{Children, Error, In, InOut, Library, Mocks, Out, SyntaxTree, Tree};
 use tickwood_fuzz::{Actor, Play, acted, edit, save_types, show};
 
 /// Larger trees are only loaded, so that the fuzzer stays quick.
@@ -59,11 +59,13 @@ fn survives_writing(library: &Library, original: &Play) -> Result<(), Error> {
     };
     let written = library.to_xml()?;
     assert_eq!(read_back(&written).to_xml().unwrap(), written);
+    read_back(&library.to_btcpp_xml()?.0);
     read_back(&library.to_behavior_xml()?);
     Ok(())
 }
 
 fn exercise(bytes: &[u8]) -> Result<(), Error> {
+    assert_eq!(SyntaxTree::parse("main.xml", bytes)?.to_bytes(), bytes);
     let library = load(bytes)?;
     show(&library.check());
     // Nearly every file has leaves that this game lacks, and one such message is like the next.

@@ -46,6 +46,7 @@ pub(super) fn flat(xml: &str) -> String {
 #[test]
 fn a_tidy_file_of_version_4_comes_out_as_it_went_in() {
     assert_eq!(library(EDITED).to_xml().unwrap(), EDITED);
+    assert_eq!(library(&EDITED.replace(">\n\n", ">\r\r")).to_xml().unwrap(), EDITED);
     assert_eq!(library(&format!("\u{feff}{}", EDITED.replace('\n', "\r\n"))).to_xml().unwrap(), EDITED);
 }
 
@@ -90,7 +91,7 @@ fn several_files_become_one_with_one_palette_and_their_own_namespaces() {
          <!-- <include path='more.xml'/> --><BehaviorTree ID='Main'><SubTree ID='More'/></BehaviorTree>\
          <TreeNodesModel xmlns:ed='b'><Action ID='A'/><Action ID='B'><input_port name='new'/></Action><!-- m -->\
          <!-- <Action ID='B'/> --><Action ID='C' editable='true'/></TreeNodesModel>\
-         <!-- more --><!-- project='two' --><BehaviorTree ID='More' xmlns:ed='b'><A ed:x='1'/></BehaviorTree></root>"
+         <!-- more --><!-- xmlns:ed='b' project='two' --><BehaviorTree ID='More' xmlns:ed='b'><A ed:x='1'/></BehaviorTree></root>"
     );
     assert_eq!(library(&xml).palette(), both.palette());
 }
@@ -126,6 +127,12 @@ fn comments_and_notes_cross_between_the_dialects() {
          <!-- <_b/> --><Node Type='Condition' Operation='Sees'/></Node></Behavior>"
     );
     assert_eq!(played(&back, &[], 1), played(&noted, &[], 1));
+}
+
+#[test]
+fn too_many_tags_are_refused() {
+    let xml = tree(&format!("<A/><!-- {} -->", "<".repeat(2_500_000)));
+    assert!(library(&xml).to_xml().unwrap_err().to_string().contains("more than 2,500,000 tags"));
 }
 
 /// The words of a file's comments, texts and values.

@@ -7,6 +7,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
 use serde::{Deserialize, Serialize};
+use tickwood::display_path;
 
 use super::{Generation, Setup};
 use crate::files;
@@ -40,7 +41,7 @@ impl Checkpoint {
         checkpoint.map(Some).with_context(|| {
             format!(
                 "cannot resume from {}, which is left as it is; move it away to start again",
-                path.display()
+                display_path(path)
             )
         })
     }

@@ -11,7 +11,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use clap::Args;
 use indicatif::ProgressBar;
-use tickwood::OutputFile;
+use tickwood::{OutputFile, display_path};
 
 use crate::files;
 use crate::grammar::Grammar;
@@ -95,7 +95,7 @@ impl Job {
         for name in ["best.xml", "best.gif", "best.svg", Results::FILE, Checkpoint::FILE] {
             let path = folder.join(name);
             let output = OutputFile::new(&path).apart_from([&self.grammar]);
-            output.with_context(|| format!("cannot write {}", path.display()))?;
+            output.with_context(|| format!("cannot write {}", display_path(&path)))?;
         }
         let _lock = lock(&folder)?;
         files::remove_drafts(&folder);
@@ -109,10 +109,10 @@ impl Job {
     fn explain(&self, error: SearchError) -> anyhow::Error {
         match error {
             SearchError::Grammar(error) => {
-                anyhow!("{}:{}: {}", self.grammar, error.line, error.cause)
+                anyhow!("{}:{}: {}", display_path(&self.grammar), error.line, error.cause)
             }
             SearchError::Snapshot => {
-                anyhow!("cannot resume from {}: {error}", self.folder().join(Checkpoint::FILE).display())
+                anyhow!("cannot resume from {}: {error}", display_path(self.folder().join(Checkpoint::FILE)))
             }
             other => other.into(),
         }
@@ -133,14 +133,14 @@ impl<'a> Run<'a> {
         ensure!(
             differences.is_empty(),
             "{} holds a run with {}; give another --out",
-            self.folder.display(),
+            display_path(&self.folder),
             differences.join("; ")
         );
         let spent = saved.history.last().map_or(0, |generation| generation.evaluations);
         ensure!(
             saved.history.len() as u64 <= job.settings.generations() + 1,
             "the run in {} has already spent {spent} evaluations; raise --evaluations or give another --out",
-            self.folder.display()
+            display_path(&self.folder)
         );
         self.history = saved.history;
         Search::resume(&Mario, self.grammar, &job.settings, saved.snapshot)
@@ -169,7 +169,8 @@ impl<'a> Run<'a> {
     fn save(&self, search: &Search<Mario>) -> Result<()> {
         let results = self.folder.join(Results::FILE);
         if results.exists() {
-            fs::remove_file(&results).with_context(|| format!("cannot replace {}", results.display()))?;
+            fs::remove_file(&results)
+                .with_context(|| format!("cannot replace {}", display_path(&results)))?;
         }
         let checkpoint = Checkpoint {
             setup: self.setup.clone(),
@@ -235,10 +236,10 @@ fn lock(folder: &Path) -> Result<File> {
         .create(true)
         .append(true)
         .open(folder.join(".lock"))
-        .with_context(|| format!("cannot write in {}", folder.display()))?;
+        .with_context(|| format!("cannot write in {}", display_path(folder)))?;
     match file.try_lock() {
         Err(TryLockError::WouldBlock) => {
-            bail!("another evolver is running in {}", folder.display())
+            bail!("another evolver is running in {}", display_path(folder))
         }
         // Some clusters' file systems have no locks, which is no reason not to run.
         Ok(()) | Err(TryLockError::Error(_)) => Ok(file),

@@ -5,6 +5,7 @@ use std::path::Path;
 use anyhow::{Context, Result, bail};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
+use tickwood::display_path;
 
 use crate::search::Settings;
 
@@ -109,6 +110,6 @@ impl Results {
             }
             Ok(serde_json::from_str(&text)?)
         };
-        read().with_context(|| format!("cannot read the results in {}", path.display()))
+        read().with_context(|| format!("cannot read the results in {}", display_path(path)))
     }
 }

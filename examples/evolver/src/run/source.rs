@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use anyhow::{Context, Result};
+use tickwood::display_path;
 
 use crate::files;
 use crate::grammar::MAX_BYTES;
@@ -21,7 +22,7 @@ pub fn grammar_text(name_or_path: &str) -> Result<String> {
         Some((_, bnf)) => Ok((*bnf).into()),
         None => files::read_text(Path::new(name_or_path), MAX_BYTES).with_context(|| {
             let names = BUILT_IN_GRAMMARS.map(|(name, _)| name).join(", ");
-            format!("cannot read the grammar {name_or_path} (built in are {names})")
+            format!("cannot read the grammar {} (built in are {names})", display_path(name_or_path))
         }),
     }
 }

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
+use tickwood::display_path;
 
 use super::statistics::mean;
 use crate::run::{Checkpoint, Generation, Results};
@@ -32,7 +33,7 @@ impl Study {
             let entries =
                 folder.read_dir().and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
             let mut runs: Vec<PathBuf> =
-                entries.with_context(|| format!("cannot read the folder {}", folder.display()))?;
+                entries.with_context(|| format!("cannot read the folder {}", display_path(folder)))?;
             runs.push(folder.clone());
             runs.sort();
             runs.iter().try_for_each(|run| study.add(run))?;
@@ -58,7 +59,7 @@ impl Study {
         if let Some((other_path, other)) =
             system.by_seed.get(&setup.settings.seed).or(system.by_seed.values().next())
         {
-            let both = format!("{} and {}", other_path.display(), path.display());
+            let both = format!("{} and {}", display_path(other_path), display_path(&path));
             let differences = other.setup.differences(setup, &["seed"]);
             ensure!(
                 differences.is_empty(),

@@ -4,6 +4,8 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
+use tickwood::display_path;
+
 use super::{Cell, HEIGHT, Level, MAX_WIDTH, Mode, Spawn, Tile};
 
 /// Why a level could not be read.
@@ -21,7 +23,7 @@ impl LevelError {
     }
 
     fn place(&self) -> String {
-        let file = self.file.as_deref().unwrap_or(Path::new("level")).display();
+        let file = display_path(self.file.as_deref().unwrap_or(Path::new("level")));
         match self.line {
             Some(line) => format!("{file}:{line}"),
             None => file.to_string(),

@@ -6,6 +6,8 @@ use std::{
     sync::Arc,
 };
 
+use tickwood::display_path;
+
 use super::{Map, Trace, read_text, trace_file::TraceFile};
 use crate::FileError;
 
@@ -49,12 +51,12 @@ impl Area {
     /// Reads a trace CSV and the `.map` of the same name beside it.
     pub fn load(csv: impl AsRef<Path>) -> Result<Self, FileError> {
         let csv = csv.as_ref();
-        let (text, name) = (read_text(csv)?, csv.display().to_string());
+        let (text, name) = (read_text(csv)?, display_path(csv));
         let file = TraceFile::parse(&text, &name)?;
         let [_, map_path] = Self::files(csv);
         let map_text = read_text(&map_path)
             .map_err(|error| FileError::new(&name, format_args!("cannot read the map beside it: {error}")))?;
-        let map = Map::parse(&map_text, &map_path.display().to_string())?;
+        let map = Map::parse(&map_text, &display_path(&map_path))?;
         let traces = file.traces(&map)?;
         if traces.iter().all(|trace| trace.legs().iter().all(|leg| leg.tally.moves == 0)) {
             return Err(FileError::new(name, "no player makes a move on the way to a goal"));

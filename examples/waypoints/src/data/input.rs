@@ -2,13 +2,15 @@
 
 use std::{fs::File, io::Read, path::Path};
 
+use tickwood::display_path;
+
 use crate::FileError;
 
 const MAX_MIB: u64 = 64;
 
 /// The text of a file, with every kind of line ending as `\n`.
 pub(crate) fn read_text(path: &Path) -> Result<String, FileError> {
-    let fault = |cause: &dyn std::fmt::Display| FileError::new(path.display(), cause);
+    let fault = |cause: &dyn std::fmt::Display| FileError::new(display_path(path), cause);
     let mut bytes = Vec::new();
     File::open(path)
         .and_then(|file| file.take((MAX_MIB << 20) + 1).read_to_end(&mut bytes))

@@ -4,7 +4,7 @@ use std::{io, path::Path};
 
 use serde::{Deserialize, Serialize};
 use serde_json::error::Category;
-use tickwood::OutputFile;
+use tickwood::{OutputFile, display_path};
 
 use super::{DetourMethod, Learner, PaperMethod};
 use crate::{FileError, data::read_text};
@@ -52,13 +52,13 @@ impl Model {
         let saved = Saved { format: FORMAT.to_owned(), version: VERSION, model: self };
         let text = serde_json::to_string(&saved).map_err(io::Error::from);
         text.and_then(|text| OutputFile::new(&path).write(text + "\n"))
-            .map_err(|error| FileError::new(path.as_ref().display(), error))
+            .map_err(|error| FileError::new(display_path(&path), error))
     }
 
     /// Reads what [`save`](Self::save) wrote.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, FileError> {
         let text = read_text(path.as_ref())?;
-        let fault = |cause: String| FileError::new(path.as_ref().display(), cause);
+        let fault = |cause: String| FileError::new(display_path(&path), cause);
         // The version comes first, since a later one may lay the model out differently.
         let Saved { format, version, model: serde::de::IgnoredAny } =
             serde_json::from_str(&text).map_err(|error| {

@@ -168,6 +168,7 @@ fn faults_end_with_a_message() {
     );
     assert!(refusal("experiments --trials 0").contains("--trials"));
     assert!(refusal("train absent.csv").starts_with("error: absent.csv: "));
+    assert!(refusal("train a\u{1b}[2J\nb.csv").starts_with(r"error: a\u{1b}[2J\nb.csv: "));
     assert_eq!(refusal("train --tree absent.xml").matches("error: ").count(), 1);
     fs::remove_file(desk.0.path().join("yard.map")).unwrap();
     assert!(refusal("train yard.csv").contains("cannot read the map beside it: yard.map"));

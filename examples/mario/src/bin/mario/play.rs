@@ -10,7 +10,7 @@ use mario::draw::{Film, TextFrame};
 use mario::generator::{Kind, Recipe};
 use mario::level::Level;
 use mario::nav::Navigator;
-use tickwood::{Library, OutputFile, Profile};
+use tickwood::{Library, OutputFile, Profile, display_path};
 
 use crate::live::Screen;
 
@@ -54,7 +54,7 @@ impl Play {
         }
         if let Some(path) = &self.gif {
             self.film(path, &mut run, &mut profile)
-                .with_context(|| format!("cannot write {}", path.display()))?;
+                .with_context(|| format!("cannot write {}", display_path(path)))?;
         } else if let Some(mut screen) = Screen::open() {
             while run.step_with(&mut profile) {
                 screen.show(&self.text_frame(&run), &profile)?;
