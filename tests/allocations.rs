@@ -136,3 +136,49 @@ fn a_stored_line_number_takes_no_memory() {
     });
     assert!(used.bytes_max < 1 << 20, "{} bytes", used.bytes_max);
 }
+
+#[test]
+fn reloading_keeps_no_old_tree_alive() {
+    let (mut tree, mut agent) = warm_agent();
+    let mut edit = |times| {
+        for _ in 0..times {
+            tree = Tree::from_xml(TREE).unwrap();
+            agent.reload(&tree, &mut ());
+        }
+    };
+    edit(2);
+    assert_eq!(measure(|| edit(20)).bytes_current, 0);
+}
+
+#[test]
+fn a_tree_that_lives_on_stops_growing_however_many_others_it_meets() {
+    let (tree, mut agent) = warm_agent();
+    let mut visit_others = || {
+        for _ in 0..20 {
+            agent.reload(&Tree::from_xml(TREE).unwrap(), &mut ());
+            agent.reload(&tree, &mut ());
+        }
+    };
+    visit_others();
+    assert_eq!(measure(visit_others).bytes_current, 0);
+}
+
+#[test]
+fn only_the_first_agent_pays_for_matching_two_trees() {
+    let cooldown = r#"<Cooldown duration="9s"><AlwaysSuccess/></Cooldown>"#;
+    let load = |body: String| {
+        let others = "<AlwaysSuccess/>".repeat(500);
+        let xml =
+            format!(r#"<BehaviorTree><Sequence>{others}{body}<Sleep msec="900"/></Sequence></BehaviorTree>"#);
+        Tree::<Npc>::from_xml(&xml).unwrap()
+    };
+    let old = load(cooldown.to_owned());
+    for new in [load(cooldown.to_owned()), load(format!("<ForceSuccess>{cooldown}</ForceSuccess>"))] {
+        let [first, second] = [1, 2].map(|seed| {
+            let mut agent = old.spawn(seed);
+            agent.tick(&mut (), DT);
+            measure(|| agent.reload(&new, &mut ())).count_total
+        });
+        assert!(first > 500 && second < 20, "{first} and {second} allocations");
+    }
+}

@@ -243,3 +243,97 @@ fn each_started_leaf_ends_once_across_random_edits() {
     });
     assert!(kept.get() > 50 && halted.get() > 50, "the edits are one-sided: {kept:?}, {halted:?}");
 }
+
+/// A save finds its nodes afresh each time, so it is the measure of what the trees have kept between them.
+#[test]
+fn each_agent_is_reloaded_as_its_save_is_restored() {
+    let throws = [0..8usize, 0..100_000, 0..60, 0..60];
+    let compared = std::cell::Cell::new(0);
+    check(200, (cases(), vec(throws, 1..4)), |(case, edits)| {
+        let mut edited = case.clone();
+        edits.into_iter().for_each(|throws| edit(&mut edited.root, throws));
+        let Ok(new) = edited.library().tree_with("Main", Actor::bind) else { return Ok(()) };
+        let (mut agent, mut stage, types) =
+            (case.tree().spawn(case.seed), Stage::default(), SaveTypes::new());
+        for step in &case.moves {
+            step.play(&mut agent, &mut stage);
+            let mut idle = agent.clone();
+            idle.halt(&mut stage.clone());
+            for agent in [&agent, &idle] {
+                let restored = new.restore(&agent.save(&types).unwrap(), &types).unwrap();
+                let mut reloaded = agent.clone();
+                reloaded.reload(&new, &mut stage.clone());
+                // Only a reload halts, and a halt may write.
+                if restored.running_nodes().len() == agent.running_nodes().len() {
+                    prop_assert_eq!(reloaded.save(&types).unwrap(), restored.save(&types).unwrap());
+                    compared.set(compared.get() + 1);
+                }
+            }
+        }
+        Ok(())
+    });
+    assert!(compared.get() > 1000, "{compared:?}");
+}
+
+#[test]
+fn agents_move_between_any_two_of_many_trees() {
+    let roar = r#"<Cooldown duration="9s"><Roar script="S"/></Cooldown>"#;
+    let version = |number: usize| {
+        let (open, close) = if number % 2 == 0 { ("", "") } else { ("<Sequence>", "</Sequence>") };
+        tree(&format!("<Parallel>{}{open}{roar}{close}{WALK}</Parallel>", LOOK.repeat(number)))
+    };
+    let (trees, types): (Vec<_>, _) = ((0..40).map(version).collect(), SaveTypes::new());
+    for old in &trees {
+        let (mut agent, mut stage) = (old.spawn(0), Stage::default());
+        agent.tick(&mut stage, DT);
+        let save = agent.save(&types).unwrap();
+        for new in &trees {
+            let mut moved = agent.clone();
+            moved.reload(new, &mut stage);
+            assert_eq!(moved.running_nodes()[1], new.find("Walk").unwrap());
+            assert_eq!(
+                moved.save(&types).unwrap(),
+                new.restore(&save, &types).unwrap().save(&types).unwrap()
+            );
+        }
+    }
+}
+
+#[test]
+fn a_running_timeout_follows_its_new_limit() {
+    let timeout = |msec: &str| {
+        let set_up = r#"<Script code="short := 150; none := 0"/>"#;
+        format!(r#"<Sequence>{set_up}<Timeout msec="{msec}">{WALK}</Timeout></Sequence>"#)
+    };
+    for (old, new, ticks_left) in [
+        ("0", "100", Some(1)),
+        ("0", "300", Some(3)),
+        ("0", "{short}", Some(2)),
+        ("{none}", "300", Some(3)),
+        ("9000", "{short}", Some(2)),
+        ("400", "9000", Some(3)),
+        ("400", "0", None),
+        ("400", "{none}", None),
+    ] {
+        let (mut agent, mut stage, types) =
+            (tree(&timeout(old)).spawn(0), Stage::default(), SaveTypes::new());
+        (0..2).for_each(|_| _ = agent.tick(&mut stage, DT));
+        let restored = tree(&timeout(new)).restore(&agent.save(&types).unwrap(), &types).unwrap();
+        agent.reload(&tree(&timeout(new)), &mut stage);
+        for mut agent in [agent, restored] {
+            let failed = (1..10).find(|_| agent.tick(&mut stage, DT) == Status::Failure);
+            assert_eq!(failed, ticks_left, "{old} to {new}");
+        }
+    }
+}
+
+#[test]
+fn a_timeout_that_was_not_edited_does_not_read_its_key_again() {
+    let old = format!(r#"<Timeout msec="{{limit}}">{WALK}</Timeout>"#);
+    let (mut agent, mut stage) = (tree(&old).spawn(0), Stage::default());
+    agent.set("limit", 0).unwrap();
+    agent.tick(&mut stage, DT);
+    agent.set("limit", 50).unwrap();
+    agent.reload(&tree(&old.replace("\"R\"", "\"RR\"")), &mut stage);
+    assert_eq!(agent.tick(&mut stage, DT), Status::Running);
+}

@@ -68,7 +68,15 @@ pub(super) fn emit(expanded: Expanded) -> Program<LeafId> {
     let listeners = controls.iter().filter_map(listener).collect();
     let root = plans[NodeId::ROOT];
     let frames = first_frame.index() + root.frames as usize;
-    let shape = Arc::new(Shape { nodes: Arc::new(nodes), own_pcs, repeaters, links, keys, uses });
+    let shape = Arc::new(Shape {
+        nodes: Arc::new(nodes),
+        own_pcs,
+        repeaters,
+        links,
+        keys,
+        uses,
+        lookups: Default::default(),
+    });
     let program = Program {
         code,
         entry: root.entry,
@@ -79,6 +87,7 @@ pub(super) fn emit(expanded: Expanded) -> Program<LeafId> {
         frames,
         slots,
         shape,
+        reload_notes: Default::default(),
     };
     if cfg!(debug_assertions) {
         program.assert_invariants();

@@ -68,6 +68,7 @@ fn fill_in<L>(numbered: Program<LeafId>, mut leaves: Table<LeafId, Option<L>>) -
         Instruction { op, targets, gate, takeover }
     };
     let code = numbered.code.iter().map(fill).collect();
-    let Program { entry, reactive_root, controls, listeners, frames, slots, shape, .. } = numbered;
-    Program { code, entry, reactive_root, controls, customs, listeners, frames, slots, shape }
+    let Program { entry, reactive_root, controls, listeners, frames, slots, shape, reload_notes, .. } =
+        numbered;
+    Program { code, entry, reactive_root, controls, customs, listeners, frames, slots, shape, reload_notes }
 }

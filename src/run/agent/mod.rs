@@ -24,7 +24,7 @@ use crate::base::status::Status;
 use crate::run::engine::{self, Engine, Probe};
 use crate::run::leaf::{Leaf, Memory};
 use crate::run::nodes::NodeRef;
-use crate::run::program::{Fault, Frame, FrameId, Program};
+use crate::run::program::{Fault, Frame, Program};
 
 /// One run of a [`Tree`](crate::Tree): where it is, its clock, its random stream and its blackboard.
 ///
@@ -119,7 +119,7 @@ impl<L> Agent<L> {
     {
         if let Some(program) = &self.program {
             Engine::new(program, &mut self.frames, &mut self.memory, world, &mut (), Duration::ZERO)
-                .halt_between_ticks(FrameId::ROOT);
+                .halt_all();
         }
     }
 
@@ -133,7 +133,7 @@ impl<L> Agent<L> {
             probe.time_passed(&self.frames, self.memory.rested());
             self.memory.set_rested(0);
             Engine::new(program, &mut self.frames, &mut self.memory, world, &mut probe, Duration::ZERO)
-                .halt_between_ticks(FrameId::ROOT);
+                .halt_all();
             probe.finish(None);
         }
     }

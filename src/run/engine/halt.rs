@@ -1,13 +1,14 @@
 //! Halting follows frames downwards, left to right.
 
 use super::{Engine, Probe};
+use crate::base::index::Id;
 use crate::run::leaf::Leaf;
 use crate::run::nodes::NodeId;
 use crate::run::program::views::GameRun;
 use crate::run::program::{Control, Frame, FrameId, Rule};
 
 impl<L: Leaf<W>, W: ?Sized, P: Probe> Engine<'_, L, W, P> {
-    /// A halt by the game or by a reload.
+    /// A halt by a reload.
     pub fn halt_between_ticks(&mut self, frame: FrameId) {
         self.expire_events();
         self.halt_frame(frame);
@@ -20,6 +21,14 @@ impl<L: Leaf<W>, W: ?Sized, P: Probe> Engine<'_, L, W, P> {
         if run.is_running() {
             self.halt(run, NodeId::ROOT);
         }
+    }
+
+    /// Halts the whole agent, with any run that a leaf's panic has cut off from the root.
+    pub fn halt_all(&mut self) {
+        self.expire_events();
+        // The root's frame is the first, and a node's comes before those of its children.
+        FrameId::ROOT.up_to(FrameId::new(self.frames.len())).for_each(|frame| self.halt_frame(frame));
+        self.memory.release_all();
     }
 
     #[inline]

@@ -34,7 +34,7 @@ pub(super) fn count(slots: &[Slot], count: Count) -> Result<i64, Cause> {
 }
 
 /// The time that a key holds: a number of `unit`s, a `Duration`, or text such as `2s` or `2s..4s`.
-pub(super) fn time(slots: &[Slot], slot: SlotId, unit: u32) -> Result<Time, Cause> {
+pub(crate) fn time(slots: &[Slot], slot: SlotId, unit: u32) -> Result<Time, Cause> {
     let value = read(slots, slot)?;
     match value.to_f64() {
         Some(units) if units >= 0.0 => Ok(Time::Nanoseconds((units * f64::from(unit)).round() as u64)),

@@ -19,6 +19,7 @@ mod timers;
 use std::time::Duration;
 
 pub(crate) use events::{attend, is_pending};
+pub(crate) use keys::time as time_in_key;
 use leaves::{LeafCaller, Stop};
 pub(crate) use lookahead::{Hindrance, Restless, next_deadline};
 pub(crate) use probe::Probe;
@@ -173,7 +174,6 @@ impl<'a, L: Leaf<W>, W: ?Sized, P: Probe> Engine<'a, L, W, P> {
 
     #[inline(never)]
     fn control(&mut self, control: &Control, run: &mut Frame, is_first: bool) -> Outcome {
-        debug_assert!(!is_first || self.are_children_idle(control), "a control starts with idle children");
         let outcome = self.follow_rule(control, run, is_first).unwrap_or_else(|cause| {
             self.fault(control.node, cause);
             Outcome::Failure

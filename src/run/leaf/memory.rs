@@ -6,6 +6,7 @@ use std::sync::Weak;
 use smallvec::SmallVec;
 
 use super::Random;
+use super::transient::Transients;
 use crate::base::value::{Cause, Opaque, Slot, Storable};
 use crate::run::program::{Pc, StateHandle};
 
@@ -69,6 +70,8 @@ pub(crate) struct State {
     pub value: Option<Opaque>,
     /// Empties the value but keeps its box.
     reset: Option<fn(&mut Opaque)>,
+    transients: Transients,
+    is_spare: bool,
 }
 
 impl Memory {
@@ -133,6 +136,24 @@ impl Memory {
         state
     }
 
+    /// What the run behind a handle keeps that cannot be copied. A run that has no handle yet is given one.
+    pub fn transients(&mut self, handle: &mut StateHandle) -> &mut Transients {
+        let rare = self.rare_mut();
+        if handle.position() >= rare.states.len() {
+            *handle = rare.claim_empty();
+        }
+        &mut rare.states[handle.position()].transients
+    }
+
+    pub fn has_transients(&self) -> bool {
+        self.rare().is_some_and(|rare| rare.states.iter().any(|state| !state.transients.is_empty()))
+    }
+
+    pub fn take_transients(&mut self, handle: StateHandle) -> Option<Transients> {
+        let state = self.rare_mut().states.get_mut(handle.position())?;
+        Some(std::mem::take(&mut state.transients)).filter(|transients| !transients.is_empty())
+    }
+
     /// The state behind a handle, if it has any.
     pub fn state_of(&self, handle: StateHandle) -> Option<&Opaque> {
         self.rare()?.states.get(handle.position())?.value.as_ref()
@@ -141,7 +162,7 @@ impl Memory {
     /// A handle to the state of a run that began elsewhere.
     pub fn adopt(&mut self, value: Opaque) -> StateHandle {
         let states = &mut self.rare_mut().states;
-        states.push(State { value: Some(value), reset: None });
+        states.push(State { value: Some(value), ..State::default() });
         StateHandle::at(states.len() - 1)
     }
 
@@ -158,10 +179,20 @@ impl Memory {
         }
     }
 
+    /// Ends every run's state. When nothing is running, only a leaf's panic can have left any.
+    pub fn release_all(&mut self) {
+        let states = self.rare().map_or(0, |rare| rare.states.len());
+        (0..states).for_each(|position| self.recycle(StateHandle::at(position)));
+    }
+
     #[inline(never)]
     fn recycle(&mut self, handle: StateHandle) {
         let rare = self.rare_mut();
-        let Some(state) = rare.states.get_mut(handle.position()) else { return };
+        let Some(state) = rare.states.get_mut(handle.position()).filter(|state| !state.is_spare) else {
+            return;
+        };
+        state.is_spare = true;
+        state.transients.clear();
         match (&mut state.value, state.reset) {
             (Some(value), Some(reset)) => reset(value),
             (value, _) => *value = None,
@@ -279,6 +310,14 @@ impl Memory {
 }
 
 impl Rare {
+    /// A handle with no box, which would pass for the run's state. Boxes are only given up for want of another.
+    fn claim_empty(&mut self) -> StateHandle {
+        let has_empty = self.spare.iter().any(|handle| self.states[handle.position()].value.is_none());
+        let handle = self.claim(|_| !has_empty);
+        self.states[handle.position()].value = None;
+        handle
+    }
+
     /// A spare handle whose box fits, or else a new one.
     fn claim(&mut self, fits: impl Fn(&Opaque) -> bool) -> StateHandle {
         match self
@@ -286,7 +325,11 @@ impl Rare {
             .iter()
             .rposition(|&handle| self.states[handle.position()].value.as_ref().is_none_or(&fits))
         {
-            Some(position) => self.spare.swap_remove(position),
+            Some(position) => {
+                let handle = self.spare.swap_remove(position);
+                self.states[handle.position()].is_spare = false;
+                handle
+            }
             None => {
                 self.states.push(State::default());
                 StateHandle::at(self.states.len() - 1)

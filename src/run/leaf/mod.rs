@@ -5,6 +5,7 @@ mod memory;
 mod port;
 mod random;
 mod tick;
+mod transient;
 
 pub use custom::{Children, Step, Turn};
 pub(crate) use memory::{Memory, Stir};

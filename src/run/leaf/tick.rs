@@ -110,28 +110,45 @@ impl Tick<'_> {
 
     /// Changes a port's value in place. `None`, without calling `change`, if there is no value.
     ///
-    /// Inside `change` the rest of the tick is at hand, and this one key reads as unset.
+    /// Inside `change` the rest of the tick is at hand, and this one key reads as unset. If `change`
+    /// panics, the key has the value back, as far as it was changed.
     #[must_use = "`None` means that nothing was changed"]
     pub fn with_mut<P: PortMut, R>(
         &mut self,
         port: &P,
         change: impl FnOnce(&mut P::Value, &mut Tick) -> R,
     ) -> Option<R> {
-        let mut value = mem::take(&mut self.memory.slots_mut().get_mut(port.slot().index())?.value);
-        let result = match value.opaque_mut() {
-            Some(inner) => Some(change(inner, self)),
-            None => value.get::<P::Value>().map(Cow::into_owned).map(|mut copy| {
-                let result = change(&mut copy, self);
-                value.set(copy);
-                result
-            }),
-        };
-        if result.is_none() && value.is_set() {
-            self.note_misread::<P::Value>(port.slot());
+        let slot = port.slot();
+        let mut value = mem::take(&mut self.memory.slots_mut().get_mut(slot.index())?.value);
+        if value.opaque_mut::<P::Value>().is_some() {
+            let put_back = |tick: &mut Tick, value| *tick.memory.slots_mut()[slot].write() = value;
+            return self.holding(value, |value, tick| Some(change(value.opaque_mut()?, tick)), put_back);
         }
-        let slot = &mut self.memory.slots_mut()[port.slot()];
-        *(if result.is_some() { slot.write() } else { &mut slot.value }) = value;
-        result
+        let Some(copy) = value.get::<P::Value>().map(Cow::into_owned) else {
+            if value.is_set() {
+                self.note_misread::<P::Value>(slot);
+            }
+            self.memory.slots_mut()[slot].value = value;
+            return None;
+        };
+        let put_back = |tick: &mut Tick, copy| {
+            value.set(copy);
+            *tick.memory.slots_mut()[slot].write() = value;
+        };
+        Some(self.holding(copy, change, put_back))
+    }
+
+    /// Lets `change` have a value that was taken out of the agent. It is put back even if `change` panics.
+    #[inline]
+    fn holding<V, R>(
+        &mut self,
+        value: V,
+        change: impl FnOnce(&mut V, &mut Tick) -> R,
+        put_back: impl FnOnce(&mut Tick, V),
+    ) -> R {
+        let mut guard = PutBack { tick: self, held: Some((value, put_back)) };
+        let (value, _) = guard.held.as_mut().expect("it is held until the guard is dropped");
+        change(value, guard.tick)
     }
 
     /// Runs a closure that may use `?` on ports. `None` becomes [`Status::Failure`].
@@ -170,10 +187,9 @@ impl Tick<'_> {
     /// As [`Tick::state`], with the rest of the tick at hand.
     pub fn with_state<T: Storable + Default, R>(&mut self, change: impl FnOnce(&mut T, &mut Tick) -> R) -> R {
         let taken = self.memory.state::<T>(&mut self.state).value.take();
-        let mut value = taken.unwrap_or_else(|| Opaque::new(T::default()));
-        let result = change(as_type(&mut value, &self.fault), self);
-        self.memory.state::<T>(&mut self.state).value = Some(value);
-        result
+        let value = taken.unwrap_or_else(|| Opaque::new(T::default()));
+        let put_back = |tick: &mut Tick, value| tick.memory.state::<T>(&mut tick.state).value = Some(value);
+        self.holding(value, |value, tick| change(as_type(value, &tick.fault), tick), put_back)
     }
 
     /// This node's state for the agent's whole life, such as whose turn is next. `T::default()` at first.
@@ -193,6 +209,20 @@ impl Tick<'_> {
     #[inline]
     pub fn random_below(&mut self, bound: usize) -> usize {
         self.memory.random.below(bound as u64) as usize
+    }
+}
+
+struct PutBack<'t, 'a, V, F: FnOnce(&mut Tick, V)> {
+    tick: &'t mut Tick<'a>,
+    held: Option<(V, F)>,
+}
+
+impl<V, F: FnOnce(&mut Tick, V)> Drop for PutBack<'_, '_, V, F> {
+    #[inline]
+    fn drop(&mut self) {
+        if let Some((value, put_back)) = self.held.take() {
+            put_back(self.tick, value);
+        }
     }
 }
 

@@ -56,26 +56,32 @@ impl<'a> NodeRef<'a> {
     pub(crate) fn digest(self) -> &'a Digest {
         &self.table.digests.get_or_init(|| digests(self.table))[self.id]
     }
+
+    /// The exact digest that it would have if its children had these.
+    pub(crate) fn digest_over(self, children: impl Iterator<Item = u64>) -> u64 {
+        children.fold(self.attribute_hashes().fold(self.label_hash(), u64::wrapping_add), mix)
+    }
+
+    fn label_hash(self) -> u64 {
+        mix(hash_name(&self.stored_kind()), hash_name(self.name().unwrap_or("")))
+    }
+
+    fn attribute_hashes(self) -> impl Iterator<Item = u64> {
+        // Editors rewrite these, and reorder the rest. The list is part of the format, so it cannot grow.
+        const IGNORED: [&str; 4] = ["_description", "_collapsed", "_uid", "_fullpath"];
+        let counted = self.attributes().filter(|(name, value)| !value.is_empty() && !IGNORED.contains(name));
+        counted.map(|(name, value)| mix(hash_name(name), hash_name(value)))
+    }
 }
 
 fn digests(nodes: &NodeTable) -> Table<NodeId, Digest> {
     let short = |hash: u64| (hash >> 48) as u16;
     let mut digests = nodes.alongside(Digest::default());
     for node in nodes.iter().rev() {
-        let mut exact = mix(hash_name(&node.stored_kind()), hash_name(node.name().unwrap_or("")));
-        let mut traits = vec![short(exact)];
-        for (name, value) in node.attributes() {
-            // Editors rewrite these, and reorder the rest. The list is part of the format, so it cannot grow.
-            if !value.is_empty() && !["_description", "_collapsed", "_uid", "_fullpath"].contains(&name) {
-                let hash = mix(hash_name(name), hash_name(value));
-                exact = exact.wrapping_add(hash);
-                traits.push(short(hash));
-            }
-        }
-        for child in node.children().map(|child| &digests[child.id]) {
-            exact = mix(exact, child.exact);
-            traits.extend(&child.traits);
-        }
+        let children = node.children().map(|child| &digests[child.id]);
+        let exact = node.digest_over(children.clone().map(|child| child.exact));
+        let own_traits = std::iter::once(node.label_hash()).chain(node.attribute_hashes()).map(short);
+        let traits = own_traits.chain(children.flat_map(|child| child.traits.iter().copied())).collect();
         digests[node.id] = Digest { exact, traits: lowest(traits) };
     }
     digests

@@ -11,6 +11,7 @@ mod instruction;
 mod invariants;
 mod keys;
 mod listing;
+mod lookups;
 mod needs;
 mod rule;
 mod shape;
@@ -24,6 +25,7 @@ pub use fault::Fault;
 pub(crate) use frame::{Frame, FrameId};
 pub(crate) use instruction::{Instruction, Op, Pc, Takeover, Targets};
 pub(crate) use keys::{KeyInfo, KeyUse};
+pub(crate) use lookups::{Lookups, ReloadNotes};
 pub(crate) use needs::{LastingState, RunState};
 pub(crate) use rule::{
     Conditions, Cooling, Count, ItemType, Looping, OnEvent, Operand, Order, Pace, Queue, Recall, Rule,
@@ -62,6 +64,7 @@ pub(crate) struct Program<L> {
     /// A new agent's blackboard.
     pub slots: Box<[Slot]>,
     pub shape: Arc<Shape>,
+    pub reload_notes: ReloadNotes,
 }
 
 /// A node that is neither a leaf nor derived.

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Fault, KeyInfo, KeyUse, Pc};
+use super::{Fault, KeyInfo, KeyUse, Lookups, Pc};
 use crate::base::index::Table;
 use crate::base::status::Outcome;
 use crate::base::value::{Cause, SlotId};
@@ -18,6 +18,7 @@ pub(crate) struct Shape {
     pub keys: Table<SlotId, KeyInfo>,
     /// In order of nodes.
     pub uses: Vec<KeyUse>,
+    pub lookups: Lookups,
 }
 
 /// How an instruction's outcome bears on the derived node above it.

@@ -3,7 +3,9 @@
 //! Frames are filled from the root down, by walking the program and asking the snapshot about each
 //! node. So whatever it holds, a node runs only where its parent will come back to tick or halt it.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, HashSet};
+
+use smallvec::SmallVec;
 
 use super::identity::Matches;
 use super::mark::MarkId;
@@ -12,6 +14,7 @@ use super::take::literal;
 use crate::base::error::quote;
 use crate::base::index::Id;
 use crate::base::value::{Slot, Value};
+use crate::run::engine::time_in_key;
 use crate::run::leaf::{Memory, Random, Stir};
 use crate::run::nodes::NodeId;
 use crate::run::program::views::{
@@ -20,35 +23,52 @@ use crate::run::program::views::{
 };
 use crate::run::program::{Control, Frame, FrameId, LastingState, Op, Pc, Program, RunState, Time};
 
+type Frames = SmallVec<[Frame; 1]>;
+
 pub(super) struct Fit<'a, L, V> {
     program: &'a Program<L>,
     snapshot: &'a Snapshot<V>,
-    matches: &'a Matches,
-    /// By node of the new tree, with their marks.
-    runs: HashMap<NodeId, (MarkId, &'a Run<V>)>,
-    frames: Vec<Frame>,
+    matches: &'a Matches<'a>,
+    /// Sorted by node of the new tree, with their marks.
+    runs: SmallVec<[(NodeId, MarkId, &'a Run<V>); 8]>,
+    frames: Frames,
     /// The frames that still need a handle to their state.
     states: Vec<(FrameId, &'a V)>,
-    /// The marks of the nodes that go on running.
-    pub continued: HashSet<MarkId>,
+    /// The frames of time limits that the edit has changed. Those can only be read once the keys are back.
+    edited_limits: Vec<(FrameId, Time)>,
+    /// The marks of the nodes that go on running, sorted.
+    continued: SmallVec<[MarkId; 8]>,
 }
 
 /// What is running.
 impl<'a, L, V> Fit<'a, L, V> {
     /// Decides what goes on running.
-    pub fn new(program: &'a Program<L>, snapshot: &'a Snapshot<V>, matches: &'a Matches) -> Self {
-        let in_place = |(mark, run): &'a (MarkId, Run<V>)| Some((matches.in_place(*mark)?, (*mark, run)));
+    pub fn new(program: &'a Program<L>, snapshot: &'a Snapshot<V>, matches: &'a Matches<'a>) -> Self {
+        let in_place = |(mark, run): &'a (MarkId, Run<V>)| Some((matches.in_place(*mark)?, *mark, run));
         let mut fit = Fit {
             program,
             snapshot,
             matches,
             runs: snapshot.running.iter().filter_map(in_place).collect(),
-            frames: vec![Frame::IDLE; program.frames],
+            frames: SmallVec::from_elem(Frame::IDLE, program.frames),
             states: Vec::new(),
-            continued: HashSet::new(),
+            edited_limits: Vec::new(),
+            continued: SmallVec::new(),
         };
+        fit.runs.sort_by_key(|&(node, ..)| node);
         fit.resume(NodeId::ROOT, FrameId::ROOT);
+        fit.continued.sort_unstable();
         fit
+    }
+
+    /// Whether a node that was running goes on.
+    pub fn continues(&self, mark: MarkId) -> bool {
+        self.continued.binary_search(&mark).is_ok()
+    }
+
+    fn run_of(&self, node: NodeId) -> Option<(MarkId, &'a Run<V>)> {
+        let (_, mark, run) = self.runs[self.runs.binary_search_by_key(&node, |&(node, ..)| node).ok()?];
+        Some((mark, run))
     }
 
     fn frame(&mut self, id: FrameId) -> &mut Frame {
@@ -59,8 +79,8 @@ impl<'a, L, V> Fit<'a, L, V> {
     fn resume(&mut self, node: NodeId, mut frame: FrameId) {
         let program = self.program;
         let pc = program.shape.own_pcs[node];
-        let Some(&(mark, run)) = self.runs.get(&node) else { return };
-        let children: Vec<NodeId> = program.shape.nodes.children(node).collect();
+        let Some((mark, run)) = self.run_of(node) else { return };
+        let children: SmallVec<[NodeId; 32]> = program.shape.nodes.children(node).collect();
         let control = program.control_at(pc);
         let game_run = match run {
             Run::Leaf { started, state } if control.is_none() => Some((*started, state)),
@@ -73,7 +93,7 @@ impl<'a, L, V> Fit<'a, L, V> {
         if program.leaf_at(pc).is_some() != game_run.is_some() {
             return;
         }
-        self.continued.insert(mark);
+        self.continued.push(mark);
         let guard_pc = Pc::of(node);
         if let Some(guard) = program.control_at(guard_pc).filter(|_| guard_pc != pc) {
             *self.frame(frame) = Frame::starting(guard_pc);
@@ -85,6 +105,11 @@ impl<'a, L, V> Fit<'a, L, V> {
         let mut resumed = Frame::starting(pc);
         if let Some(control) = control {
             self.resume_control(control, run, &children, &mut resumed);
+            if let RunState::TimeLimit(time) = control.rule.needs().running
+                && self.matches.is_edited(mark)
+            {
+                self.edited_limits.push((frame, time));
+            }
         }
         if let Some((started, state)) = game_run {
             resumed.set(GameRun::starting(started));
@@ -99,12 +124,12 @@ impl<'a, L, V> Fit<'a, L, V> {
     }
 
     fn position(&self, mark: MarkId, children: &[NodeId]) -> Option<usize> {
-        children.binary_search(&self.matches.anywhere(mark)?).ok()
+        children.binary_search(&self.matches.in_place(mark)?).ok()
     }
 
     /// Resumes at most one of the children that share a frame.
     fn resume_one(&mut self, children: &[NodeId], frame: FrameId) {
-        if let Some(&child) = children.iter().find(|child| self.runs.contains_key(child)) {
+        if let Some(&child) = children.iter().find(|&&child| self.run_of(child).is_some()) {
             self.resume(child, frame);
         }
     }
@@ -188,7 +213,7 @@ impl<'a, L, V> Fit<'a, L, V> {
         };
         let current = match at {
             Some(mark) => self.position(mark, children),
-            None => children.iter().position(|child| self.runs.contains_key(child)),
+            None => children.iter().position(|&child| self.run_of(child).is_some()),
         };
         let place_of =
             |child| if order.is_empty() { Some(child) } else { order.iter().position(|&at| at == child) };
@@ -212,7 +237,7 @@ impl<'a, L, V> Fit<'a, L, V> {
 /// What outlives runs.
 impl<L, V> Fit<'_, L, V> {
     /// The frames and memory of the agent. Only the values that have a place in the new tree are decoded.
-    pub fn finish<E>(mut self, decode: Decode<'_, V, E>) -> Result<(Vec<Frame>, Memory), E> {
+    pub fn finish<E>(mut self, decode: Decode<'_, V, E>) -> Result<(Frames, Memory), E> {
         let mut memory = Memory::new(0, &self.program.slots);
         memory.clock = self.snapshot.clock;
         memory.random = Random::resume(self.snapshot.random);
@@ -228,6 +253,7 @@ impl<L, V> Fit<'_, L, V> {
         }
         self.fill_lasting(&mut memory, decode)?;
         self.fill_keys(memory.slots_mut(), decode)?;
+        self.apply_edited_limits(memory.slots());
         super::events::fill_listeners(self.program, self.snapshot, self.matches, &memory, &mut self.frames);
         memory.set_rested(self.snapshot.rested);
         if memory.stir().is_some() || !self.program.controls.is_empty() {
@@ -235,6 +261,22 @@ impl<L, V> Fit<'_, L, V> {
             memory.set_stir(Stir::Restored);
         }
         Ok((self.frames, memory))
+    }
+
+    /// A time limit that was off starts now, and one that is now zero is off.
+    fn apply_edited_limits(&mut self, slots: &[Slot]) {
+        for &(frame, time) in &self.edited_limits {
+            let time = if let Time::Key { slot, unit } = time {
+                time_in_key(slots, slot, unit).ok()
+            } else {
+                Some(time)
+            };
+            let Some(whole) = time.and_then(Time::longest) else { continue };
+            let latest = self.snapshot.clock.saturating_add(whole);
+            let frame = &mut self.frames[frame.index()];
+            let Deadline(before) = frame.get();
+            frame.set(Deadline((whole > 0).then(|| before.map_or(latest, |before| before.min(latest)))));
+        }
     }
 
     fn fill_lasting<E>(&mut self, memory: &mut Memory, decode: Decode<'_, V, E>) -> Result<(), E> {
@@ -291,14 +333,12 @@ impl<L, V> Fit<'_, L, V> {
     }
 
     fn fill_keys<E>(&self, slots: &mut [Slot], decode: Decode<'_, V, E>) -> Result<(), E> {
-        let keys = self.program.shape.keys.entries();
-        let by_name: HashMap<_, _> = keys.map(|(slot, key)| ((key.owner, &*key.name), slot)).collect();
         for entry in &self.snapshot.keys {
             let owner = match entry.owner.map(|owner| self.matches.anywhere(owner)) {
                 Some(None) => continue,
                 found => found.flatten(),
             };
-            let Some(&slot) = by_name.get(&(owner, &*entry.name)) else { continue };
+            let Some(slot) = self.program.shape.slot_named(owner, &entry.name) else { continue };
             slots[slot] = if entry.literal == literal(self.program, slot) {
                 let value = decode(&entry.value, &|| format!("the key {}", quote(&entry.name)))?;
                 Slot { value, writes: entry.writes }

@@ -3,7 +3,8 @@
 //! A node is known by its kind, its name and its parent. Siblings that share those are told apart by
 //! what they contain and by their neighbours, so their numbers may shift.
 
-use std::collections::{HashMap, VecDeque};
+use std::borrow::Cow;
+use std::collections::{BTreeMap, HashMap, HashSet, VecDeque};
 
 use super::mark::{Mark, MarkId};
 use super::siblings::pair;
@@ -11,47 +12,124 @@ use crate::base::index::{Id, Table};
 use crate::run::nodes::{NodeId, NodeTable};
 
 /// Where the marks are in a new tree. No two have the same node, and a mark's node is of its kind.
-pub(super) struct Matches {
-    children: Table<MarkId, Vec<MarkId>>,
-    found: Table<MarkId, Option<NodeId>>,
-    /// As `found`, without the nodes that the edit moved to another parent.
-    in_place: Table<MarkId, Option<NodeId>>,
+pub(super) struct Matches<'a> {
+    pub places: Cow<'a, Places>,
+    pub moves: Cow<'a, Moves>,
 }
 
-impl Matches {
-    pub fn new(marks: &[Mark], tree: &NodeTable) -> Matches {
-        let mut children: Table<MarkId, Vec<MarkId>> = vec![Vec::new(); marks.len()].into();
-        for (id, mark) in children.ids().zip(marks) {
-            if let Some(parent) = mark.parent.filter(|&parent| parent < id) {
-                children[parent].push(id);
-            }
-        }
-        let found = children.alongside(None);
-        let mut search = Search { marks, children: &children, tree, is_taken: tree.alongside(false), found };
-        if marks.first().is_some_and(|root| root.label() == search.describe(NodeId::ROOT).label()) {
-            search.settle(MarkId::new(0), NodeId::ROOT);
-        }
+/// The marks that still have the same ancestors. Which other nodes are marked has no bearing on these.
+#[derive(Clone)]
+pub(super) struct Places {
+    children: Table<MarkId, Vec<MarkId>>,
+    in_place: Table<MarkId, Option<NodeId>>,
+    /// Whether a node in place has other attributes now. It is only known if its children are marked.
+    is_edited: Table<MarkId, bool>,
+}
+
+/// The marks that the edit gave other ancestors.
+pub(super) type Moves = BTreeMap<MarkId, NodeId>;
+
+impl Matches<'_> {
+    pub fn new(marks: &[Mark], tree: &NodeTable) -> Matches<'static> {
+        let children = children_of(marks);
+        let mut search = Search::from_root(marks, &children, tree);
         let in_place = search.found.clone();
         if in_place.contains(&None) {
             search.find_moved();
         }
-        let found = search.found;
-        Matches { children, found, in_place }
+        let moved = search.found.entries().filter(|&(mark, _)| in_place[mark].is_none());
+        let moves = moved.filter_map(|(mark, node)| Some((mark, (*node)?))).collect();
+        let places = Places::assemble(marks, tree, children, in_place);
+        Matches { places: Cow::Owned(places), moves: Cow::Owned(moves) }
     }
 
     /// A mark's node, if it still has the same ancestors.
     pub fn in_place(&self, mark: MarkId) -> Option<NodeId> {
-        *self.in_place.get(mark)?
+        self.places.of(mark)
     }
 
     /// A mark's node, wherever it is now.
     pub fn anywhere(&self, mark: MarkId) -> Option<NodeId> {
-        *self.found.get(mark)?
+        self.in_place(mark).or_else(|| self.moves.get(&mark).copied())
     }
 
     pub fn children(&self, mark: MarkId) -> &[MarkId] {
-        &self.children[mark]
+        &self.places.children[mark]
     }
+
+    /// Whether the attributes of a node above a running one have changed.
+    pub fn is_edited(&self, mark: MarkId) -> bool {
+        self.places.is_edited[mark]
+    }
+
+    /// The same matches for marks that have other numbers, below `count`.
+    pub fn renumbered(&self, count: usize, number: impl Fn(MarkId) -> MarkId) -> Matches<'static> {
+        let in_place: Table<MarkId, _> = vec![None; count].into();
+        let mut places = Places {
+            children: in_place.alongside(Vec::new()),
+            is_edited: in_place.alongside(false),
+            in_place,
+        };
+        for mark in self.places.in_place.ids() {
+            places.children[number(mark)] = self.children(mark).iter().map(|&child| number(child)).collect();
+            places.in_place[number(mark)] = self.in_place(mark);
+            places.is_edited[number(mark)] = self.is_edited(mark);
+        }
+        let moves = self.moves.iter().map(|(&mark, &node)| (number(mark), node)).collect();
+        Matches { places: Cow::Owned(places), moves: Cow::Owned(moves) }
+    }
+}
+
+impl Places {
+    pub fn new(marks: &[Mark], tree: &NodeTable) -> Places {
+        let children = children_of(marks);
+        let in_place = Search::from_root(marks, &children, tree).found;
+        Places::assemble(marks, tree, children, in_place)
+    }
+
+    fn assemble(
+        marks: &[Mark],
+        tree: &NodeTable,
+        children: Table<MarkId, Vec<MarkId>>,
+        in_place: Table<MarkId, Option<NodeId>>,
+    ) -> Places {
+        let exact = |mark: &MarkId| marks[mark.index()].digest.exact;
+        let is_edited = |(mark, node): (MarkId, &Option<NodeId>)| {
+            node.is_some_and(|node| {
+                tree.node(node).digest_over(children[mark].iter().map(exact)) != exact(&mark)
+            })
+        };
+        Places { is_edited: in_place.entries().map(is_edited).collect(), children, in_place }
+    }
+
+    pub fn of(&self, mark: MarkId) -> Option<NodeId> {
+        *self.in_place.get(mark)?
+    }
+
+    /// For each mark, whether any search could find it under another parent.
+    pub fn may_have_moved(&self, marks: &[Mark], tree: &NodeTable) -> Table<MarkId, bool> {
+        let mut is_free = tree.alongside(true);
+        self.in_place.iter().flatten().for_each(|&node| is_free[node] = false);
+        let free: Vec<Mark> =
+            tree.iter().filter(|node| is_free[node.id]).map(|node| Mark::of(node, None)).collect();
+        let free_clues: HashSet<_> = free.iter().flat_map(clues).collect();
+        let mut may_have_moved = self.in_place.alongside(false);
+        for (id, mark) in self.in_place.ids().zip(marks).filter(|&(id, _)| self.of(id).is_none()) {
+            may_have_moved[id] = mark.parent.is_some_and(|parent| may_have_moved[parent])
+                || clues(mark).any(|clue| free_clues.contains(&clue));
+        }
+        may_have_moved
+    }
+}
+
+fn children_of(marks: &[Mark]) -> Table<MarkId, Vec<MarkId>> {
+    let mut children: Table<MarkId, Vec<MarkId>> = vec![Vec::new(); marks.len()].into();
+    for (id, mark) in children.ids().zip(marks) {
+        if let Some(parent) = mark.parent.filter(|&parent| parent < id) {
+            children[parent].push(id);
+        }
+    }
+    children
 }
 
 struct Search<'a> {
@@ -69,7 +147,17 @@ fn clues(mark: &Mark) -> impl Iterator<Item = ((&str, &str), Option<u64>)> {
     std::iter::once(by_content).chain(by_name)
 }
 
-impl Search<'_> {
+impl<'a> Search<'a> {
+    /// Finds the marks that are in place.
+    fn from_root(marks: &'a [Mark], children: &'a Table<MarkId, Vec<MarkId>>, tree: &'a NodeTable) -> Self {
+        let found = children.alongside(None);
+        let mut search = Search { marks, children, tree, is_taken: tree.alongside(false), found };
+        if marks.first().is_some_and(|root| root.label() == search.describe(NodeId::ROOT).label()) {
+            search.settle(MarkId::new(0), NodeId::ROOT);
+        }
+        search
+    }
+
     fn describe(&self, node: NodeId) -> Mark {
         Mark::of(self.tree.node(node), None)
     }

@@ -1,11 +1,13 @@
 //! Saved games and hot reload. Both take a snapshot by node, and fit it onto a tree that may have been edited.
 
+mod correspondence;
 mod crowd;
 mod events;
 mod fit;
 mod identity;
 mod mark;
 mod reload;
+mod rename;
 mod siblings;
 mod snapshot;
 mod take;
@@ -14,6 +16,7 @@ mod wire;
 
 use std::sync::Arc;
 
+pub(crate) use correspondence::successors;
 pub use crowd::CrowdSave;
 use fit::Fit;
 use identity::Matches;
@@ -79,9 +82,9 @@ impl Save {
     pub fn lost_leaves<L>(&self, tree: &Tree<L>) -> Vec<&str> {
         let snapshot = self.state.open();
         let matches = Matches::new(&self.state.marks(), &tree.shape().nodes);
-        let continued = Fit::new(&tree.program, &snapshot, &matches).continued;
+        let fit = Fit::new(&tree.program, &snapshot, &matches);
         let lost = snapshot.running.iter().filter(|(mark, run)| {
-            matches!(run, Run::Leaf { .. } | Run::Composite { .. }) && !continued.contains(mark)
+            matches!(run, Run::Leaf { .. } | Run::Composite { .. }) && !fit.continues(*mark)
         });
         lost.filter_map(|(mark, _)| self.state.label(*mark)).collect()
     }
@@ -132,7 +135,7 @@ impl<L> Tree<L> {
         let matches = Matches::new(&save.state.marks(), &self.shape().nodes);
         let (frames, memory) = Fit::new(&self.program, &snapshot, &matches)
             .finish(&|value, place| types.revive(value, place))?;
-        Ok(Agent { program: Some(Arc::clone(&self.program)), frames: frames[..].into(), memory })
+        Ok(Agent { program: Some(Arc::clone(&self.program)), frames, memory })
     }
 }
 

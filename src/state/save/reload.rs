@@ -1,13 +1,17 @@
 //! Moving a live agent to an edited tree.
 
-use std::collections::HashSet;
+use std::cell::Cell;
+use std::collections::HashMap;
 use std::convert::Infallible;
 use std::sync::Arc;
 use std::time::Duration;
 
+use smallvec::SmallVec;
+
+use super::correspondence::{self, mark_of};
 use super::fit::Fit;
 use super::identity::Matches;
-use super::mark::Marker;
+use super::snapshot::Place;
 use super::take::Taker;
 use crate::base::value::Value;
 use crate::compile::tree::Tree;
@@ -15,10 +19,16 @@ use crate::run::agent::{Agent, squad_keys};
 use crate::run::engine::Engine;
 use crate::run::leaf::{Leaf, Memory};
 use crate::run::nodes::NodeId;
+use crate::run::program::views::GameRun;
 use crate::run::program::{Frame, FrameId, Program, Shape};
 
-fn copy(value: &Value, _: &dyn Fn() -> String) -> Result<Value, Infallible> {
-    Ok(value.clone())
+fn copy(value: &Value, _: Place<'_>) -> Result<Cell<Value>, Infallible> {
+    Ok(Cell::new(value.clone()))
+}
+
+/// A snapshot's value is put back at most once, so it need not be copied again.
+fn take_out(value: &Cell<Value>, _: Place<'_>) -> Result<Value, Infallible> {
+    Ok(value.take())
 }
 
 impl<L> Agent<L> {
@@ -28,6 +38,7 @@ impl<L> Agent<L> {
     /// running branch that still exists. What is left is halted once, as the old tree has it. A node is
     /// known by its kind, its name and its parent, so one whose other attributes changed goes on running.
     ///
+    /// How the two trees correspond is worked out once, for all the agents that move between them.
     /// It costs nothing if the agent is on this tree already. The default agent becomes one with seed 0.
     ///
     /// ```
@@ -52,43 +63,73 @@ impl<L> Agent<L> {
         if self.program.as_ref().is_some_and(|old| Arc::ptr_eq(old, &tree.program)) {
             return;
         }
-        let Some(old) = self.program.clone() else { return *self = tree.spawn(0) };
+        tree.shape().note_arrival();
+        let Some(old) = &self.program else { return *self = tree.spawn(0) };
         // Halting writes to the blackboard and may tick, so it is followed by a second look.
-        let (frames, mut memory) = loop {
-            let mut marker = Marker::new(&old.shape.nodes);
-            let mark = &mut |node| marker.mark(node);
+        *self = loop {
+            let mut mentioned = SmallVec::<[NodeId; 32]>::new();
+            let mark = &mut |node| {
+                mentioned.push(node);
+                mark_of(node)
+            };
             let taker =
-                Taker { program: &old, frames: &self.frames, memory: &self.memory, encode: &copy, mark };
+                Taker { program: old, frames: &self.frames, memory: &self.memory, encode: &copy, mark };
             let Ok(snapshot) = taker.take();
-            let matches = Matches::new(&marker.marks, &tree.shape().nodes);
+            let matches = correspondence::matches(old, &tree.program, &snapshot, &mentioned);
             let fit = Fit::new(&tree.program, &snapshot, &matches);
-            let continued = fit.continued.iter().map(|&mark| marker.nodes[mark]).collect();
-            let ended = find_ended(&old, &self.frames, &continued);
+            let ended = find_ended(old, &self.frames, |node| fit.continues(mark_of(node)));
             if ended.is_empty() {
-                let Ok(fitted) = fit.finish(&copy);
-                break fitted;
+                let Ok((frames, memory)) = fit.finish(&take_out);
+                let mut moved = Agent { program: Some(Arc::clone(&tree.program)), frames, memory };
+                hand_over(&old.shape, &mut self.memory, tree.shape(), &mut moved.memory);
+                hand_over_transients((old, &self.frames, &mut self.memory), &mut moved, &matches);
+                break moved;
             }
             let probe = &mut ();
             let mut engine =
-                Engine::new(&old, &mut self.frames, &mut self.memory, world, probe, Duration::ZERO);
+                Engine::new(old, &mut self.frames, &mut self.memory, world, probe, Duration::ZERO);
             ended.into_iter().for_each(|frame| engine.halt_between_ticks(frame));
         };
-        hand_over(&old.shape, &mut self.memory, tree.shape(), &mut memory);
-        *self = Agent { program: Some(Arc::clone(&tree.program)), frames: frames[..].into(), memory };
     }
 }
 
 /// Lists the topmost frames whose node does not go on, from left to right.
-fn find_ended<L>(program: &Program<L>, frames: &[Frame], continued: &HashSet<NodeId>) -> Vec<FrameId> {
+fn find_ended<L>(program: &Program<L>, frames: &[Frame], continues: impl Fn(NodeId) -> bool) -> Vec<FrameId> {
     let mut ended = Vec::new();
     program.walk_running(frames, &mut |id, frame| {
-        let goes_on = continued.contains(&program.shape.owner(frame.pc).id);
+        let goes_on = continues(program.shape.owner(frame.pc).id);
         if !goes_on {
             ended.push(id);
         }
         goes_on
     });
     ended
+}
+
+/// Moves what `Tick::transient` and `Tick::poll` keep to the runs that go on.
+fn hand_over_transients<L>(
+    (old, frames, memory): (&Program<L>, &[Frame], &mut Memory),
+    to: &mut Agent<L>,
+    matches: &Matches<'_>,
+) {
+    let Some(new) = to.program.as_ref().filter(|_| memory.has_transients()) else { return };
+    let mut old_runs = HashMap::new();
+    old.walk_running(frames, &mut |_, frame| {
+        if old.leaf_at(frame.pc).is_some()
+            && let Some(node) = matches.in_place(mark_of(old.shape.owner(frame.pc).id))
+        {
+            old_runs.insert(new.shape.own_pcs[node], frame.get::<GameRun>());
+        }
+        true
+    });
+    for frame in &mut to.frames {
+        let Some(old_run) = old_runs.get(&frame.pc) else { continue };
+        if let Some(transients) = memory.take_transients(old_run.state) {
+            let mut run: GameRun = frame.get();
+            *to.memory.transients(&mut run.state) = transients;
+            frame.set(run);
+        }
+    }
 }
 
 /// Carries over what no snapshot holds: the fault if nothing was edited, and values that may be a squad's.
@@ -103,8 +144,8 @@ fn hand_over(old: &Shape, from: &mut Memory, new: &Shape, to: &mut Memory) {
         to.rare_mut().squad = Some(squad);
     }
     let mut strays = from.take_strays();
-    for (slot, name, _) in squad_keys(old) {
-        if squad_keys(new).all(|(_, other, _)| other != name) {
+    for (slot, name, key) in squad_keys(old) {
+        if new.slot_named(None, &key.name).is_none() {
             strays.entry(name.into()).or_insert_with(|| std::mem::take(&mut from.slots_mut()[slot]));
         }
     }

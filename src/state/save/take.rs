@@ -1,7 +1,8 @@
 //! Takes a snapshot of an agent.
 
 use std::borrow::Cow;
-use std::collections::BTreeMap;
+
+use smallvec::SmallVec;
 
 use super::mark::MarkId;
 use super::snapshot::{Ear, Encode, Entry, Lasting, Run, Snapshot};
@@ -47,22 +48,24 @@ impl<L, V, E> Taker<'_, L, V, E> {
 
     fn running(&mut self) -> Result<Vec<(MarkId, Run<V>)>, E> {
         let shape = &self.program.shape;
-        let mut running_frames = Vec::new();
+        let mut running_frames = SmallVec::<[Frame; 8]>::new();
         self.program.walk_running(self.frames, &mut |_, frame| {
             running_frames.push(frame);
             true
         });
-        let mut runs = BTreeMap::new();
+        let mut runs = Vec::new();
         // From right to left, which is the order of the marks in every save so far.
         for frame in running_frames.into_iter().rev() {
-            for pc in shape.climb(frame.pc) {
-                runs.entry((self.mark)(shape.owner(pc).id)).or_insert(Run::Plain);
-            }
+            let first = runs.len();
+            runs.extend(shape.climb(frame.pc).map(|pc| ((self.mark)(shape.owner(pc).id), Run::Plain)));
             if let Some(node) = shape.node_at(frame.pc) {
-                runs.insert((self.mark)(node), self.run(node, frame)?);
+                runs[first].1 = self.run(node, frame)?;
             }
         }
-        Ok(runs.into_iter().collect())
+        // A node's own instruction came before its guard, and is the one that is kept.
+        runs.sort_by_key(|&(mark, _)| mark);
+        runs.dedup_by_key(|&mut (mark, _)| mark);
+        Ok(runs)
     }
 
     fn run(&mut self, node: NodeId, frame: Frame) -> Result<Run<V>, E> {

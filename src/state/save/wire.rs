@@ -4,6 +4,8 @@
 //! reads every version: a new version only adds variants, at the end. [`State::open`] is where what an
 //! older version wrote gets today's meaning.
 
+use std::collections::HashSet;
+
 use serde::{Deserialize, Serialize};
 
 use super::mark::{self, MarkId};
@@ -192,6 +194,41 @@ impl State {
             let Lasting::Asleep { remaining, tree } = *lasting else { return None };
             Some((remaining, tree))
         })
+    }
+
+    /// Gives another tag to the nodes that are known by theirs.
+    pub fn rename_tag(&mut self, old: &str, new: &str) {
+        for mark in &mut self.nodes {
+            if let Some((word, _)) = mark.kind.split_once(' ').filter(|&(_, tag)| tag == old) {
+                mark.kind = format!("{word} {new}");
+            }
+        }
+    }
+
+    /// A sub-tree's key also stays under its old name, as it may be another key that was not renamed.
+    pub fn rename_key(&mut self, old: &str, new: &str) {
+        let named_old = self.keys.iter().filter(|entry| entry.name == old && old != new);
+        let renamed: Vec<Entry> =
+            named_old.map(|entry| Entry { name: new.to_owned(), ..entry.clone() }).collect();
+        let owners: HashSet<Option<u32>> = renamed.iter().map(|entry| entry.owner).collect();
+        self.keys.retain(|entry| {
+            let gives_way = entry.name == new || (entry.name == old && entry.owner.is_none());
+            !(gives_way && owners.contains(&entry.owner))
+        });
+        self.keys.extend(renamed);
+        self.rename_events(old, new);
+    }
+
+    /// An `OnEvent` only takes up what was filed under its key, so the old name can stay beside the new.
+    fn rename_events(&mut self, old: &str, new: &str) {
+        let renamed = self.lasting.iter().cloned().filter_map(|(node, mut lasting)| {
+            let Lasting::Listening { key, .. } = &mut lasting else { return None };
+            let is_renamed = key == old && old != new;
+            new.clone_into(key);
+            is_renamed.then_some((node, lasting))
+        });
+        let renamed: Vec<_> = renamed.collect();
+        self.lasting.extend(renamed);
     }
 
     pub fn open(&self) -> Snapshot<&Stored> {

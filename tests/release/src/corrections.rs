@@ -30,4 +30,14 @@ use crate::{
 
 pub const CORRECTIONS: &[Correction] = &[
     // One entry for each corrected result.
+    Correction {
+        test: "a_running_timeout_follows_its_new_limit",
+        changelog: "A running `Timeout` follows the limit that an edit gives it",
+        excuse: Excuse::Nothing,
+    },
+    Correction {
+        test: "a_panic_inside_with_mut_leaves_the_values_and_a_squads_too",
+        changelog: "A leaf that panics inside `with_mut`",
+        excuse: Excuse::Nothing,
+    },
 ];

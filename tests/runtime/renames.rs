@@ -1,0 +1,88 @@
+//! Old saves, after the game has renamed leaves and keys and its files have followed.
+
+use tickwood::{Library, Save, Squad, Types};
+
+use crate::actor::{Actor, Stage};
+use crate::generate::{cases, check};
+use crate::reload::{DT, drain, tree};
+
+fn saved(body: &str, ticks: usize) -> (Save, Stage) {
+    let (mut agent, mut stage) = (tree(body).spawn(1), Stage::default());
+    (0..ticks).for_each(|_| _ = agent.tick(&mut stage, DT));
+    drain(&mut stage);
+    (agent.save(&Types::new()).unwrap(), stage)
+}
+
+fn next_tick(save: &Save, mut stage: Stage, body: &str) -> String {
+    tree(body).restore(save, &Types::new()).unwrap().tick(&mut stage, DT);
+    drain(&mut stage)
+}
+
+const SHOP: &str = r#"<Sequence><Pay script="S" put="{gold}"/><Walk script="R" get="{gold}"/></Sequence>"#;
+
+#[test]
+fn a_sequence_goes_on_at_its_renamed_leaf_with_its_renamed_key() {
+    let (mut save, stage) = saved(SHOP, 1);
+    let new = SHOP.replace("Walk", "Stroll").replace("gold", "coins");
+    assert_eq!(next_tick(&save, stage.clone(), &new), "+Pay +Stroll:2");
+    save.rename_leaf("Walk", "Amble").rename_leaf("Amble", "Stroll").rename_key("gold", "coins");
+    assert!(save.lost_leaves(&tree(&new)).is_empty());
+    assert_eq!(next_tick(&save, stage, &new), "Stroll:1");
+}
+
+#[test]
+fn a_save_from_after_the_rename_stays_as_it_is() {
+    let (save, _) = saved(SHOP, 1);
+    let mut renamed = save.clone();
+    renamed.rename_leaf("Run", "Walk").rename_key("money", "gold").rename_key("gold", "gold");
+    assert_eq!(renamed, save);
+}
+
+#[test]
+fn twins_keep_their_places_through_a_rename() {
+    let old =
+        r#"<Sequence><Walk script="SR"/><Pay script="S"/><Walk script="SR"/><Eat script="S"/></Sequence>"#;
+    let (mut save, stage) = saved(old, 1);
+    save.rename_leaf("Walk", "Stroll");
+    assert_eq!(next_tick(&save, stage, &old.replace("Walk", "Stroll")), "Stroll +Eat");
+}
+
+#[test]
+fn a_sub_trees_own_key_is_found_whether_it_was_renamed_or_not() {
+    let old = format!(r#"<SubTree ID="Part"/><Part>{SHOP}"#);
+    let (mut save, stage) = saved(&old, 1);
+    save.rename_key("gold", "coins");
+    assert_eq!(next_tick(&save, stage.clone(), &old), "Walk:1");
+    assert_eq!(next_tick(&save, stage, &old.replace("gold", "coins")), "Walk:1");
+}
+
+#[test]
+fn a_squads_key_is_renamed_with_or_without_its_sign() {
+    let mut squad = Squad::new();
+    squad.set("foe", 7).unwrap();
+    let mut save = squad.save(&Types::new()).unwrap();
+    save.rename_key("foe", "enemy").rename_key("$enemy", "$target");
+    let squad = Squad::restore(&save, &Types::new()).unwrap();
+    assert_eq!(["foe", "target"].map(|name| squad.get(name).unwrap()), [None, Some(7)]);
+}
+
+#[test]
+fn on_random_trees_a_renamed_save_is_the_save_of_the_renamed_game() {
+    check(300, cases(), |case| {
+        let (old, types) = (case.tree(), Types::new());
+        let xml = case.library().to_xml().unwrap().replace("<Act ", "<Perform ");
+        let mut library = Library::new();
+        library.declare_key("a").declare_key("b").declare_key("c").add_xml("new.xml", &xml).unwrap();
+        let new = library.tree_with("Main", Actor::bind).unwrap();
+        let mut games = [&old, &new].map(|tree| (tree.spawn(case.seed), Stage::default()));
+        for step in &case.moves {
+            let [mut before, after] = games.each_mut().map(|(agent, stage)| {
+                step.play(agent, stage);
+                agent.save(&types).unwrap()
+            });
+            let restored = new.restore(before.rename_leaf("Act", "Perform"), &types).unwrap();
+            proptest::prop_assert_eq!(restored.save(&types).unwrap(), after);
+        }
+        Ok(())
+    });
+}
