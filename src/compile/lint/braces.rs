@@ -76,16 +76,8 @@ impl Keys<'_> {
                 });
             } else if is_script || key_reference(name, text).is_some() {
                 continue;
-            } else if let Some(key) =
-                text.strip_prefix('{').xor(text.strip_suffix('}')).filter(|key| is_key_name(key))
-            {
-                findings.warn_at(Warning::MissingBrace, node, place, || {
-                    let braced = format!("{{{key}}}");
-                    let found = about(format!("{} is text, and not a key", quote(text)));
-                    found
-                        .with_help(format!("write {}", quote(&braced)))
-                        .with_edit(document.replace_value(given, &braced))
-                });
+            } else if text.strip_prefix('{').xor(text.strip_suffix('}')).is_some_and(is_key_name) {
+                findings.warn_at(Warning::MissingBrace, node, place, || document.needs_braces(given));
             } else if let Some(parts) = parts_of(text) {
                 findings.warn_at(Warning::KeyInText, node, place, || {
                     let found = about("this is plain text, and the keys in it are not filled in".to_owned());

@@ -161,13 +161,7 @@ impl Keys<'_> {
                     found.with_help(help).with_edit(document.replace_value(given, key))
                 });
             } else if is_check && is_word && wants_a_key {
-                findings.warn_at(Warning::MissingBrace, node, (at, 0), || {
-                    let braced = format!("{{{text}}}");
-                    let found = document.error(at, format!("{} is text, and not a key", quote(text)));
-                    found
-                        .with_help(format!("write {}", quote(&braced)))
-                        .with_edit(document.replace_value(given, &braced))
-                });
+                findings.warn_at(Warning::MissingBrace, node, (at, 0), || document.needs_braces(given));
             }
         }
     }

@@ -107,6 +107,14 @@ impl Document {
         Some(self.replace(Span { start: end, end }, text))
     }
 
+    /// The message about a value that lacks one brace or both, with its fix.
+    pub fn needs_braces(&self, attribute: &Attribute) -> Diagnostic {
+        let text = self.text(attribute.value);
+        let braced = format!("{{{}}}", text.trim_matches(['{', '}']));
+        let found = self.error(attribute.value_at, format!("{} is text, and not a key", quote(text)));
+        found.with_help(format!("write {}", quote(&braced))).with_edit(self.replace_value(attribute, &braced))
+    }
+
     /// Adds "did you mean" and its edit to a message about a node, if one of `names` is near the node's.
     pub fn suggest_node<'a>(
         &self,

@@ -62,7 +62,9 @@ impl Reader<'_> {
         }
         if !holds_something {
             self.report.warn(Warning::EmptyFile, || {
-                self.tags.error(root.at, "this file holds no tree, palette or include")
+                self.tags
+                    .error(root.at, "this file holds no tree, palette or include")
+                    .with_help("put the nodes inside a `<BehaviorTree>`")
             });
         }
         Ok(())

@@ -129,7 +129,9 @@ impl Reader<'_> {
             }
             let message =
                 format!("{} comes after the end of {}, and is ignored", quote(extra.name), quote(root.name));
-            self.report.warn(Warning::IgnoredElement, || self.tags.error(extra.at, message));
+            self.report.warn(Warning::IgnoredElement, || {
+                self.tags.error(extra.at, message).with_help("move it before that end tag, or delete it")
+            });
             self.tags.skip(&extra)?;
         }
         Ok(())

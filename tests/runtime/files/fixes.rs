@@ -169,6 +169,12 @@ fn advice_in_words_works() {
             "ignored-attribute",
             ["<A _cooldown='2s'/>", "<Cooldown duration='2s'><A/></Cooldown>"],
         ),
+        (
+            format!("<root>{}</root><Extra/>", tree("<A/>")),
+            "ignored-element",
+            ["</root><Extra/>", "<Extra/></root>"],
+        ),
+        ("<root><A/></root>".to_owned(), "empty-file", ["<A/>", "<BehaviorTree><A/></BehaviorTree>"]),
         (with_subtree("<A/>", "<B/>"), "unused-tree", ["<A/>", "<SubTree ID='Sub'/>"]),
         (ported, "missing-port", ["<SubTree ID='Sub'/>", "<SubTree ID='Sub' pace='1'/>"]),
         (typed, "mixed-types", ["v='{k}'", "v='{where}'"]),
