@@ -4,6 +4,7 @@ use std::collections::HashSet;
 
 use super::braces::is_expression;
 use super::findings::Findings;
+use super::models::place_of;
 use super::outside::{Outside, OutsideKey, Supplier};
 use super::usage::{Keys, call_of};
 use crate::base::error::{Diagnostic, Span, Warning, closest, quote};
@@ -98,7 +99,9 @@ impl Keys<'_> {
                 let message = self.about(used, "is read, but nothing writes it");
                 match (meant.map(|meant| self.name(meant)).or_else(|| self.nearest_written(slot)), key.owner)
                 {
-                    (Some(meant), _) => self.did_you_mean(message, slot, meant),
+                    (Some(name), _) => {
+                        self.or_the_writer(self.did_you_mean(message, slot, name), meant, node)
+                    }
                     (None, Some(call)) if supplier != Supplier::Nobody => {
                         self.pass_in(message, slot, self.shape.nodes.node(call))
                     }
@@ -106,6 +109,19 @@ impl Keys<'_> {
                 }
             });
         }
+    }
+
+    /// Where the other key is named only once too, either of the two may be the slip.
+    fn or_the_writer(&self, message: Diagnostic, other: Option<SlotId>, reader: NodeRef<'_>) -> Diagnostic {
+        let only_use =
+            other.filter(|&other| self.usages[other].uses.len() == 1 && !self.usages[other].is_supplied);
+        let Some((_, writer)) = only_use.and_then(|other| self.first_use(other)) else { return message };
+        let help = message.help().unwrap_or_default();
+        let help = format!(
+            "{help} Nothing else reads that; if it is the slip, correct it {}",
+            place_of(writer, reader)
+        );
+        message.with_help(help)
     }
 
     fn nearest_written(&self, slot: SlotId) -> Option<&str> {

@@ -76,6 +76,14 @@ fn a_misspelt_key_is_blamed_where_it_is_rarer() {
 }
 
 #[test]
+fn of_two_keys_that_are_each_named_once_either_may_be_the_slip() {
+    let xml = after("helth := 1", "\n<A _while='health > 0'/>");
+    assert!(findings(&xml)[0].help().unwrap().ends_with("if it is the slip, correct it on line 1"));
+    assert_clean(&xml.replace("helth", "health"));
+    assert_fix_runs(&xml, "unwritten-key", &[], "Success A=S");
+}
+
+#[test]
 fn the_members_of_a_family_are_no_slips() {
     for [one, other] in [
         ["goal_x", "goal_y"],
