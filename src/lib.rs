@@ -97,6 +97,8 @@ mod manual {
     mod sleep {}
     #[doc = include_str!("../docs/testing.md")]
     mod testing {}
+    #[doc = include_str!("../docs/types.md")]
+    mod types {}
     #[doc = include_str!("../docs/xml.md")]
     mod xml {}
 }

@@ -182,3 +182,84 @@ fn only_the_first_agent_pays_for_matching_two_trees() {
         assert!(first > 500 && second < 20, "{first} and {second} allocations");
     }
 }
+
+mod game_types {
+    use serde::{Deserialize, Serialize};
+    use tickwood::{InKey, Types};
+
+    use super::*;
+
+    #[derive(Clone, Copy, Serialize, Deserialize)]
+    enum Alert {
+        Calm,
+        Combat,
+    }
+
+    #[derive(Clone, Copy, Serialize, Deserialize)]
+    struct Vec2 {
+        x: f32,
+        y: f32,
+    }
+
+    #[derive(Clone, Serialize, Deserialize)]
+    struct Sighting {
+        who: String,
+        at: Vec2,
+        mood: Alert,
+    }
+
+    #[derive(Clone, Copy, Debug, PartialEq)]
+    struct Entity(u64);
+
+    #[derive(Deserialize)]
+    enum Guard {
+        Look { found: Out<Entity> },
+        Act { alert: InKey<Alert>, goal: In<Vec2>, route: InKey<Vec<Vec2>>, seen: InKey<Sighting> },
+    }
+
+    impl Leaf<()> for Guard {
+        fn tick(&self, _: &mut (), tick: &mut Tick) -> Status {
+            match self {
+                Guard::Look { found } => {
+                    tick.unset(found);
+                    tick.set(found, Entity(tick.clock().as_millis() as u64));
+                    Status::Success
+                }
+                Guard::Act { alert, goal, route, seen } => {
+                    let has_all = tick.get(alert).is_some() && tick.get(goal).is_some();
+                    (has_all && tick.get_ref(route).is_some() && tick.get_ref(seen).is_some()).into()
+                }
+            }
+        }
+    }
+
+    const TREE: &str = r#"<BehaviorTree><Sequence>
+      <Look found="{target}"/>
+      <Script code="alert := random(0, 1) > 0.5 ? 'Combat' : 'Calm'; leader := target; before := alert"/>
+      <ScriptCondition code="leader == target && alert == before && (alert == 'Calm' || alert == 'Combat')"/>
+      <Switch2 variable="{alert}" case_1="Calm" case_2="Combat">
+        <SetBlackboard output_key="alert" value="Combat"/>
+        <Script code="word := 'Calm'; alert := word; same := alert == word"/>
+        <AlwaysFailure/>
+      </Switch2>
+      <UnsetBlackboard key="leader"/>
+      <Script code="goal := '1;2'; goal := seen.at; alert := seen.mood; mood := seen.mood; x := clamp(goal.x, 0, 1)"/>
+      <ScriptCondition code="seen.who == 'Bob' && seen.mood == alert && seen.at == goal && goal != '0;0' && seen == seen"/>
+      <Script code="copy := route"/>
+      <ScriptCondition code="len(route) == 500 && copy == route && !is_set(leader) && seen.at.y > 3"/>
+      <Act alert="{alert}" goal="{goal}" route="{route}" seen="{seen}"/>
+    </Sequence></BehaviorTree>"#;
+
+    #[test]
+    fn a_warm_tick_allocates_nothing_with_enums_handles_and_fields() {
+        let types = Types::new().with::<Alert>("Alert").with::<Vec2>("Vec2").with::<Sighting>("Sighting");
+        let mut library = Library::new();
+        library.add_types(&types.with_handle::<Entity>("Entity")).add_xml("guard.xml", TREE).unwrap();
+        let (mut agent, at) = (library.main_tree::<Guard>().unwrap().spawn(1), Vec2 { x: 3.0, y: 4.0 });
+        agent.set("route", vec![at; 500]).unwrap();
+        agent.set("seen", Sighting { who: "Bob".to_owned(), at, mood: Alert::Combat }).unwrap();
+        let mut ticks = || (0..100).for_each(|_| assert_eq!(agent.tick(&mut (), DT), Status::Success));
+        ticks();
+        assert_eq!(measure(ticks).count_total, 0);
+    }
+}

@@ -6,6 +6,7 @@ mod bare;
 mod floor;
 mod ours;
 mod peers;
+mod scripts;
 mod town;
 mod trees;
 mod workloads;
@@ -26,6 +27,7 @@ fn main() {
     let arguments: Vec<String> = std::env::args().skip(1).filter(|argument| argument != "--bench").collect();
     match arguments.split_first() {
         Some((first, filters)) if first == "ratios" => print_ratios(filters),
+        Some((first, [name, times])) if first == "repeat" => repeat(name, times),
         _ => run_criterion(),
     }
 }
@@ -40,6 +42,15 @@ fn checked(name: &str, build: Build) -> Workload {
         "{name}: the checksums differ: {checksums:?}"
     );
     workload
+}
+
+/// Runs tickwood's side of one workload, for a counter of instructions.
+fn repeat(name: &str, times: &str) {
+    let (_, build) =
+        workloads::ALL.iter().find(|(known, _)| *known == name).expect("there is no such workload");
+    let (_, mut run) =
+        build().contenders.into_iter().find(|(name, _)| *name == OURS).expect("all run on tickwood");
+    black_box(run(times.parse().expect("the count is a whole number")));
 }
 
 fn timed(run: &mut Run, times: u64) -> Duration {

@@ -9,6 +9,7 @@ use tickwood::{Batch, Crowd, Kind, Node, Profile, Tree};
 use crate::bare::Bare;
 use crate::ours::{self, Outlined, Profiled, Task};
 use crate::peers::{Bonsai, Lite};
+use crate::scripts::{self, Scripted};
 use crate::town::{Bustle, town};
 use crate::world::{Brain, DT, Draw, World};
 use crate::{floor, trees};
@@ -42,6 +43,9 @@ pub const ALL: &[(&str, Build)] = &[
     ("reactive", || single::<floor::Reactive>(&trees::reactive(Kind::Sequence), Draw::RareAlarm)),
     ("reactive, When", || single::<floor::Reactive>(&trees::reactive(Kind::When), Draw::RareAlarm)),
     ("blackboard", blackboard),
+    ("scripts", scripts),
+    ("scripts, comparing numbers", || only_ours(Scripted::comparing_numbers())),
+    ("scripts, comparing enums", || only_ours(Scripted::comparing_enums())),
     ("npc", npc),
     ("npc, leaves not inlined", outlined_npc),
     ("npc, peers' nodes", || Workload {
@@ -98,6 +102,16 @@ fn blackboard() -> Workload {
     let mut contenders = runtimes(&trees::blackboard(), Draw::Coins);
     contenders.push((FLOOR, alone(floor::Blackboard::default(), Draw::Coins)));
     Workload { units: 1, contenders }
+}
+
+fn scripts() -> Workload {
+    let mut workload = only_ours(Scripted::mixed());
+    workload.contenders.push((FLOOR, alone(scripts::Floor::default(), Draw::Coins)));
+    workload
+}
+
+fn only_ours(brain: Scripted) -> Workload {
+    Workload { units: 1, contenders: vec![(OURS, alone(brain, Draw::Coins))] }
 }
 
 fn npc() -> Workload {

@@ -11,6 +11,8 @@ pub(crate) const CONVERTED_TAGS: usize = 2_500_000;
 pub(crate) const ATTRIBUTES: usize = 256;
 pub(crate) const INCLUDE_DEPTH: usize = 64;
 pub(crate) const EXPRESSION_HEIGHT: usize = 128;
+/// The scripts that the `SubTree`s of one tree pass in as text, counted for each node that runs one.
+pub(crate) const PASSED_SCRIPT_BYTES: usize = 4 << 20;
 pub(crate) const SCRIPT_TEXT_BYTES: usize = 1 << 20;
 /// Each of an agent's keys has an equal share of this, so that a few lines cannot fill gigabytes.
 pub(crate) const AGENT_TEXT_BYTES: usize = 64 << 20;

@@ -5,6 +5,8 @@ pub(crate) mod limits;
 
 pub(crate) mod index;
 
+pub(crate) mod random;
+
 pub(crate) mod status;
 
 pub(crate) mod kind;

@@ -6,9 +6,9 @@ use crate::base::error::quote;
 use crate::base::value::Value;
 
 /// Longer spellings first, so that `<=` is not read as `<`.
-const SYMBOLS: [&str; 28] = [
+const SYMBOLS: [&str; 29] = [
     ":=", "+=", "-=", "*=", "/=", "==", "!=", "<=", ">=", "&&", "||", "..", "=", "<", ">", "?", ":", "|",
-    "^", "&", "+", "-", "*", "/", "!", "~", "(", ")",
+    "^", "&", "+", "-", "*", "/", "!", "~", "(", ")", ",",
 ];
 
 pub(crate) struct SyntaxError {
@@ -28,6 +28,8 @@ impl SyntaxError {
 pub(crate) enum Token<'a> {
     Value(Value),
     Name(&'a str),
+    /// `.x`, without its dot.
+    Field(&'a str),
     Symbol(&'static str),
     End,
 }
@@ -70,6 +72,10 @@ pub(crate) fn next_token(text: &str, from: usize) -> Result<(Token<'_>, Range<us
                 _ => Token::Name(word),
             };
             (token, word.len())
+        }
+        Some('.') if is_field(&text[..start], &rest[1..]) => {
+            let length = rest.len() - rest[1..].trim_start_matches(is_word_character).len();
+            (Token::Field(&rest[1..length]), length)
         }
         Some(other) => match SYMBOLS.iter().find(|symbol| rest.starts_with(**symbol)) {
             Some(symbol) => (Token::Symbol(symbol), symbol.len()),
@@ -118,6 +124,12 @@ pub(crate) fn is_key_name(text: &str) -> bool {
     matches!(next_token(text, 0), Ok((Token::Name(name), _)) if name == text && !name.contains('.'))
 }
 
+/// Whether a dot between these two texts starts a field, and not a fraction such as `.5`.
+fn is_field(before: &str, after: &str) -> bool {
+    after.starts_with(|first: char| first.is_alphabetic() || first == '_')
+        || (before.ends_with(is_word_character) && after.starts_with(is_word_character))
+}
+
 fn is_word_character(character: char) -> bool {
     // That is `_`, and the marks that join the letters of Devanagari or Thai.
     character.is_alphanumeric() || unicode_ident::is_xid_continue(character)
@@ -138,8 +150,7 @@ fn number_length(text: &str) -> usize {
 fn help_for(character: char) -> Option<&'static str> {
     match character {
         '{' | '}' => Some("in an expression a key is written without braces"),
-        ',' => Some("write a fraction as `1.5`, and separate statements with `;`"),
-        '.' => Some("write a fraction with its leading digit, as in `0.5`"),
+        '.' => Some("write a fraction as `0.5`, and a field as `noise.x`"),
         '%' => Some("there is no remainder operator"),
         '‘' | '’' | '“' | '”' => Some("write text between plain single quotes: 'text'"),
         _ => None,

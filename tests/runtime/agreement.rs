@@ -74,18 +74,6 @@ fn turns_of_writers(writes: &[Write]) -> Vec<(usize, BTreeMap<&str, &str>)> {
         .collect()
 }
 
-fn writes_agree(tree: &Tree<Actor>, heard: &[Write], expected: &[Write], number: usize) -> TestCaseResult {
-    let is_loop = |node: usize| tree.nodes().nth(node).is_some_and(|node| node.kind() == Kind::LoopOver);
-    if expected.iter().any(|write| is_loop(write.node)) {
-        // The engine reports a loop's item late, and as the write of the first node that reads it.
-        let keys = |writes: &[Write]| writes.iter().map(|write| write.key.clone()).collect::<BTreeSet<_>>();
-        prop_assert_eq!(keys(heard), keys(expected), "keys written in move {}", number);
-    } else {
-        prop_assert_eq!(turns_of_writers(heard), turns_of_writers(expected), "writes of move {}", number);
-    }
-    Ok(())
-}
-
 /// Plays a case on the reference, on an observed agent and on a plain one.
 fn agree(case: Case) -> TestCaseResult {
     let tree = case.tree();
@@ -98,7 +86,13 @@ fn agree(case: Case) -> TestCaseResult {
         let expected = reference.play(step);
         let expected_events = streams(&tree, &take(&mut reference.events));
         prop_assert_eq!(streams(&tree, &events), expected_events, "events of move {}", number);
-        writes_agree(&tree, &writes, &take(&mut reference.writes), number)?;
+        let expected_writes = take(&mut reference.writes);
+        prop_assert_eq!(
+            turns_of_writers(&writes),
+            turns_of_writers(&expected_writes),
+            "writes of move {}",
+            number
+        );
         prop_assert_eq!((status, step.play(&mut plain, &mut plain_stage)), (expected, expected));
         let calls = take(&mut reference.stage.calls);
         prop_assert_eq!(&take(&mut stage.calls), &calls, "calls of move {}", number);

@@ -129,3 +129,28 @@ fn a_squad_keeps_its_values_through_a_wrong_type_a_panic_and_a_reload() {
 fn an_agent_is_56_bytes() {
     assert_eq!(size_of::<tickwood::Agent<Actor>>(), 56);
 }
+
+#[test]
+fn a_share_of_endless_time_does_not_stop_the_crowds_clock() {
+    const SECOND: Duration = Duration::from_secs(1);
+    let tree = crate::support::mocked("<BehaviorTree><Idle/></BehaviorTree>", []);
+    for huge in [Duration::MAX, Duration::MAX - 2 * SECOND] {
+        let mut crowd = Crowd::new();
+        let share = |crowd: &mut Crowd<_, &'static str>, dt, count| {
+            let mut turns = Vec::new();
+            crowd.tick_share(dt, count, |member| turns.push((*member.data, member.dt)));
+            turns.sort_unstable();
+            turns
+        };
+        crowd.spawn(tree.spawn(0), "first");
+        crowd.spawn(tree.spawn(0), "second");
+        assert_eq!(share(&mut crowd, huge, 1), [("first", huge)]);
+        crowd.spawn(tree.spawn(0), "late");
+        assert_eq!(share(&mut crowd, 2 * SECOND, 0), []);
+        assert_eq!(
+            share(&mut crowd, SECOND, 3),
+            [("first", 3 * SECOND), ("late", 3 * SECOND), ("second", Duration::MAX)]
+        );
+        assert_eq!(share(&mut crowd, SECOND, 3), [("first", SECOND), ("late", SECOND), ("second", SECOND)]);
+    }
+}

@@ -124,7 +124,7 @@ fn a_fault_says_what_went_wrong() {
 #[test]
 fn a_fault_fails_its_node_and_is_kept_with_its_line() {
     for (nodes, value, message) in [
-        (r#"<ScriptCondition code="k"/>"#, 2.0, "neither true nor false"),
+        (r#"<ScriptCondition code="k"/>"#, f64::NAN, "neither true nor false"),
         (r#"<Utility><A _score="k"/></Utility>"#, f64::NAN, "`_score`"),
         (r#"<RandomSelector><A _weight="k"/></RandomSelector>"#, f64::NAN, "`_weight`"),
         (r#"<Sleep msec="{k}"/>"#, -1.0, "negative"),
@@ -172,4 +172,72 @@ fn a_syntax_error_is_underlined_inside_the_attribute() {
         assert_eq!(text.matches('^').count(), mistake.len(), "{text}");
         assert!(text.contains(words), "{text}");
     }
+}
+
+#[test]
+fn functions_give_their_values_and_keep_whole_numbers_whole() {
+    assert_values(&[
+        ("min(3, 2) .. max(3, 2.5) .. min(-1, 1)", "23-1"),
+        ("min(9007199254740993, 9007199254740995)", "9007199254740993"),
+        ("abs(-2) + abs(0.5) + abs('-1')", "3.5"),
+        ("abs(-9223372036854775807 - 1)", "9223372036854775808"),
+        ("clamp(5, 0, 3) .. clamp(-5, 0, 3) .. clamp(1.5, 0, 3) .. clamp(1, 2, 2)", "301.52"),
+        ("max(min(1, 2), (3)) * len('four')", "12"),
+        ("is_set(x) || is_set(never)", "false"),
+        ("(y := 0) + is_set(y)", "1"),
+        ("random(2, 2)", "2"),
+    ]);
+}
+
+#[test]
+fn a_function_that_is_given_nonsense_is_a_fault() {
+    for (code, message) in [
+        ("low := 2; x := clamp(1, low, 1)", "low bound"),
+        ("low := 2; x := random(low, 1)", "low bound"),
+        ("x := random(-1e308, 1e308)", "too far apart"),
+        ("big := 1e308 * 10; x := min(big - big, 1)", "not a number"),
+        ("word := 'a'; x := abs(word)", "not a number"),
+        ("n := 1; x := len(n)", "text or a list"),
+    ] {
+        assert!(run(code).is_err_and(|fault| fault.contains(message)), "{code}");
+    }
+}
+
+#[test]
+fn random_is_uniform_within_its_bounds_and_follows_the_agents_seed() {
+    let tree = mocked(
+        r#"<BehaviorTree><Script code="x := random(-1, 3); y := random(1e16, 1e16 + 2)"/></BehaviorTree>"#,
+        [],
+    );
+    let draws = |seed: u64| {
+        let mut agent = tree.spawn(seed);
+        let draw = |_| {
+            agent.tick(&mut (), Duration::ZERO);
+            assert_eq!(agent.get("y").unwrap(), Some(1e16), "the high bound is never drawn");
+            agent.get::<f64>("x").unwrap().unwrap()
+        };
+        (0..4000).map(draw).collect::<Vec<f64>>()
+    };
+    let drawn = draws(1);
+    let counts = [-1.0, 0.0, 1.0, 2.0].map(|low| drawn.iter().filter(|x| x.floor() == low).count());
+    assert!(
+        counts.iter().sum::<usize>() == 4000 && counts.iter().all(|count| (900..1100).contains(count)),
+        "{counts:?}"
+    );
+    assert!(drawn == draws(1) && drawn != draws(2));
+}
+
+#[test]
+fn a_key_or_constant_with_a_functions_name_stays_what_it_was() {
+    assert_eq!(run("len := 7; x := len('ab')").as_deref(), Ok("7"));
+    assert_eq!(run("x := RED(1)").as_deref(), Ok("2"));
+    assert_eq!(run("max := 7; x := max(max, 9)").as_deref(), Ok("9"));
+    // Here it could never be read as two statements.
+    assert_eq!(run("len := 7; x := (len('ab'))").as_deref(), Ok("2"));
+
+    let mut later =
+        load(r#"<Sequence><Script code="x := abs(-1)"/><Script code="abs := 1"/></Sequence>"#).unwrap();
+    later.set("abs", 5).unwrap();
+    later.tick(&mut (), Duration::ZERO);
+    assert_eq!(later.get("x").unwrap(), Some(5));
 }

@@ -153,7 +153,13 @@ fn traced() -> Trace {
 #[test]
 fn a_trace_keeps_every_sort_of_event() {
     let text = Trace::load(sample("trace.json")).unwrap().to_string();
-    assert_eq!(text, traced().to_string());
+    // Version 0.1 told of a loop's item only after the loop's child had run.
+    let late = "  AlwaysSuccess: succeeded\n  LoopString: item = ";
+    let mut parts = text.split(late).map(str::to_owned).collect::<Vec<_>>();
+    for part in &mut parts[1..] {
+        *part = part.replacen('\n', "\n  AlwaysSuccess: succeeded\n", 1);
+    }
+    assert_eq!(parts.join("  LoopString: item = "), traced().to_string());
     for event in ["skipped", "halted", "learned", "`_skipIf`", "division by zero", "word = stop", "<Stall>"] {
         assert!(text.contains(event), "{event} in {text}");
     }

@@ -207,12 +207,18 @@ impl Dice<'_> {
     }
 
     fn condition(&mut self) -> String {
-        let form = self.pick(&["K == 0", "K == 1", "K != 1", "K < 2", "K > 0", "K != 2", "6 / K > 2"]);
+        let form = self.pick(&["K == 0", "K == 1", "K != 1", "K < 2", "K > 0", "K != 2", "6 / K > 2", ""]);
+        #[rustfmt::skip]
+        let form = if !form.is_empty() { form } else {
+            self.pick(&["is_set(K)", "K", "random(0,3) > K", "random(K,2) < 1", "K < len('ab')", "min(K,b) > 0", "abs(K) == 1"])
+        };
         form.replace('K', self.key())
     }
 
     fn script(&mut self) -> String {
-        format!("{} := {}", self.key(), self.pick(&["0", "1", "2", "3", "b", "2 - a", "3 - c"]))
+        let values =
+            ["0", "1", "2", "3", "b", "2 - a", "3 - c", "max(a,c)", "clamp(a,1,b)", "abs(b) - min(c,2)"];
+        format!("{} := {}", self.key(), self.pick(&values))
     }
 
     fn outcome(&mut self) -> &'static str {
@@ -288,7 +294,7 @@ impl Dice<'_> {
             Custom => return self.conductor(vec![child]),
             _ => Node::new(kind, [child]),
         };
-        let cycles = |dice: &mut Self| dice.pick(&["2", "1", "3", "0", "-1", "{a}", "{c}"]);
+        let cycles = |dice: &mut Self| dice.pick(&["2", "1", "3", "0", "-1", "{a}", "{c}", "-2"]);
         match kind {
             Loop if self.below(4) == 0 => node,
             Loop => node.with("times", self.number()).with("per_tick", self.flag()),
@@ -305,7 +311,7 @@ impl Dice<'_> {
             LearnOnSuccess | LearnOnFailure => node.with("target", self.below(256)),
             Delay | Timeout | Every => self.timed(node),
             Cooldown => self.cooldown(node),
-            RunOnce => node.with("then_skip", self.flag()),
+            RunOnce => node.with("then_skip", self.pick(&["false", "true", "{a}"])),
             Precondition => node.with("if", self.condition()).with("else", self.outcome()),
             BlackboardCheck => node
                 .with("value_A", self.braced_key())
@@ -379,13 +385,13 @@ impl Dice<'_> {
                 node.with(&format!("case_{case}"), self.number())
             }),
             OnEvent => self.on_event(node),
-            TryCatch => node.with("catch_on_halt", self.flag()),
+            TryCatch => node.with("catch_on_halt", self.pick(&["false", "true", "{b}"])),
             _ => node,
         }
     }
 
     fn ranked(&mut self, children: Vec<Node>, attribute: &str, literals: &[&str]) -> Vec<Node> {
-        let ranks = [literals, &["2", "0", "{a}", "b", "3 - c", "6 / a"]].concat();
+        let ranks = [literals, &["2", "0", "{a}", "b", "3 - c", "6 / a", "random(0,2)"]].concat();
         children.into_iter().map(|child| child.with(attribute, self.pick(&ranks))).collect()
     }
 

@@ -61,7 +61,7 @@ fn a_value_that_a_port_cannot_read_is_a_fault() {
         ("x := -1", "Peek n", "u32"),
         ("x := 'many'", "Bump n", "u32"),
         ("x := 'Weat'", "Sow crop", "Crop"),
-        ("x := 2", "Rest time", "Duration"),
+        ("x := -2", "Rest time", "Duration"),
         ("x := 0.5", "Count _post='0' n", "u32"),
     ] {
         let tag = leaf.split(' ').next().unwrap();

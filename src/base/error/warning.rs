@@ -49,6 +49,12 @@ warnings! {
     AssigningCondition "assigning-condition",
     UnusedValue "unused-value",
     UnknownConstant "unknown-constant",
+    WrongType "wrong-type",
+    WrongCall "wrong-call",
+    UncheckedField "unchecked-field",
+    FieldInBraces "field-in-braces",
+    PassedScript "passed-script",
+    OddCount "odd-count",
 
     // Sub-trees.
     LostResult "lost-result",

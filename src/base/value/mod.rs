@@ -28,7 +28,7 @@ pub(crate) use opaque::Opaque;
 use single::narrow;
 pub(crate) use single::{rounds_to, widen};
 pub(crate) use slot::{Access, Slot, SlotId, read};
-pub(crate) use types::{Code, Form, SerdeCode, Type};
+pub(crate) use types::{AXES, Buffer, Code, Content, Form, Part, SerdeCode, Step, Type};
 pub use types::{SaveTypes, Types};
 
 /// Any type that can sit on a blackboard or be a leaf's state. Implemented for all that qualify.
@@ -202,7 +202,6 @@ impl Value {
 
     /// Becomes a copy of another value, in the box that it has if that fits.
     #[inline]
-    #[allow(dead_code)]
     pub fn copy_from(&mut self, source: &Value) {
         match (&mut *self, source) {
             (Value::Int(old), Value::Int(new)) => *old = *new,
@@ -239,16 +238,6 @@ impl Value {
         match self {
             Value::Opaque(opaque) => opaque.get_mut(),
             _ => None,
-        }
-    }
-
-    /// Built-ins and expressions cannot look inside one of the game's own types.
-    pub fn check_comparable(&self, slot: SlotId) -> Result<(), Cause> {
-        match self {
-            Value::Opaque(_) if self.as_text().is_none() => {
-                Err(Cause::WrongType(slot, "text, a number or a boolean"))
-            }
-            _ => Ok(()),
         }
     }
 

@@ -32,7 +32,7 @@ impl<'a> Point<'a> {
     fn of(expression: &'a Expr, shape: &'a Shape) -> Option<Self> {
         match expression {
             Expr::Constant(Value::Bool(truth)) => Some(Point::Number(f64::from(*truth))),
-            Expr::Constant(value) => match value.as_text() {
+            Expr::Constant(value) => match value.as_text().or_else(|| shape.typing.types.variant_of(value)) {
                 Some(letters) => Value::parse_number(letters)
                     .is_none()
                     .then_some(Point::Word(Word { is_name: false, letters })),

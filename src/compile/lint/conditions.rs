@@ -40,7 +40,7 @@ impl Written<'_> {
         self.walk(&mut |expression, parent| {
             let operator = logical_operator(expression);
             if operator.is_some() && operator != parent.and_then(logical_operator) {
-                let is_whole = parent.is_none() && self.script.0.len() == 1;
+                let is_whole = parent.is_none() && self.script.statements.len() == 1;
                 self.contradiction(expression, is_whole, shape, findings);
             }
         });
@@ -121,7 +121,7 @@ impl Written<'_> {
                 let help = "a `Script` always succeeds; to test this, make it a `ScriptCondition`, or else assign with `:=`";
                 return found.with_help(help).with_edits(document.rename_node(item, "ScriptCondition"));
             }
-            let is_slip = matches!(&self.script.0[..], [Expr::Chain(key, _)] if matches!(**key, Expr::Key(_)))
+            let is_slip = matches!(&self.script.statements[..], [Expr::Chain(key, _)] if matches!(**key, Expr::Key(_)))
                 && symbols(self.text()).map(|(symbol, _)| symbol).eq(["=="]);
             found.with_help("assign with `:=`").with_edits(is_slip.then(|| self.replace_symbol("==", ":=")))
         });

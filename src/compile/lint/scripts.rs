@@ -24,7 +24,8 @@ impl<'a> Written<'a> {
 
     /// Visits every expression in it, with the one that it is an operand of.
     pub fn walk(self, visit: &mut impl FnMut(&'a Expr, Option<&'a Expr>)) {
-        let mut pending: Vec<_> = self.script.0.iter().rev().map(|statement| (statement, None)).collect();
+        let mut pending: Vec<_> =
+            self.script.statements.iter().rev().map(|statement| (statement, None)).collect();
         while let Some((expression, parent)) = pending.pop() {
             visit(expression, parent);
             let mut add = |operand| pending.push((operand, Some(expression)));
@@ -32,10 +33,11 @@ impl<'a> Written<'a> {
                 Expr::Unary(_, operand) | Expr::Assign(_, _, operand) => add(operand),
                 Expr::Binary(_, operands) => operands.iter().for_each(add),
                 Expr::Choice(operands) => operands.iter().for_each(add),
+                Expr::Call(_, arguments) => arguments.iter().for_each(add),
                 Expr::Chain(first, links) => {
                     links.iter().map(|(_, next)| next).chain([&**first]).for_each(add)
                 }
-                _ => {}
+                Expr::Constant(_) | Expr::Key(_) | Expr::Field(_) | Expr::Passed(_) => {}
             }
         }
     }

@@ -1,14 +1,13 @@
 //! Reading a built-in's attributes: numbers, times, keys and scripts.
 
 use super::site::Site;
-use crate::base::error::{Span, Warning, closest, quote};
+use crate::base::error::{Warning, closest, quote};
 use crate::base::status::Outcome;
 use crate::base::value::{Access, SlotId, Value, ValueError, parse_literal};
 use crate::compile::bind::Wiring;
-use crate::compile::script::Names;
 use crate::read::outline::{Attribute, key_reference};
-use crate::read::tokens::{SyntaxError, symbols};
-use crate::run::program::{Count, Operand, Time};
+use crate::read::tokens::symbols;
+use crate::run::program::{Answer, Count, Flag, Operand, Time};
 use crate::run::script::Script;
 
 impl<'a> Site<'_, 'a> {
@@ -108,11 +107,56 @@ impl<'a> Site<'_, 'a> {
         choices[0].1
     }
 
-    pub fn outcome(&mut self, name: &str, default: Outcome) -> Option<Outcome> {
-        let mut choices = Outcome::ALL
-            .map(|outcome| (["SUCCESS", "FAILURE", "RUNNING", "SKIPPED"][outcome as usize], outcome));
+    /// A flag of BehaviorTree.CPP's, which may be a key.
+    pub fn flag_or_key(&mut self, name: &str, default: bool) -> Option<Flag> {
+        match self.key_for_word(name) {
+            None => Some(Flag { key: None, otherwise: self.flag(name, default)? }),
+            key => Some(Flag { key, otherwise: default }),
+        }
+    }
+
+    pub fn answer(&mut self, name: &str, default: Outcome) -> Option<Answer> {
+        if let Some(slot) = self.key_for_word(name) {
+            return Some(Answer::Key(slot));
+        }
+        let mut choices = Outcome::ALL.map(|outcome| (Answer::WORDS[outcome as usize], outcome));
         choices.swap(0, default as usize);
-        self.choice(name, &choices)
+        self.choice(name, &choices).map(Answer::Fixed)
+    }
+
+    fn key_for_word(&mut self, name: &str) -> Option<SlotId> {
+        let slot = self.key(self.get(name)?, Access::Read)?;
+        self.unit.pending.is_new = true;
+        Some(slot)
+    }
+
+    /// A count of BehaviorTree.CPP's, which cuts a fraction off. `least` is as for [`Site::count`].
+    pub fn their_count(&mut self, attribute: &Attribute, least: i64) -> Option<Count> {
+        let text = self.text(attribute);
+        let is_fraction = |digits: &str| {
+            digits.bytes().all(|digit| digit.is_ascii_digit()) && digits.contains(|digit| digit != '0')
+        };
+        let whole = text
+            .split_once('.')
+            .filter(|(_, digits)| is_fraction(digits))
+            .and_then(|(whole, _)| whole.parse().ok());
+        let Some(whole) = whole.filter(|whole| (least..=u32::MAX.into()).contains(whole)) else {
+            return self.count(attribute, least);
+        };
+        self.warn_of_odd_count(attribute, whole);
+        Some(Count::Fixed(whole))
+    }
+
+    pub fn warn_of_odd_count(&mut self, attribute: &Attribute, meaning: i64) {
+        self.warn(Warning::OddCount, |site| {
+            let message =
+                format!("{} counts as {meaning}, as in BehaviorTree.CPP", quote(site.text(attribute)));
+            let edit = site.document.replace_value(attribute, &meaning.to_string());
+            site.document
+                .error(attribute.value_at, message)
+                .with_help(format!("write `{meaning}`"))
+                .with_edit(edit)
+        });
     }
 
     /// `duration`, or milliseconds under one of their names.
@@ -140,22 +184,6 @@ impl<'a> Site<'_, 'a> {
         self.accept(attribute, time)
     }
 
-    pub fn script(&mut self, attribute: &Attribute) -> Option<Script> {
-        if self.was_refused() {
-            return None;
-        }
-        if let Some(slot) = self.key(attribute, Access::Read) {
-            return Some(Script::key(slot));
-        }
-        let parsed =
-            Script::parse(self.text(attribute), &mut ScriptNames { site: self, at: attribute.value_at });
-        let refuse = |error: SyntaxError| {
-            let at = self.document.place_within(attribute, error.range);
-            self.refuse(self.document.error(at, error.message).maybe_help(error.help.map(str::to_owned)));
-        };
-        parsed.map_err(refuse).ok()
-    }
-
     pub fn condition(&mut self, attribute: &Attribute) -> Option<Script> {
         let script = self.script(attribute)?;
         if script.ends_in_assignment() {
@@ -175,20 +203,5 @@ impl<'a> Site<'_, 'a> {
             });
         }
         Some(script)
-    }
-}
-
-struct ScriptNames<'s, 'u, 'a> {
-    site: &'s mut Site<'u, 'a>,
-    at: Span,
-}
-
-impl<'a> Names<'a> for ScriptNames<'_, '_, 'a> {
-    fn constant(&self, name: &str) -> Option<Value> {
-        self.site.constant(name).cloned()
-    }
-
-    fn slot(&mut self, name: &'a str, access: Access) -> SlotId {
-        self.site.slot(name, access, self.at)
     }
 }

@@ -40,7 +40,7 @@ struct Emitter<'a> {
 }
 
 pub(super) fn emit(expanded: Expanded) -> Program<LeafId> {
-    let Expanded { nodes, drafts, mut controls, customs, keys, uses, slots } = expanded;
+    let Expanded { nodes, drafts, mut controls, customs, keys, uses, slots, typing } = expanded;
     let mut first_frame = FrameId::ROOT.plus(1);
     for control in controls.iter_mut().filter(|control| control.rule.needs().lasting.is_some()) {
         control.own = first_frame;
@@ -75,6 +75,7 @@ pub(super) fn emit(expanded: Expanded) -> Program<LeafId> {
         links,
         keys,
         uses,
+        typing,
         lookups: Default::default(),
     });
     let program = Program {

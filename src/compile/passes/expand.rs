@@ -8,7 +8,7 @@ use super::origin::{ItemRef, Origin};
 use super::rules::{Behaviour, ChildFacts, Placement};
 use super::scope::{ScopeId, Scopes};
 use super::site::{Site, Unit};
-use super::{KnownLeaves, LeafId, learn};
+use super::{KnownLeaves, LeafId, learn, typing};
 use crate::base::error::{ALLOW, Error};
 use crate::base::index::{Id, Table};
 use crate::base::kind::{Kind, Sorting};
@@ -16,8 +16,8 @@ use crate::base::value::{Slot, SlotId};
 use crate::read::library::{Library, TreeId};
 use crate::read::outline::Dialect;
 use crate::run::nodes::{DescriptionId, FileId, NodeId, NodeTable, Place};
-use crate::run::program::{Control, ControlId, CustomId, FrameId, KeyInfo, KeyUse, Op, Operand, Rule};
-use crate::run::script::Script;
+use crate::run::program::{Control, ControlId, CustomId, FrameId, KeyInfo, KeyUse, Op, Rule};
+use crate::run::script::{Script, Typing};
 
 /// A tree that has been checked, and only lacks its jumps and frames.
 pub(super) struct Expanded {
@@ -28,6 +28,7 @@ pub(super) struct Expanded {
     pub keys: Table<SlotId, KeyInfo>,
     pub uses: Vec<KeyUse>,
     pub slots: Box<[Slot]>,
+    pub typing: Typing,
 }
 
 #[derive(Clone, Copy)]
@@ -89,26 +90,18 @@ pub(super) fn expand(
     };
     expander.tree(tree, Scopes::ROOT, None, Placement::Plain);
 
-    let Expander { unit, drafts, mut controls, customs, .. } = expander;
+    let Expander { mut unit, drafts, mut controls, customs, .. } = expander;
+    let mut slots = unit.keys.slots();
+    let typing = typing::settle(&mut unit, &mut controls, &mut slots);
     let Unit { keys, nodes, items, mut report, warnings, .. } = unit;
     let (documents, context) = (library.documents.clone(), Arc::clone(&library.context));
     let origin = Origin { documents, context, items, warnings: warnings.found };
-    settle_literals(&keys, &mut controls);
     learn::resolve_targets(&nodes, &origin, &mut controls, &mut report);
     report.finish()?;
-    let slots = keys.slots();
-    Ok((Expanded { nodes, drafts, controls, customs, keys: keys.infos, uses: keys.uses, slots }, origin))
-}
-
-/// Gives `SetBlackboard` its literal in the key's type, so that no tick has to parse it.
-fn settle_literals(keys: &Scopes<'_>, controls: &mut [Control]) {
-    for control in controls {
-        if let Rule::Set { slot, value: Operand::Fixed(value) } = &mut control.rule
-            && let Some(typed) = value.as_text().and_then(|text| keys.typed(*slot, text))
-        {
-            *value = typed;
-        }
-    }
+    Ok((
+        Expanded { nodes, drafts, controls, customs, keys: keys.infos, uses: keys.uses, slots, typing },
+        origin,
+    ))
 }
 
 impl Expander<'_, '_> {

@@ -14,6 +14,7 @@ mod rules;
 mod scope;
 mod site;
 mod subtree;
+mod typing;
 mod warnings;
 
 pub(crate) use measure::Measurer;

@@ -7,7 +7,7 @@ use crate::base::limits;
 use crate::base::status::Outcome::{Failure, Running, Skipped, Success};
 use crate::base::value::{Access, SlotId, Value, ValueError};
 use crate::compile::bind::{Wiring, is_editors_attribute};
-use crate::read::outline::Dialect;
+use crate::read::outline::{Attribute, Dialect};
 use crate::run::nodes::NodeId;
 use crate::run::program::{
     Cooling, Count, ItemType, Looping, OnEvent, Operand, Order, Pace, Queue, Recall, Rule,
@@ -103,7 +103,7 @@ impl Site<'_, '_> {
             Kind::IfThenElse => Rule::IfThenElse,
             Kind::WhileDoElse => Rule::WhileDoElse,
             Kind::Switch => self.switch()?,
-            Kind::TryCatch => Rule::TryCatch { catch_on_halt: self.flag("catch_on_halt", false)? },
+            Kind::TryCatch => Rule::TryCatch { catch_on_halt: self.flag_or_key("catch_on_halt", false)? },
             Kind::Loop | Kind::UntilFails | Kind::UntilFailsLimited => Rule::Loop(self.our_loop(kind)?),
             Kind::Repeat | Kind::RetryUntilSuccessful | Kind::KeepRunningUntilFailure => {
                 Rule::Loop(self.their_loop(kind)?)
@@ -121,7 +121,7 @@ impl Site<'_, '_> {
             Kind::Cooldown => Rule::Cooldown(self.cooling()?),
             Kind::Every => Rule::Every(self.time()?),
             Kind::OnEvent => self.on_event(placement)?,
-            Kind::RunOnce => Rule::RunOnce { then_skip: self.flag("then_skip", true)? },
+            Kind::RunOnce => Rule::RunOnce { then_skip: self.flag_or_key("then_skip", true)? },
             Kind::Precondition => self.precondition()?,
             Kind::BlackboardCheck => self.blackboard_check()?,
             Kind::SkipUnlessUpdated => Rule::Updated { slot: self.entry()?, otherwise: Skipped },
@@ -156,14 +156,14 @@ impl Site<'_, '_> {
 
     fn precondition(&mut self) -> Option<Rule> {
         let condition = self.require("if").and_then(|given| self.condition(given));
-        let otherwise = self.outcome("else", Failure);
+        let otherwise = self.answer("else", Failure);
         Some(Rule::Precondition { condition: condition?, otherwise: otherwise? })
     }
 
     fn blackboard_check(&mut self) -> Option<Rule> {
         let [left, right] =
             ["value_A", "value_B"].map(|name| self.require(name).map(|given| self.operand(given)));
-        let otherwise = self.outcome("return_on_mismatch", Failure)?;
+        let otherwise = self.answer("return_on_mismatch", Failure)?;
         Some(Rule::Check { left: left?, right: right?, as_text: self.tag().ends_with("String"), otherwise })
     }
 
@@ -253,7 +253,7 @@ impl Site<'_, '_> {
     fn threshold(&mut self, name: &str, default: i64) -> Option<Count> {
         let Some(attribute) = self.get(name) else { return Some(Count::Fixed(default)) };
         let children = i64::from(self.item.children);
-        match self.count(attribute, -children - 1)? {
+        match self.their_count(attribute, -children - 1)? {
             Count::Fixed(count) if count > children => self.accept(
                 attribute,
                 Err(ValueError::new(format!(
@@ -321,10 +321,19 @@ impl Site<'_, '_> {
         let on_limit = if ends_on == Some(Success) { Failure } else { Success };
         let mut times = None;
         if let Flow::Repeats { endless: Endless::AtMinusOne(limit), .. } = kind.flow() {
-            times = Some(self.require(limit).and_then(|given| self.count(given, -1))?);
+            times = Some(self.require(limit).and_then(|given| self.rounds(given))?);
         }
         let pace = if times.is_some() { Pace::AfterInstantRound } else { Pace::AfterEveryRound };
         Some(Looping { times, may_be_endless: true, ends_on, on_limit, passes_skip: times.is_some(), pace })
+    }
+
+    /// -1 is for ever, and any other negative number is none.
+    fn rounds(&mut self, attribute: &Attribute) -> Option<Count> {
+        let rounds = self.their_count(attribute, i32::MIN.into())?;
+        if matches!(rounds, Count::Fixed(..-1)) && self.constant(self.text(attribute)).is_none() {
+            self.warn_of_odd_count(attribute, 0);
+        }
+        Some(rounds)
     }
 
     fn queue(&mut self) -> Option<Queue> {
@@ -335,7 +344,7 @@ impl Site<'_, '_> {
             _ => ItemType::Text,
         };
         let item = self.get("value").map(|given| self.named_key(given, Access::Write));
-        let if_empty = self.outcome("if_empty", Success);
+        let if_empty = self.answer("if_empty", Success);
         let given = self.require("queue")?;
         let list = self.operand(given);
         if let Operand::Fixed(_) = list

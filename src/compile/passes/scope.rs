@@ -84,6 +84,21 @@ impl<'a> Scopes<'a> {
         }
     }
 
+    /// Whether a name means a key in a scope, without making it one.
+    pub fn has(&self, mut scope: ScopeId, mut name: &str) -> bool {
+        if name.starts_with(['@', '$']) {
+            (scope, name) = (Self::ROOT, name.strip_prefix('@').unwrap_or(name));
+        }
+        while !self.slots.contains_key(&(scope, name)) {
+            match self.scopes[scope] {
+                Scope { sharing: Sharing::Everything, parent, .. } => scope = parent,
+                Scope { sharing: Sharing::Public, parent, .. } if !name.starts_with('_') => scope = parent,
+                _ => return false,
+            }
+        }
+        true
+    }
+
     /// A key of this very scope.
     pub fn create(&mut self, scope: ScopeId, name: &'a str, literal: Option<&str>) -> SlotId {
         let slot = self.hidden(self.scopes[scope].call, name);

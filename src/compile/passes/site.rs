@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use super::KnownLeaves;
 use super::origin::ItemRef;
 use super::scope::{ScopeId, Scopes};
+use super::typing::Pending;
 use super::warnings::Warnings;
 use crate::base::error::{Diagnostic, Report, Span, Topic};
 use crate::base::index::Table;
@@ -22,6 +23,7 @@ pub(super) struct Unit<'a> {
     pub items: Table<NodeId, ItemRef>,
     pub report: Report,
     pub warnings: Warnings,
+    pub pending: Pending<'a>,
     /// For a document's item, the node at which it first drew an error.
     /// A sub-tree's later uses need not repeat that work.
     refused: HashMap<ItemRef, NodeId>,
@@ -37,6 +39,7 @@ impl<'a> Unit<'a> {
             items: Table::with_capacity(nodes),
             report: Report::default(),
             warnings: Warnings::default(),
+            pending: Pending::default(),
             refused: HashMap::new(),
         }
     }
@@ -82,6 +85,7 @@ impl<'u, 'a> Site<'u, 'a> {
 
     pub fn slot(&mut self, key: &'a str, access: Access, at: Span) -> SlotId {
         let slot = self.unit.keys.slot(self.scope, key);
+        self.note_dot(key, at);
         self.unit.keys.note_use(self.node, slot, access, at);
         slot
     }

@@ -52,6 +52,10 @@ impl<'a> Site<'_, 'a> {
         let scope = self.unit.keys.open_scope(self.node, self.scope, sharing);
         for (port, attribute) in self.attributes().filter(|_| sharing != Sharing::Everything) {
             if is_remap(port, attribute) {
+                self.note_dot(
+                    key_reference(port, self.text(attribute)).unwrap_or_default(),
+                    attribute.value_at,
+                );
                 self.remap(scope, port, self.text(attribute));
             }
         }

@@ -4,13 +4,15 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::{Context, Library};
-use crate::base::error::{Diagnostic, Error, display_path};
-use crate::read::outline::{Constant, Document, Model, Palette};
+use crate::base::error::{Diagnostic, Error, display_path, short_type_name};
+use crate::base::value::Type;
+use crate::base::value::schema::{Port, Schema};
+use crate::read::outline::{Constant, Document, Model, Palette, TypeModel};
 
 impl Library {
     /// Says which nodes the game has. Any other is then an error, also where leaves are mocked.
     ///
-    /// The keys and constants of [`Palette::with_library`] come with it. The library's own constants stay.
+    /// The keys, constants and types of [`Palette::with_library`] come with it. The library's own constants stay.
     pub fn add_palette(&mut self, palette: &Palette) -> &mut Library {
         let context = Arc::make_mut(&mut self.context);
         for known in [&mut context.palette, &mut context.given_palette] {
@@ -20,6 +22,9 @@ impl Library {
         context.palette_is_complete = true;
         context.palette_is_games |= palette.nodes.values().any(|model| model.detail.is_some());
         if let Some(supplies) = &palette.supplies {
+            for (name, model) in &supplies.types {
+                context.types.describe(Type::described(name, &model.rust_name, model.schema.clone()));
+            }
             context.declared_keys.extend(supplies.keys.iter().cloned());
             for (name, constant) in &supplies.constants {
                 if let Some(value) = constant.value() {
@@ -71,14 +76,35 @@ impl Palette {
         Ok(palette)
     }
 
-    /// Adds the keys that the game declared on its library, and its constants, so that `check` needs no flags for them.
+    /// Adds the keys that the game declared on its library, its constants and its types, so that `check` knows them.
     #[must_use]
     pub fn with_library(mut self, library: &Library) -> Palette {
+        let types: Vec<_> = library
+            .context
+            .types
+            .iter()
+            .map(|known| (known.name().to_owned(), self.type_model(known)))
+            .collect();
         let (context, supplies) = (&library.context, self.supplies.get_or_insert_default());
+        supplies.types.extend(types);
         supplies.keys.extend(context.declared_keys.iter().cloned());
         supplies
             .constants
             .extend(context.constants.iter().map(|(name, value)| (name.clone(), Constant::of(value))));
         self
+    }
+
+    /// A port names a type with its path only where two types would be confused.
+    fn type_model(&self, known: &Type) -> TypeModel {
+        let full = known.rust_name();
+        let mut fields =
+            self.nodes.values().flat_map(|model| &model.detail).flat_map(|detail| &detail.fields);
+        let has_path = fields.any(|field| {
+            matches!(field.schema.core(), Schema::Port(Port { type_name: Some(name), .. }) if name == full)
+        });
+        TypeModel {
+            rust_name: if has_path { full.to_owned() } else { short_type_name(full) },
+            schema: known.schema(),
+        }
     }
 }

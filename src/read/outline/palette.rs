@@ -116,7 +116,8 @@ pub(crate) struct Constant {
 pub(crate) struct TypeModel {
     /// As the ports of the same palette name it.
     pub rust_name: String,
-    pub schema: Schema,
+    /// `None` for a handle.
+    pub schema: Option<Schema>,
 }
 
 impl Role {

@@ -61,7 +61,11 @@ fn inside_braces(reference: &str) -> Range<usize> {
     start..start + from_key.trim_end_matches('}').trim_end().len()
 }
 
+/// The keys and constants of a script. A name before a bracket is a function's.
 fn names_in(script: &str) -> Vec<(&str, Range<usize>)> {
-    let name = |(token, range)| if let Some(Token::Name(name)) = token { Some((name, range)) } else { None };
+    let name = |(token, range): (_, Range<usize>)| match token {
+        Some(Token::Name(name)) if !script[range.end..].starts_with('(') => Some((name, range)),
+        _ => None,
+    };
     tokens_and_mistakes(script).filter_map(name).collect()
 }

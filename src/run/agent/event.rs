@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 
 use crate::base::index::Id;
 use crate::base::status::{Outcome, Status};
-use crate::base::value::Cause;
+use crate::base::value::{Access, Cause};
 use crate::run::engine::Probe;
 use crate::run::leaf::Memory;
 use crate::run::nodes::{NodeId, NodeRef};
@@ -50,7 +50,7 @@ pub enum Event<'a> {
     /// A node met a fault.
     #[non_exhaustive]
     Faulted { fault: Fault<'a> },
-    /// A node wrote a key. A value of one of the game's own types shows as that type's name.
+    /// A node wrote a key. A value of a type that is not registered shows as that type's name.
     #[non_exhaustive]
     Wrote { node: NodeRef<'a>, key: &'a str, value: &'a dyn fmt::Display },
 }
@@ -115,7 +115,7 @@ impl<'a, F: FnMut(Event<'_>)> Reporter<'a, F> {
                 (self.listener)(Event::Wrote {
                     node: self.shape.nodes.node(node),
                     key: &self.shape.keys[used.slot].name,
-                    value: &slot.value,
+                    value: &self.shape.typing.types.show(&slot.value),
                 });
             }
         }
@@ -155,6 +155,20 @@ impl<F: FnMut(Event<'_>)> Probe for Reporter<'_, F> {
     fn learned(&mut self, node: NodeId, memory: &Memory) {
         self.report_writes(node, memory);
         (self.listener)(Event::Learned { node: self.shape.nodes.node(node) });
+    }
+
+    fn wrote(&mut self, node: NodeId, memory: &Memory) {
+        self.report_writes(node, memory);
+    }
+
+    fn ranked(&mut self, node: NodeId, memory: &Memory) {
+        let shape = self.shape;
+        // A child that only reads the key is passed over.
+        for child in shape.nodes.children(node) {
+            if shape.uses_of(child).iter().any(|used| used.access != Access::Read) {
+                self.report_writes(child, memory);
+            }
+        }
     }
 
     fn fault(&mut self, pc: Pc, cause: Cause) {

@@ -45,8 +45,9 @@ impl<L, T> Batch<'_, L, T> {
             for (place, alarm) in due() {
                 let (id, agent, data) = (ids[place], &mut agents[place], &mut data[place]);
                 agent.memory.rest(frame_start - std::mem::replace(&mut settled[place], bell.clock));
-                let owed = clock
-                    .map_or(Duration::ZERO, |clock| clock - std::mem::replace(&mut stamps[place], clock));
+                let owed = clock.map_or(Duration::ZERO, |clock| {
+                    super::time_since(std::mem::replace(&mut stamps[place], clock), clock)
+                });
                 bell.reset_after(alarm, || {
                     turn(Member { id, agent, data, dt: dt.saturating_add(owed), bell: Some(&bell) });
                     agent.time_to_wake()

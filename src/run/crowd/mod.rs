@@ -103,7 +103,7 @@ impl<L, T> Batch<'_, L, T> {
         match clock {
             None => members.for_each(|((&id, agent), data)| turn(Member { id, agent, data, dt, bell: None })),
             Some(clock) => members.zip(stamps).for_each(|(((&id, agent), data), stamp)| {
-                let missed = clock - std::mem::replace(stamp, clock);
+                let missed = time_since(std::mem::replace(stamp, clock), clock);
                 turn(Member { id, agent, data, dt: dt.saturating_add(missed), bell: None });
             }),
         }
@@ -219,7 +219,11 @@ impl<L, T> Crowd<L, T> {
     /// Each agent has one turn in every round of the crowd, and gets all the time that it missed.
     pub fn tick_share(&mut self, dt: Duration, count: usize, mut turn: impl FnMut(Member<'_, L, T>)) {
         self.wake_all();
-        (self.clock, self.owes_time) = (self.clock.saturating_add(dt), true);
+        match self.clock.saturating_add(dt) {
+            Duration::MAX => self.restart_clock(dt),
+            clock => self.clock = clock,
+        }
+        self.owes_time = true;
         let (start, end) = (self.cursor, self.cursor + count.min(self.len()));
         let wrapped = end.saturating_sub(self.len());
         self.cursor = if wrapped > 0 { wrapped } else { end };
@@ -270,13 +274,22 @@ impl<L, T> Crowd<L, T> {
 
     /// How many agents have had their turn in this round of shares, and the time that each is owed.
     pub(crate) fn schedule(&self) -> (usize, impl Iterator<Item = Duration>) {
-        (self.cursor, self.stamps.iter().map(|&stamp| self.clock - stamp))
+        (self.cursor, self.stamps.iter().map(|&stamp| time_since(stamp, self.clock)))
     }
 
     pub(crate) fn set_schedule(&mut self, turns_taken: usize, owed: &[Duration]) {
-        self.clock = owed.iter().copied().max().unwrap_or_default();
-        self.stamps = owed.iter().map(|&owed| self.clock - owed).collect();
-        (self.cursor, self.owes_time) = (turns_taken.min(self.len()), !self.clock.is_zero());
+        self.clock = owed.iter().copied().filter(|&owed| owed < Duration::MAX).max().unwrap_or_default();
+        self.stamps =
+            owed.iter().map(|&owed| self.clock.checked_sub(owed).unwrap_or(Duration::MAX)).collect();
+        (self.cursor, self.owes_time) =
+            (turns_taken.min(self.len()), owed.iter().any(|owed| !owed.is_zero()));
+    }
+
+    /// Lets `dt` pass when the clock has no room for it. A clock that stood still would give nobody time.
+    #[cold]
+    fn restart_clock(&mut self, dt: Duration) {
+        let owed: Vec<Duration> = self.schedule().1.map(|owed| owed.saturating_add(dt)).collect();
+        self.set_schedule(self.cursor, &owed);
     }
 
     #[inline]
@@ -306,6 +319,12 @@ impl<L, T> Crowd<L, T> {
             self.places[self.ids[place].0] = place as u32;
         }
     }
+}
+
+/// A stamp that lies ahead of the clock stands for more time than a `Duration` holds.
+#[inline]
+fn time_since(stamp: Duration, clock: Duration) -> Duration {
+    clock.checked_sub(stamp).unwrap_or(Duration::MAX)
 }
 
 impl<L, T> Default for Crowd<L, T> {

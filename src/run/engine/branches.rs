@@ -2,20 +2,10 @@
 
 use super::{Engine, Probe, Ticked, keys};
 use crate::base::status::Outcome::{self, Failure, Running, Skipped, Success};
-use crate::base::value::{Cause, Slot};
+use crate::base::value::Cause;
 use crate::run::leaf::Leaf;
 use crate::run::program::views::{AtChild, ListRun};
 use crate::run::program::{Control, Frame, Operand};
-use crate::run::script::are_equal;
-
-/// The child that a `Switch` picks: that of the first case to equal the variable, or else the last.
-pub(super) fn matching_case(slots: &[Slot], variable: &Operand, cases: &[Operand]) -> Result<usize, Cause> {
-    keys::check_comparable(slots, cases.iter().chain([variable]))?;
-    let value = |operand| keys::value(slots, operand).ok();
-    let matches =
-        |case| value(variable).zip(value(case)).is_some_and(|(variable, case)| are_equal(variable, case));
-    Ok(cases.iter().position(matches).unwrap_or(cases.len()))
-}
 
 impl<L: Leaf<W>, W: ?Sized, P: Probe> Engine<'_, L, W, P> {
     /// The branch that the first child picks. `None` while that runs.
@@ -57,7 +47,9 @@ impl<L: Leaf<W>, W: ?Sized, P: Probe> Engine<'_, L, W, P> {
         variable: &Operand,
         cases: &[Operand],
     ) -> Ticked {
-        let chosen = matching_case(self.memory.slots(), variable, cases)?;
+        let chosen = self.with_keys(|machine| {
+            keys::choose_case(&machine.slots, machine.typing, variable, cases, &mut machine.work)
+        })?;
         let AtChild(earlier) = run.get();
         if chosen != earlier {
             self.halt_children(control);

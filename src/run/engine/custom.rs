@@ -62,6 +62,7 @@ impl<L: Leaf<W>, W: ?Sized, P: Probe> Engine<'_, L, W, P> {
                 self.frames[control.own].set(PutOff(Some(step)));
                 return Ok(Outcome::Running);
             }
+            self.probe.wrote(control.node, self.memory);
             turn = if is_halt {
                 free_halts = free_halts.saturating_sub(1);
                 self.halt_frame(region.frame);

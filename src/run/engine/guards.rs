@@ -2,28 +2,20 @@
 
 use super::{Engine, Probe, Ticked, keys};
 use crate::base::status::Outcome::{self, Skipped, Success};
-use crate::base::value::{Cause, Slot, SlotId};
+use crate::base::value::{Cause, SlotId};
 use crate::run::leaf::Leaf;
 use crate::run::nodes::NodeId;
 use crate::run::program::views::{GameRun, SeenWrites, Succeeded};
-use crate::run::program::{Conditions, Control, Frame, Operand};
-use crate::run::script::{Script, are_equal};
-
-/// Whether a `BlackboardCheck` holds.
-pub(super) fn are_same(slots: &[Slot], operands: [&Operand; 2], as_text: bool) -> Result<bool, Cause> {
-    keys::check_comparable(slots, operands)?;
-    Ok(match operands.map(|operand| keys::value(slots, operand)) {
-        [Ok(left), Ok(right)] if as_text => left.to_text().is_some_and(|left| Some(left) == right.to_text()),
-        [Ok(left), Ok(right)] => are_equal(left, right),
-        _ => false,
-    })
-}
+use crate::run::program::{Answer, Conditions, Control, Flag, Frame, Operand};
+use crate::run::script::Script;
 
 impl<L: Leaf<W>, W: ?Sized, P: Probe> Engine<'_, L, W, P> {
     /// A node's pre- and post-conditions.
     pub(super) fn guard(&mut self, control: &Control, is_first: bool, conditions: &Conditions) -> Ticked {
         let verdict = self.precondition_verdict(is_first, conditions);
-        if !is_first && verdict != Ok(None) {
+        if verdict == Ok(None) {
+            self.probe.wrote(control.node, self.memory);
+        } else if !is_first {
             self.halt_children(control);
             self.run_script(&conditions.on_halted)?;
         }
@@ -56,7 +48,7 @@ impl<L: Leaf<W>, W: ?Sized, P: Probe> Engine<'_, L, W, P> {
         let first_asked = if is_first { 0 } else { checks.len() - 1 };
         for (attribute, script, trigger, outcome) in checks.into_iter().skip(first_asked) {
             if let Some(script) = script
-                && script.holds(self.memory.slots_mut(), &mut self.budget)? == trigger
+                && self.holds(script)? == trigger
             {
                 return Ok(Some((attribute, outcome)));
             }
@@ -65,20 +57,18 @@ impl<L: Leaf<W>, W: ?Sized, P: Probe> Engine<'_, L, W, P> {
     }
 
     pub(super) fn run_script(&mut self, script: &Option<Script>) -> Result<(), Cause> {
-        script
-            .as_ref()
-            .map_or(Ok(()), |script| script.run(self.memory.slots_mut(), &mut self.budget).map(drop))
+        script.as_ref().map_or(Ok(()), |script| self.with_keys(|machine| script.run(machine)))
     }
 
     pub(super) fn precondition(
         &mut self,
         control: &Control,
         condition: &Script,
-        otherwise: Outcome,
+        otherwise: Answer,
     ) -> Ticked {
-        let may_run =
-            self.is_running(control, 0) || condition.holds(self.memory.slots_mut(), &mut self.budget)?;
-        Ok(if may_run { self.child(control, 0) } else { otherwise })
+        let may_run = self.is_running(control, 0) || self.holds(condition)?;
+        self.probe.wrote(control.node, self.memory);
+        if may_run { Ok(self.child(control, 0)) } else { otherwise.get(self.memory.slots()) }
     }
 
     pub(super) fn check(
@@ -86,13 +76,15 @@ impl<L: Leaf<W>, W: ?Sized, P: Probe> Engine<'_, L, W, P> {
         control: &Control,
         operands: [&Operand; 2],
         as_text: bool,
-        otherwise: Outcome,
+        otherwise: Answer,
     ) -> Ticked {
-        if are_same(self.memory.slots(), operands, as_text)? {
+        if self.with_keys(|machine| {
+            keys::are_same(&machine.slots, machine.typing, operands, as_text, &mut machine.work)
+        })? {
             return Ok(self.child(control, 0));
         }
         self.halt_children(control);
-        Ok(otherwise)
+        otherwise.get(self.memory.slots())
     }
 
     pub(super) fn updated(&mut self, control: &Control, slot: SlotId, otherwise: Outcome) -> Outcome {
@@ -107,9 +99,9 @@ impl<L: Leaf<W>, W: ?Sized, P: Probe> Engine<'_, L, W, P> {
         control.regions.first().map_or(Success, |child| self.region(child))
     }
 
-    pub(super) fn run_once(&mut self, control: &Control, then_skip: bool) -> Outcome {
+    pub(super) fn run_once(&mut self, control: &Control, then_skip: Flag) -> Outcome {
         if let Succeeded(Some(succeeded)) = self.frames[control.own].get() {
-            return if then_skip { Skipped } else { succeeded.into() };
+            return if then_skip.get(self.memory.slots()) { Skipped } else { succeeded.into() };
         }
         let outcome = self.child(control, 0);
         if outcome.is_result() {

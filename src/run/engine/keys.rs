@@ -3,26 +3,78 @@
 use std::collections::VecDeque;
 use std::time::Duration;
 
+use super::{Engine, Probe};
 use crate::base::status::Outcome;
-use crate::base::value::{Cause, Opaque, Slot, SlotId, Value, read};
+use crate::base::value::{Cause, Opaque, Slot, SlotId, Value, parse_bool, read};
+use crate::run::leaf::Leaf;
 use crate::run::program::{Count, Operand, Queue, Time};
+use crate::run::script::{Keys, Machine, Script, Side, Typing, Work, Writable};
 
-pub(super) fn value<'a>(slots: &'a [Slot], operand: &'a Operand) -> Result<&'a Value, Cause> {
-    match operand {
-        Operand::Fixed(value) => Ok(value),
-        Operand::Key(slot) => read(slots, *slot),
+impl<L: Leaf<W>, W: ?Sized, P: Probe> Engine<'_, L, W, P> {
+    /// A long script, or work on large values, draws on the tick's budget of node visits.
+    #[inline(always)]
+    pub(super) fn with_keys<R>(&mut self, work: impl FnOnce(&mut Machine<'_>) -> R) -> R {
+        let (slots, random) = self.memory.slots_and_random();
+        let typing = &self.program.shape.typing;
+        let mut machine =
+            Machine { slots: Writable::new(slots), random: Some(random), typing, work: Work::default() };
+        let result = work(&mut machine);
+        machine.work.charge(&mut self.budget);
+        if machine.slots.was_written {
+            self.memory.note_write();
+        }
+        result
+    }
+
+    #[inline(always)]
+    pub(super) fn holds(&mut self, condition: &Script) -> Result<bool, Cause> {
+        self.with_keys(|machine| condition.holds(machine))
     }
 }
 
-/// A value of one of the game's own types would equal nothing, and so pick a branch in silence.
-pub(super) fn check_comparable<'a>(
+/// `None` for an unset key, and for a case that was left out.
+#[inline]
+fn side<'a>(slots: &'a [Slot], operand: &'a Operand) -> Option<Side<'a>> {
+    let side = match operand {
+        Operand::Fixed(value) => Side { value, key: None },
+        Operand::Key(slot) => Side { value: &slots[*slot].value, key: Some(*slot) },
+    };
+    side.value.is_set().then_some(side)
+}
+
+/// The position of the first case that equals the variable, or else one past the last.
+pub(super) fn choose_case(
     slots: &[Slot],
-    operands: impl IntoIterator<Item = &'a Operand>,
-) -> Result<(), Cause> {
-    operands.into_iter().try_for_each(|operand| match (operand, value(slots, operand)) {
-        (Operand::Key(slot), Ok(held)) => held.check_comparable(*slot),
-        _ => Ok(()),
-    })
+    typing: &Typing,
+    variable: &Operand,
+    cases: &[Operand],
+    work: &mut Work,
+) -> Result<usize, Cause> {
+    let Some(variable) = side(slots, variable) else { return Ok(cases.len()) };
+    for (position, case) in cases.iter().enumerate() {
+        if let Some(case) = side(slots, case)
+            && typing.matches(variable, case, work)?
+        {
+            return Ok(position);
+        }
+    }
+    Ok(cases.len())
+}
+
+/// Whether the two values of a `BlackboardCheck` are set and equal.
+pub(super) fn are_same(
+    slots: &[Slot],
+    typing: &Typing,
+    operands: [&Operand; 2],
+    as_text: bool,
+    work: &mut Work,
+) -> Result<bool, Cause> {
+    let [Some(left), Some(right)] = operands.map(|operand| side(slots, operand)) else { return Ok(false) };
+    if as_text && let (Some(first), Some(second)) = (left.value.to_text(), right.value.to_text()) {
+        work.handle(left.value, &typing.types);
+        return Ok(first == second);
+    }
+    typing.matches(left, right, work)
 }
 
 #[inline]
@@ -47,17 +99,24 @@ pub(crate) fn time(slots: &[Slot], slot: SlotId, unit: u32) -> Result<Time, Caus
 }
 
 /// Text takes the type of the value that it replaces, where it can.
-pub(super) fn set(slots: &mut [Slot], slot: SlotId, operand: &Operand) -> Result<(), Cause> {
-    let new = value(slots, operand)?;
-    let converted = match (&slots[slot].value, new.as_text()) {
-        (Value::Bool(_), Some(_)) => new.to_bool().map(Value::Bool),
-        (Value::Int(_) | Value::Huge(_) | Value::Real(_) | Value::Single(_), Some(text)) => {
+pub(super) fn set(machine: &mut Machine<'_>, slot: SlotId, operand: &Operand) -> Result<(), Cause> {
+    let new = match operand {
+        Operand::Fixed(value) => value,
+        Operand::Key(source) => read(&machine.slots, *source)?,
+    };
+    let converted = new.as_text().and_then(|text| match &machine.slots[slot].value {
+        Value::Bool(_) => parse_bool(text).map(Value::Bool),
+        Value::Int(_) | Value::Huge(_) | Value::Real(_) | Value::Single(_) => {
+            machine.work.handle(new, &machine.typing.types);
             Value::parse_number(text)
         }
         _ => None,
-    };
-    *slots[slot].write() = converted.unwrap_or_else(|| new.clone());
-    Ok(())
+    });
+    match (converted, operand) {
+        (Some(converted), _) => machine.store_value(slot, converted),
+        (None, Operand::Fixed(value)) => machine.store_copy(slot, value),
+        (None, Operand::Key(source)) => machine.store_key(slot, *source),
+    }
 }
 
 pub(super) fn unset(slots: &mut [Slot], slot: Option<SlotId>) -> Outcome {
@@ -67,26 +126,45 @@ pub(super) fn unset(slots: &mut [Slot], slot: Option<SlotId>) -> Outcome {
     Outcome::Success
 }
 
-/// The next item of a `LoopInt` and its like. A `VecDeque` is drained in place; any other list is
-/// copied when the run starts, and `position` counts its items, or its bytes if it is text.
-pub(super) fn next_item(
-    slots: &mut [Slot],
+/// Writes the next item of a `LoopInt` and its like. `false` if there is none.
+pub(super) fn take_item(
+    machine: &mut Machine<'_>,
+    queue: &Queue,
+    is_first: bool,
+    position: &mut u32,
+) -> Result<bool, Cause> {
+    let Some(next) = next_item(machine, queue, is_first, position)? else { return Ok(false) };
+    machine.work.handle(&next, &machine.typing.types);
+    if let Some(item) = queue.item {
+        machine.store_value(item, next)?;
+    }
+    Ok(true)
+}
+
+/// A `VecDeque` is drained in place. Any other list is copied when the run starts, and `position`
+/// counts its items, or its bytes if it is text.
+fn next_item(
+    machine: &mut Machine<'_>,
     queue: &Queue,
     is_first: bool,
     position: &mut u32,
 ) -> Result<Option<Value>, Cause> {
     let Queue { list, copy, item_type, .. } = queue;
     if let Operand::Key(slot) = *list
-        && let Value::Opaque(shared) = &mut slots[slot].value
+        && let Value::Opaque(shared) = &mut machine.slots.for_writing()?[slot].value
         && let Some(item) = pop_front(shared)
     {
         return Ok(item);
     }
     if is_first {
-        slots[*copy].value = value(slots, list).cloned().unwrap_or_default();
+        let whole = side(&machine.slots, list).map(|list| list.value.clone()).unwrap_or_default();
+        if let Value::Opaque(_) = whole {
+            machine.work.handle(&whole, &machine.typing.types);
+        }
+        machine.slots.for_writing()?[*copy].value = whole;
     }
     let not_a_list = Cause::Other("`queue` does not hold a list of this loop's type");
-    let list = &slots[*copy].value;
+    let list = &machine.slots[*copy].value;
     if let Some(text) = list.to_text() {
         let Some(item) = text.get(*position as usize..).and_then(|rest| rest.split_terminator(';').next())
         else {

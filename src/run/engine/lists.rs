@@ -86,6 +86,9 @@ impl<L: Leaf<W>, W: ?Sized, P: Probe> Engine<'_, L, W, P> {
             let rank = self.rank(order, child)?;
             self.frames[control.own.plus(child)].set(Drawn { rank, child });
         }
+        if !matches!(order, Order::Shuffled) {
+            self.probe.ranked(control.node, self.memory);
+        }
         self.frames[control.own.index()..][..control.regions.len()].sort_unstable_by_key(Frame::get::<Drawn>);
         Ok(())
     }
@@ -96,14 +99,12 @@ impl<L: Leaf<W>, W: ?Sized, P: Probe> Engine<'_, L, W, P> {
         match order {
             Order::Shuffled => Ok(self.memory.random.bits()),
             // The child whose exponential clock rings first wins, in proportion to its weight.
-            Order::Weighted(weights) => {
-                match weights[child].number(self.memory.slots_mut(), &mut self.budget)? {
-                    0.0 => Ok(u64::MAX),
-                    weight if weight > 0.0 => Ok(sortable(self.memory.random.exponential() / weight)),
-                    _ => Err(Cause::Other("a `_weight` is negative, or not a number")),
-                }
-            }
-            Order::Scored(scores) => match scores[child].number(self.memory.slots_mut(), &mut self.budget)? {
+            Order::Weighted(weights) => match self.with_keys(|machine| weights[child].number(machine))? {
+                0.0 => Ok(u64::MAX),
+                weight if weight > 0.0 => Ok(sortable(self.memory.random.exponential() / weight)),
+                _ => Err(Cause::Other("a `_weight` is negative, or not a number")),
+            },
+            Order::Scored(scores) => match self.with_keys(|machine| scores[child].number(machine))? {
                 score if score.is_nan() => Err(Cause::Other("a `_score` is not a number")),
                 score => Ok(!sortable(score)),
             },

@@ -4,17 +4,17 @@
 //! decides as it did then. What is checked again is walked through here, and must change nothing. Whatever
 //! this cannot foresee is [`Restless`], which is never wrong.
 
-use super::{branches, guards, is_pending};
+use super::{is_pending, keys};
 use crate::base::status::Outcome::{self, Failure, Running, Skipped, Success};
 use crate::base::value::{Cause, SlotId};
 use crate::run::leaf::Memory;
 use crate::run::nodes::NodeId;
 use crate::run::program::views::{CoolingUntil, Deadline, HeldResult, SeenWrites, Succeeded};
 use crate::run::program::{
-    Conditions, Control, Cooling, Frame, FrameId, Listener, Op, Pc, Program, Recall, Region, Rule, Takeover,
-    Time,
+    Answer, Conditions, Control, Cooling, Frame, FrameId, Listener, Op, Pc, Program, Recall, Region, Rule,
+    Takeover, Time,
 };
-use crate::run::script::Script;
+use crate::run::script::{Script, Work};
 
 /// A node that needs the next tick, however soon that comes.
 #[derive(Clone, Copy, Debug)]
@@ -230,7 +230,7 @@ impl<L> Lookahead<'_, L> {
 
     /// The inner error is a fault, which fails the node on every tick alike.
     fn holds(&self, condition: &Script, control: &Control) -> Foreseen<Result<bool, Cause>> {
-        let holds = condition.holds_without_effects(self.memory.slots());
+        let holds = condition.holds_without_effects(self.memory.slots(), &self.program.shape.typing);
         holds.ok_or(Restless { node: control.node, hindrance: Hindrance::HasEffects })
     }
 
@@ -244,17 +244,18 @@ impl<L> Lookahead<'_, L> {
         &mut self,
         control: &Control,
         is_admitted: Result<bool, Cause>,
-        otherwise: Outcome,
+        otherwise: Answer,
     ) -> Foreseen<Outcome> {
         match is_admitted {
             Ok(true) => self.child_answers(control, 0),
-            Ok(false) => Ok(otherwise),
+            Ok(false) => Ok(otherwise.get(self.memory.slots()).unwrap_or(Failure)),
             Err(_) => Ok(Failure),
         }
     }
 
     fn control_answers(&mut self, control: &Control) -> Foreseen<Outcome> {
-        let slots = self.memory.slots();
+        let (slots, typing) = (self.memory.slots(), &self.program.shape.typing);
+        let work = &mut Work::default();
         match &control.rule {
             Rule::Constant(outcome) => Ok(*outcome),
             Rule::ScriptCondition(condition) => Ok((self.holds(condition, control)? == Ok(true)).into()),
@@ -276,9 +277,10 @@ impl<L> Lookahead<'_, L> {
                 self.admit(control, self.holds(condition, control)?, *otherwise)
             }
             Rule::Check { left, right, as_text, otherwise } => {
-                self.admit(control, guards::are_same(slots, [left, right], *as_text), *otherwise)
+                self.admit(control, keys::are_same(slots, typing, [left, right], *as_text, work), *otherwise)
             }
-            Rule::Switch { variable, cases } => match branches::matching_case(slots, variable, cases) {
+            Rule::Switch { variable, cases } => match keys::choose_case(slots, typing, variable, cases, work)
+            {
                 Ok(case) => self.child_answers(control, case),
                 Err(_) => Ok(Failure),
             },
@@ -292,7 +294,9 @@ impl<L> Lookahead<'_, L> {
                 if is_updated { moves_on(control) } else { Ok(*otherwise) }
             }
             Rule::RunOnce { then_skip } => match self.frames[control.own].get() {
-                Succeeded(Some(succeeded)) => Ok(if *then_skip { Skipped } else { succeeded.into() }),
+                Succeeded(Some(succeeded)) => {
+                    Ok(if then_skip.get(slots) { Skipped } else { succeeded.into() })
+                }
                 Succeeded(None) if self.child_answers(control, 0)? == Skipped => Ok(Skipped),
                 Succeeded(None) => moves_on(control),
             },

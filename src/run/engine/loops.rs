@@ -13,6 +13,7 @@ impl<L: Leaf<W>, W: ?Sized, P: Probe> Engine<'_, L, W, P> {
         let limit = match looping.times.map(|times| keys::count(self.memory.slots(), times)).transpose()? {
             None => u64::MAX,
             Some(-1) if looping.may_be_endless => u64::MAX,
+            Some(..0) if looping.may_be_endless => 0,
             Some(times) => u32::try_from(times)
                 .map_err(|_| Cause::Other("a number of rounds is negative or too large"))?
                 .into(),
@@ -69,15 +70,12 @@ impl<L: Leaf<W>, W: ?Sized, P: Probe> Engine<'_, L, W, P> {
         queue: &Queue,
     ) -> Ticked {
         if !self.is_running(control, 0) {
-            let slots = self.memory.slots_mut();
             let Progress(mut position) = run.get();
-            let Some(next) = keys::next_item(slots, queue, is_first, &mut position)? else {
-                return Ok(queue.if_empty);
-            };
-            run.set(Progress(position));
-            if let Some(item) = queue.item {
-                *slots[item].write() = next;
+            if !self.with_keys(|machine| keys::take_item(machine, queue, is_first, &mut position))? {
+                return queue.if_empty.get(self.memory.slots());
             }
+            run.set(Progress(position));
+            self.probe.wrote(control.node, self.memory);
         }
         Ok(if self.child(control, 0) == Failure { Failure } else { Running })
     }

@@ -26,6 +26,14 @@ pub(crate) trait Probe {
     #[inline(always)]
     fn learned(&mut self, _node: NodeId, _memory: &Memory) {}
 
+    /// A node may have written keys, and is about to tick or halt a child.
+    #[inline(always)]
+    fn wrote(&mut self, _node: NodeId, _memory: &Memory) {}
+
+    /// The same for the `_score`s or `_weight`s of a node's children.
+    #[inline(always)]
+    fn ranked(&mut self, _node: NodeId, _memory: &Memory) {}
+
     /// `pc` is any of the node's instructions.
     #[inline(always)]
     fn fault(&mut self, _pc: Pc, _cause: Cause) {}
@@ -64,6 +72,8 @@ forward! {
     halted(pc: Pc, first_halted: NodeId, memory: &Memory)
     bypassed(node: NodeId, attribute: &'static str, outcome: Outcome)
     learned(node: NodeId, memory: &Memory)
+    wrote(node: NodeId, memory: &Memory)
+    ranked(node: NodeId, memory: &Memory)
     fault(pc: Pc, cause: Cause)
     finish(outcome: Option<Outcome>)
 }

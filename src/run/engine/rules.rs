@@ -40,12 +40,12 @@ impl<L: Leaf<W>, W: ?Sized, P: Probe> Engine<'_, L, W, P> {
             }
             Rule::Updated { slot, otherwise } => Ok(self.updated(control, *slot, *otherwise)),
             Rule::Constant(outcome) => Ok(*outcome),
-            Rule::Set { slot, value } => keys::set(self.memory.slots_mut(), *slot, value).map(|()| Success),
-            Rule::Unset(slot) => Ok(keys::unset(self.memory.slots_mut(), *slot)),
-            Rule::Script(script) => script.run(self.memory.slots_mut(), &mut self.budget).map(|_| Success),
-            Rule::ScriptCondition(script) => {
-                script.holds(self.memory.slots_mut(), &mut self.budget).map(Outcome::from)
+            Rule::Set { slot, value } => {
+                self.with_keys(|machine| keys::set(machine, *slot, value)).map(|()| Success)
             }
+            Rule::Unset(slot) => Ok(keys::unset(self.memory.slots_mut(), *slot)),
+            Rule::Script(script) => self.with_keys(|machine| script.run(machine)).map(|()| Success),
+            Rule::ScriptCondition(script) => self.holds(script).map(Outcome::from),
             Rule::Guard(conditions) => self.guard(control, is_first, conditions),
             Rule::Custom(custom) => self.custom(control, run, is_first, *custom),
         }
@@ -61,7 +61,7 @@ impl<L: Leaf<W>, W: ?Sized, P: Probe> Engine<'_, L, W, P> {
             }
             Rule::TryCatch { catch_on_halt } => {
                 let catch = control.regions.len() - 1;
-                if *catch_on_halt && run.get::<ListRun>().position < catch {
+                if catch_on_halt.get(self.memory.slots()) && run.get::<ListRun>().position < catch {
                     self.child(control, catch);
                     self.halt_children(control);
                 }

@@ -101,6 +101,17 @@ impl Memory {
         self.extra.as_mut().map_or(&mut [], |extra| &mut extra.slots)
     }
 
+    #[inline]
+    pub fn note_write(&mut self) {
+        self.slots_mut();
+    }
+
+    /// What a script works on. A write must be followed by [`Memory::note_write`].
+    #[inline]
+    pub fn slots_and_random(&mut self) -> (&mut [Slot], &mut Random) {
+        (self.extra.as_mut().map_or(&mut [], |extra| &mut extra.slots), &mut self.random)
+    }
+
     pub fn rare(&self) -> Option<&Rare> {
         self.extra.as_ref()?.rare.as_deref()
     }

@@ -3,7 +3,6 @@
 mod custom;
 mod memory;
 mod port;
-mod random;
 mod tick;
 mod transient;
 
@@ -11,9 +10,9 @@ pub use custom::{Children, Step, Turn};
 pub(crate) use memory::{Memory, Stir};
 pub(crate) use port::Wire;
 pub use port::{In, InKey, InOut, Out, Port, PortMut};
-pub(crate) use random::Random;
 pub use tick::Tick;
 
+pub(crate) use crate::base::random::Random;
 use crate::base::status::Status;
 
 /// The game's actions and conditions, usually one enum that serde reads from the XML.

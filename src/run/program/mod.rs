@@ -14,6 +14,7 @@ mod listing;
 mod lookups;
 mod needs;
 mod rule;
+mod setting;
 mod shape;
 mod time;
 pub(crate) mod views;
@@ -30,6 +31,7 @@ pub(crate) use needs::{LastingState, RunState};
 pub(crate) use rule::{
     Conditions, Cooling, Count, ItemType, Looping, OnEvent, Operand, Order, Pace, Queue, Recall, Rule,
 };
+pub(crate) use setting::{Answer, Flag};
 pub(crate) use shape::{Link, Shape};
 use smallvec::SmallVec;
 pub(crate) use time::{Time, nanoseconds};

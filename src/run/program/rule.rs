@@ -1,7 +1,7 @@
 //! What a control does, with all that a tick needs from its attributes.
 
 use super::needs::{LastingState, Needs, RunState, Skipping, Ticking};
-use super::{ControlId, CustomId, Time};
+use super::{Answer, ControlId, CustomId, Flag, Time};
 use crate::base::status::Outcome;
 use crate::base::value::{SlotId, Value, parse_bool, parse_literal};
 use crate::run::nodes::NodeId;
@@ -38,7 +38,7 @@ pub(crate) enum Rule {
         cases: Box<[Operand]>,
     },
     TryCatch {
-        catch_on_halt: bool,
+        catch_on_halt: Flag,
     },
     Loop(Looping),
     LoopUntil,
@@ -54,17 +54,17 @@ pub(crate) enum Rule {
     Every(Time),
     OnEvent(OnEvent),
     RunOnce {
-        then_skip: bool,
+        then_skip: Flag,
     },
     Precondition {
         condition: Script,
-        otherwise: Outcome,
+        otherwise: Answer,
     },
     Check {
         left: Operand,
         right: Operand,
         as_text: bool,
-        otherwise: Outcome,
+        otherwise: Answer,
     },
     /// Without a child, it succeeds on an update.
     Updated {
@@ -90,7 +90,7 @@ impl Rule {
         use Skipping::{ByItself, Never, WithAllChildren, WithAnyChild};
         use Ticking::{Freely, InTurn, Repeatedly, SideBySide};
         let skips_if = |by_itself: bool| if by_itself { ByItself } else { WithAnyChild };
-        let answering = |otherwise: &Outcome| skips_if(*otherwise == Outcome::Skipped);
+        let answering = |otherwise: &Answer| skips_if(otherwise.may_skip());
         let (children, skipping, running, lasting) = match self {
             Rule::List { recall: Recall::Never, .. } => (InTurn, WithAllChildren, ListRun, None),
             Rule::List { .. } => (InTurn, WithAllChildren, ListRun, Some(LastingState::AtChild)),
@@ -121,13 +121,13 @@ impl Rule {
                 (InTurn, WithAllChildren, ListRun, Some(LastingState::Listening(rule.slot)))
             }
             Rule::RunOnce { then_skip } => {
-                (InTurn, skips_if(*then_skip), Nothing, Some(LastingState::Succeeded))
+                (InTurn, skips_if(then_skip.may_hold()), Nothing, Some(LastingState::Succeeded))
             }
             Rule::Precondition { otherwise, .. } | Rule::Check { otherwise, .. } => {
                 (InTurn, answering(otherwise), Nothing, None)
             }
             Rule::Updated { otherwise, .. } => {
-                (InTurn, answering(otherwise), Nothing, Some(LastingState::SeenWrites))
+                (InTurn, skips_if(*otherwise == Outcome::Skipped), Nothing, Some(LastingState::SeenWrites))
             }
             Rule::Learn { .. } => (InTurn, WithAnyChild, Nothing, None),
             Rule::Constant(_)
@@ -162,7 +162,7 @@ pub(crate) enum Order {
 
 #[derive(Debug)]
 pub(crate) struct Looping {
-    /// `None`, or -1 where `may_be_endless`, for no limit.
+    /// `None` for no limit. Where `may_be_endless`, so is -1, and any other negative number is 0.
     pub times: Option<Count>,
     pub may_be_endless: bool,
     /// The child's result that ends the loop early, with that result.
@@ -221,7 +221,7 @@ pub(crate) struct Queue {
     /// The key that gets each item.
     pub item: Option<SlotId>,
     pub item_type: ItemType,
-    pub if_empty: Outcome,
+    pub if_empty: Answer,
 }
 
 /// What the items of a `LoopInt` and its like are read as.

@@ -7,6 +7,7 @@ use crate::base::index::Table;
 use crate::base::status::Outcome;
 use crate::base::value::{Cause, SlotId};
 use crate::run::nodes::{NodeId, NodeRef, NodeTable};
+use crate::run::script::Typing;
 
 pub(crate) struct Shape {
     pub nodes: Arc<NodeTable>,
@@ -19,6 +20,7 @@ pub(crate) struct Shape {
     /// In order of nodes.
     pub uses: Vec<KeyUse>,
     pub lookups: Lookups,
+    pub typing: Typing,
 }
 
 /// How an instruction's outcome bears on the derived node above it.

@@ -1,233 +1,315 @@
-use std::cmp::Ordering;
+//! Runs expressions. Keys and constants are read in place, so that only an assignment copies anything.
 
-use super::{Assignment, Binary, Comparison, Expr, Script, Unary};
-use crate::base::index::Id;
-use crate::base::limits::{AGENT_TEXT_BYTES, SCRIPT_TEXT_BYTES};
-use crate::base::value::{Cause, Slot, Value, read, rounds_to};
+use std::ops::Deref;
 
-type Evaluated<T = Value> = Result<T, Cause>;
+use super::compare::Side;
+use super::{
+    Assignment, Binary, Comparison, Evaluated, Expr, Field, Passed, Script, Typing, Unary, Work, operators,
+};
+use crate::base::random::Random;
+use crate::base::value::{Cause, Slot, SlotId, Value, read};
 
-pub(crate) const TOO_MUCH_TEXT: Cause =
-    Cause::Other("a script built more than 1 MiB of text, or more than one key's share of 64 MiB");
+/// Ends a script that was only to be looked at.
+pub(super) const HAS_EFFECTS: Cause = Cause::Other("the script assigns, or draws a random number");
 
-/// Work is counted in bytes of text, and one step of an expression as this many.
-const STEP: usize = 64;
-const VISIT: usize = 16 * STEP;
+/// All that one script, or one built-in's use of keys, works on.
+pub(crate) struct Machine<'a, S = Writable<'a>> {
+    pub slots: S,
+    /// `None` where the script is only looked at.
+    pub random: Option<&'a mut Random>,
+    pub typing: &'a Typing,
+    pub work: Work,
+}
 
+/// An agent's keys, which may be only for reading.
+pub(crate) trait Keys: Deref<Target = [Slot]> {
+    fn for_writing(&mut self) -> Evaluated<&mut [Slot]>;
+}
+
+/// Keys that remember being written, since an agent whose scripts only read may sleep.
+pub(crate) struct Writable<'a> {
+    slots: &'a mut [Slot],
+    pub was_written: bool,
+}
+
+impl<'a> Writable<'a> {
+    #[inline(always)]
+    pub fn new(slots: &'a mut [Slot]) -> Self {
+        Writable { slots, was_written: false }
+    }
+}
+
+impl Deref for Writable<'_> {
+    type Target = [Slot];
+
+    #[inline(always)]
+    fn deref(&self) -> &[Slot] {
+        self.slots
+    }
+}
+
+impl Keys for Writable<'_> {
+    #[inline(always)]
+    fn for_writing(&mut self) -> Evaluated<&mut [Slot]> {
+        self.was_written = true;
+        Ok(self.slots)
+    }
+}
+
+impl Keys for &[Slot] {
+    fn for_writing(&mut self) -> Evaluated<&mut [Slot]> {
+        Err(HAS_EFFECTS)
+    }
+}
+
+// These name the machine's type, so that it is compiled once and not in every game.
 impl Script {
-    /// A long script, or one that handles long texts, draws on the tick's `budget` of node visits.
-    pub fn run(&self, slots: &mut [Slot], budget: &mut u32) -> Evaluated {
-        let mut work = 0;
-        let result =
-            self.0.iter().try_fold(Value::Unset, |_, statement| statement.evaluate(slots, &mut work));
-        *budget = budget.saturating_sub((work / VISIT).try_into().unwrap_or(u32::MAX));
-        result
+    /// Runs it for what it assigns.
+    pub fn run(&self, machine: &mut Machine<'_>) -> Evaluated<()> {
+        self.statements.iter().try_for_each(|statement| machine.execute(statement))
     }
 
-    pub fn holds(&self, slots: &mut [Slot], budget: &mut u32) -> Evaluated<bool> {
-        self.run(slots, budget)?.to_bool().ok_or(Cause::Other("a condition is neither true nor false"))
+    /// Any number but 0 holds.
+    pub fn holds(&self, machine: &mut Machine<'_>) -> Evaluated<bool> {
+        machine.holds(self)
     }
 
-    /// `None` if it would assign.
-    pub fn holds_without_effects(&self, slots: &[Slot]) -> Option<Evaluated<bool>> {
-        let mut copy = slots.to_vec();
-        let holds = self.holds(&mut copy, &mut 0);
-        copy.iter().zip(slots).all(|(after, before)| after.writes == before.writes).then_some(holds)
+    /// `None` if it would assign, or draw a random number.
+    pub fn holds_without_effects(&self, slots: &[Slot], typing: &Typing) -> Option<Evaluated<bool>> {
+        let mut machine = Machine { slots, random: None, typing, work: Work::default() };
+        Some(machine.holds(self)).filter(|verdict| *verdict != Err(HAS_EFFECTS))
     }
 
-    pub fn number(&self, slots: &mut [Slot], budget: &mut u32) -> Evaluated<f64> {
-        real(&self.run(slots, budget)?)
+    pub fn number(&self, machine: &mut Machine<'_>) -> Evaluated<f64> {
+        let found = machine.value_of(self)?;
+        machine.typing.real(side(&machine.slots, &found))
     }
 }
 
-#[inline]
-fn count(work: &mut usize, value: &Value) {
-    let bytes = if let Value::Text(text) = value { text.len() } else { 0 };
-    *work = work.saturating_add(STEP + bytes);
+/// The value of an expression, or where it is.
+pub(super) enum Found<'s> {
+    Made(Value),
+    Fixed(&'s Value),
+    /// The key is set.
+    Key(SlotId),
 }
 
-impl Expr {
-    #[inline]
-    fn evaluate(&self, slots: &mut [Slot], work: &mut usize) -> Evaluated {
-        self.compute(slots, work).inspect(|value| count(work, value))
-    }
-
-    fn compute(&self, slots: &mut [Slot], work: &mut usize) -> Evaluated {
-        match self {
-            Expr::Constant(value) => Ok(value.clone()),
-            Expr::Key(slot) => read(slots, *slot).cloned(),
-            Expr::Unary(operator, operand) => unary(*operator, &operand.evaluate(slots, work)?),
-            Expr::Binary(operator @ (Binary::And | Binary::Or), operands) => {
-                let decisive = *operator == Binary::Or;
-                let mut decides = |side: &Expr| Ok(truth(&side.evaluate(slots, work)?)? == decisive);
-                Ok(Value::Bool((decides(&operands[0])? || decides(&operands[1])?) == decisive))
-            }
-            Expr::Binary(operator, operands) => binary(
-                *operator,
-                &operands[0].evaluate(slots, work)?,
-                &operands[1].evaluate(slots, work)?,
-                slots.len(),
-            )
-            .map_err(|cause| blame(operands.iter(), slots).unwrap_or(cause)),
-            Expr::Chain(first, links) => chain(first, links, slots, work).map(Value::Bool).map_err(|cause| {
-                blame(links.iter().map(|(_, next)| next).chain([&**first]), slots).unwrap_or(cause)
-            }),
-            Expr::Choice(parts) => {
-                parts[if truth(&parts[0].evaluate(slots, work)?)? { 1 } else { 2 }].evaluate(slots, work)
-            }
-            Expr::Assign(assignment, slot, value) => {
-                let value = value.evaluate(slots, work)?;
-                let value = match assignment {
-                    Assignment::Create => value,
-                    Assignment::Replace => read(slots, *slot).map(|_| value)?,
-                    Assignment::Update(operator) => {
-                        binary(*operator, read(slots, *slot)?, &value, slots.len())?
-                    }
-                };
-                *slots.get_mut(slot.index()).ok_or(Cause::Unset(*slot))?.write() = value.clone();
-                Ok(value)
-            }
-        }
-    }
-
-    /// Reads a key in place, so that comparing one of the game's strings copies nothing.
-    fn peek<'a>(&'a self, slots: &'a [Slot]) -> Option<Evaluated<&'a Value>> {
-        match self {
-            Expr::Constant(value) => Some(Ok(value)),
-            Expr::Key(slot) => Some(read(slots, *slot)),
-            _ => None,
-        }
+/// What a [`Found`] stands for.
+#[inline(always)]
+pub(super) fn side<'v>(slots: &'v [Slot], found: &'v Found<'_>) -> Side<'v> {
+    match found {
+        Found::Made(value) => Side { value, key: None },
+        Found::Fixed(value) => Side { value, key: None },
+        Found::Key(slot) => Side { value: &slots[*slot].value, key: Some(*slot) },
     }
 }
 
-/// Names the key, if an operand holds one of the game's own types.
-#[cold]
-fn blame<'a>(mut operands: impl Iterator<Item = &'a Expr>, slots: &[Slot]) -> Option<Cause> {
-    operands.find_map(|operand| match operand {
-        Expr::Key(slot) => read(slots, *slot).ok()?.check_comparable(*slot).err(),
+/// An operand that needs no evaluating.
+#[inline(always)]
+fn peek<'v>(slots: &'v [Slot], expr: &'v Expr) -> Option<Evaluated<Side<'v>>> {
+    match expr {
+        Expr::Constant(value) => Some(Ok(Side { value, key: None })),
+        Expr::Key(slot) => Some(read(slots, *slot).map(|value| Side { value, key: Some(*slot) })),
         _ => None,
-    })
+    }
 }
 
-fn chain(
-    first: &Expr,
-    links: &[(Comparison, Expr)],
-    slots: &mut [Slot],
-    work: &mut usize,
-) -> Evaluated<bool> {
-    if let [(comparison, second)] = links
-        && let (Some(left), Some(right)) = (first.peek(slots), second.peek(slots))
-    {
-        let (left, right) = (left?, right?);
-        count(work, left);
-        count(work, right);
-        return compare(*comparison, left, right);
+impl<S: Keys> Machine<'_, S> {
+    #[inline(always)]
+    fn execute(&mut self, statement: &Expr) -> Evaluated<()> {
+        let Expr::Assign(assignment, slot, value) = statement else {
+            return self.evaluate(statement).map(drop);
+        };
+        self.assign(*assignment, *slot, value)?;
+        self.work.step_to(&self.slots[*slot].value);
+        Ok(())
     }
-    let mut left = first.evaluate(slots, work)?;
-    for (comparison, next) in links {
-        let right = next.evaluate(slots, work)?;
-        if !compare(*comparison, &left, &right)? {
-            return Ok(false);
+
+    #[inline(always)]
+    fn holds(&mut self, script: &Script) -> Evaluated<bool> {
+        let found = match self.all_but_last(script)? {
+            Expr::Chain(first, links) => return self.chain(first, links),
+            last => self.evaluate(last)?,
+        };
+        match side(&self.slots, &found) {
+            Side { value: &Value::Bool(flag), .. } => Ok(flag),
+            other => {
+                let number = || self.typing.real(other).ok().filter(|real| !real.is_nan());
+                let verdict = other.value.to_bool().or_else(|| Some(number()? != 0.0));
+                verdict.ok_or(Cause::Other("a condition is neither true nor false"))
+            }
         }
-        left = right;
     }
-    Ok(true)
-}
 
-fn real(value: &Value) -> Evaluated<f64> {
-    match *value {
-        Value::Int(int) => Some(int as f64),
-        Value::Huge(int) => Some(int as f64),
-        _ => value.to_f64().or_else(|| value.to_bool().map(f64::from)),
+    #[inline(always)]
+    fn all_but_last<'s>(&mut self, script: &'s Script) -> Evaluated<&'s Expr> {
+        let (last, earlier) = script.statements.split_last().expect("a script has a statement");
+        for statement in earlier {
+            self.evaluate(statement)?;
+        }
+        Ok(last)
     }
-    .ok_or(Cause::Other("a value that is not a number is used as one"))
-}
 
-fn integer(value: &Value) -> Evaluated<i64> {
-    value.to_integer().ok_or(Cause::Other("`&`, `|`, `^` and `~` need whole numbers"))
-}
-
-fn truth(value: &Value) -> Evaluated<bool> {
-    value.to_bool().map_or_else(|| real(value).map(|real| real != 0.0), Ok)
-}
-
-fn unary(operator: Unary, operand: &Value) -> Evaluated {
-    match operator {
-        Unary::Not => Ok(Value::Bool(!truth(operand)?)),
-        Unary::Negate => binary(Binary::Subtract, &Value::Int(0), operand, 0),
-        Unary::Complement => Ok(Value::Int(!integer(operand)?)),
+    fn value_of<'s>(&mut self, script: &'s Script) -> Evaluated<Found<'s>> {
+        let last = self.all_but_last(script)?;
+        self.evaluate(last)
     }
-}
 
-/// `keys` is how many the agent has.
-fn binary(operator: Binary, left: &Value, right: &Value, keys: usize) -> Evaluated {
-    // Whole numbers stay exact for as long as they fit.
-    let arithmetic = |exact: fn(i64, i64) -> Option<i64>, rounded: fn(f64, f64) -> f64| {
-        if let (Value::Int(left), Value::Int(right)) = (left, right)
-            && let Some(int) = exact(*left, *right)
+    #[inline(always)]
+    pub(super) fn evaluate<'s>(&mut self, expr: &'s Expr) -> Evaluated<Found<'s>> {
+        match expr {
+            Expr::Constant(value) => {
+                self.work.step_to(value);
+                Ok(Found::Fixed(value))
+            }
+            Expr::Key(slot) => {
+                self.work.step_to(read(&self.slots, *slot)?);
+                Ok(Found::Key(*slot))
+            }
+            _ => self.compute(expr),
+        }
+    }
+
+    #[inline(never)]
+    fn compute<'s>(&mut self, expr: &'s Expr) -> Evaluated<Found<'s>> {
+        let found = match expr {
+            Expr::Constant(_) | Expr::Key(_) => unreachable!("these need no computing"),
+            Expr::Chain(first, links) => return Ok(Found::Made(Value::Bool(self.chain(first, links)?))),
+            Expr::Assign(assignment, slot, value) => {
+                self.assign(*assignment, *slot, value).map(|()| Found::Key(*slot))?
+            }
+            Expr::Unary(operator, operand) => Found::Made(self.unary(*operator, operand)?),
+            Expr::Binary(operator, operands) => Found::Made(self.binary(*operator, operands)?),
+            Expr::Choice(parts) => self.choice(parts)?,
+            Expr::Field(field) => Found::Made(self.field(field)?),
+            Expr::Call(function, arguments) => Found::Made(self.call(*function, arguments)?),
+            Expr::Passed(passed) => self.passed(passed)?,
+        };
+        self.work.step_to(side(&self.slots, &found).value);
+        Ok(found)
+    }
+
+    /// An operand that must keep its value while `later` ones are evaluated.
+    #[inline]
+    pub(super) fn evaluate_before<'s>(
+        &mut self,
+        expr: &'s Expr,
+        mut later: impl Iterator<Item = &'s Expr>,
+    ) -> Evaluated<Found<'s>> {
+        match self.evaluate(expr)? {
+            Found::Key(slot) if later.any(Expr::assigns) => {
+                let value = &self.slots[slot].value;
+                self.work.handle(value, &self.typing.types);
+                Ok(Found::Made(value.clone()))
+            }
+            found => Ok(found),
+        }
+    }
+
+    fn truth(&mut self, expr: &Expr) -> Evaluated<bool> {
+        if let Expr::Chain(first, links) = expr {
+            return self.chain(first, links);
+        }
+        let found = self.evaluate(expr)?;
+        self.typing.truth(side(&self.slots, &found))
+    }
+
+    fn choice<'s>(&mut self, [condition, yes, no]: &'s [Expr; 3]) -> Evaluated<Found<'s>> {
+        let chosen = if self.truth(condition)? { yes } else { no };
+        self.evaluate(chosen)
+    }
+
+    fn unary(&mut self, operator: Unary, operand: &Expr) -> Evaluated<Value> {
+        if operator == Unary::Not {
+            return Ok(Value::Bool(!self.truth(operand)?));
+        }
+        let operand = self.evaluate(operand)?;
+        let (operator, left) =
+            if operator == Unary::Negate { (Binary::Subtract, 0) } else { (Binary::BitXor, -1) };
+        self.apply(operator, &Found::Made(Value::Int(left)), &operand)
+    }
+
+    fn binary(&mut self, operator: Binary, [left, right]: &[Expr; 2]) -> Evaluated<Value> {
+        match operator {
+            Binary::And => Ok(Value::Bool(self.truth(left)? && self.truth(right)?)),
+            Binary::Or => Ok(Value::Bool(self.truth(left)? || self.truth(right)?)),
+            _ => {
+                let left = self.evaluate_before(left, [right].into_iter())?;
+                let right = self.evaluate(right)?;
+                self.apply(operator, &left, &right)
+            }
+        }
+    }
+
+    #[inline]
+    fn apply(&mut self, operator: Binary, left: &Found<'_>, right: &Found<'_>) -> Evaluated<Value> {
+        let (left, right) = (side(&self.slots, left), side(&self.slots, right));
+        operators::apply(self.typing, operator, left, right, self.slots.len())
+    }
+
+    /// It counts its own step, so that a condition need not go through [`Machine::evaluate`].
+    #[inline(always)]
+    fn chain(&mut self, first: &Expr, links: &[(Comparison, Expr)]) -> Evaluated<bool> {
+        self.work.step();
+        if let [(comparison, second)] = links
+            && let (Some(left), Some(right)) = (peek(&self.slots, first), peek(&self.slots, second))
         {
-            return Ok(Value::Int(int));
+            let (left, right) = (left?, right?);
+            self.work.step_to(left.value);
+            self.work.step_to(right.value);
+            return self.typing.compare(*comparison, left, right, &mut self.work);
         }
-        Ok(Value::Real(rounded(real(left)?, real(right)?)))
-    };
-    match operator {
-        Binary::Or => Ok(Value::Bool(truth(left)? || truth(right)?)),
-        Binary::And => Ok(Value::Bool(truth(left)? && truth(right)?)),
-        Binary::BitOr => Ok(Value::Int(integer(left)? | integer(right)?)),
-        Binary::BitXor => Ok(Value::Int(integer(left)? ^ integer(right)?)),
-        Binary::BitAnd => Ok(Value::Int(integer(left)? & integer(right)?)),
-        Binary::Join => join(left, right, keys),
-        Binary::Add if left.as_text().is_some() && right.as_text().is_some() => join(left, right, keys),
-        Binary::Add => arithmetic(i64::checked_add, |a, b| a + b),
-        Binary::Subtract => arithmetic(i64::checked_sub, |a, b| a - b),
-        Binary::Multiply => arithmetic(i64::checked_mul, |a, b| a * b),
-        Binary::Divide if real(right)? == 0.0 => Err(Cause::Other("division by zero")),
-        Binary::Divide => arithmetic(|a, b| (a.checked_rem(b)? == 0).then(|| a / b), |a, b| a / b),
+        self.long_chain(first, links)
     }
-}
 
-fn join(left: &Value, right: &Value, keys: usize) -> Evaluated {
-    let (Some(left), Some(right)) = (left.to_text(), right.to_text()) else {
-        return Err(Cause::Other("only text, numbers and booleans can be joined"));
-    };
-    if left.len() + right.len() > SCRIPT_TEXT_BYTES.min(AGENT_TEXT_BYTES / keys.max(1)) {
-        return Err(TOO_MUCH_TEXT);
-    }
-    Ok(Value::Text([left, right].concat().into()))
-}
-
-fn compare(comparison: Comparison, left: &Value, right: &Value) -> Evaluated<bool> {
-    let order = match (left, right, left.as_text(), right.as_text()) {
-        (_, _, Some(left), Some(right)) => Some(left.cmp(right)),
-        (Value::Int(_) | Value::Huge(_), Value::Int(_) | Value::Huge(_), ..) => {
-            Some(left.to_integer::<i128>().cmp(&right.to_integer()))
-        }
-        (Value::Single(single), Value::Real(real), ..) | (Value::Real(real), Value::Single(single), ..)
-            if rounds_to(*real, *single) =>
+    #[inline(never)]
+    fn long_chain(&mut self, first: &Expr, links: &[(Comparison, Expr)]) -> Evaluated<bool> {
+        if let [(comparison, second)] = links
+            && let Some(verdict) = self.compare_field(*comparison, first, second)
         {
-            Some(Ordering::Equal)
+            return verdict;
         }
-        _ => {
-            let (left, right) = (real(left)?, real(right)?);
-            let is_equality = matches!(comparison, Comparison::Equal | Comparison::NotEqual);
-            let is_close = is_equality && (left - right).abs() <= f32::EPSILON.into();
-            if is_close { Some(Ordering::Equal) } else { left.partial_cmp(&right) }
+        let after = |position: usize| links.get(position).map(|(_, next)| next).into_iter();
+        let mut left = self.evaluate_before(first, after(0))?;
+        for (position, (comparison, next)) in links.iter().enumerate() {
+            let right = self.evaluate_before(next, after(position + 1))?;
+            let sides = (side(&self.slots, &left), side(&self.slots, &right));
+            if !self.typing.compare(*comparison, sides.0, sides.1, &mut self.work)? {
+                return Ok(false);
+            }
+            left = right;
         }
-    };
-    Ok(match comparison {
-        Comparison::Equal => order == Some(Ordering::Equal),
-        Comparison::NotEqual => order != Some(Ordering::Equal),
-        Comparison::Less => order.is_some_and(Ordering::is_lt),
-        Comparison::LessOrEqual => order.is_some_and(Ordering::is_le),
-        Comparison::Greater => order.is_some_and(Ordering::is_gt),
-        Comparison::GreaterOrEqual => order.is_some_and(Ordering::is_ge),
-    })
-}
+        Ok(true)
+    }
 
-/// Equal as text, or else as numbers. Values that cannot be compared are unequal.
-pub(crate) fn are_equal(left: &Value, right: &Value) -> bool {
-    let number = |value: &Value| value.as_text().and_then(Value::parse_number);
-    let equal = |left, right| compare(Comparison::Equal, left, right) == Ok(true);
-    equal(left, right)
-        || number(left).is_some_and(|left| compare(Comparison::Equal, &left, right) == Ok(true))
+    #[inline(always)]
+    fn assign(&mut self, assignment: Assignment, slot: SlotId, value: &Expr) -> Evaluated<()> {
+        if let (Assignment::Create, Expr::Field(field)) = (assignment, value) {
+            return self.assign_field(slot, field);
+        }
+        let mut found = self.evaluate(value)?;
+        if assignment != Assignment::Create {
+            read(&self.slots, slot)?;
+        }
+        if let Assignment::Update(operator) = assignment {
+            found = Found::Made(self.apply(operator, &Found::Key(slot), &found)?);
+        }
+        self.store(slot, found)
+    }
+
+    #[inline(never)]
+    fn assign_field(&mut self, slot: SlotId, field: &Field) -> Evaluated<()> {
+        self.work.step();
+        match self.read_field(field)? {
+            Ok(value) => self.store(slot, Found::Made(value)),
+            Err(text) => self.store_text(slot, text.as_str(), field.of_type.as_ref()),
+        }
+    }
+
+    fn passed<'s>(&mut self, passed: &'s Passed) -> Evaluated<Found<'s>> {
+        match read(&self.slots, passed.slot)?.as_text() {
+            Some(text) if *text == *passed.text => self.value_of(&passed.script),
+            _ => Ok(Found::Key(passed.slot)),
+        }
+    }
 }

@@ -1,14 +1,39 @@
 //! BehaviorTree.CPP's script language, compiled to slots at load.
 
+mod compare;
 mod eval;
+mod fields;
+mod functions;
+mod operators;
+mod store;
+mod typing;
+mod work;
 
-pub(crate) use eval::{TOO_MUCH_TEXT, are_equal};
+pub(crate) use compare::Side;
+pub(crate) use eval::{Keys, Machine, Writable};
+pub(crate) use fields::Field;
+pub(crate) use functions::Function;
+pub(crate) use operators::TOO_MUCH_TEXT;
+pub(crate) use typing::Typing;
+pub(crate) use work::Work;
 
-use crate::base::value::{SlotId, Value};
+use crate::base::index::id;
+use crate::base::value::{Cause, SlotId, Value};
 
-/// Statements that run in order. The last one's value is the script's.
+type Evaluated<T> = Result<T, Cause>;
+
+id! {
+    /// An attribute that the compiler has read as a script.
+    pub(crate) struct ScriptId;
+}
+
 #[derive(Debug)]
-pub(crate) struct Script(pub Box<[Expr]>);
+pub(crate) struct Script {
+    /// They run in order, and there is at least one. The last one's value is the script's.
+    pub statements: Box<[Expr]>,
+    /// By this the compiler finds its text again, once the keys' types are known.
+    pub source: Option<ScriptId>,
+}
 
 #[derive(Debug)]
 pub(crate) enum Expr {
@@ -21,6 +46,18 @@ pub(crate) enum Expr {
     /// `a ? b : c`
     Choice(Box<[Expr; 3]>),
     Assign(Assignment, SlotId, Box<Expr>),
+    Field(Box<Field>),
+    Call(Function, Box<[Expr]>),
+    Passed(Box<Passed>),
+}
+
+/// A key to which a `SubTree` gave the text of a script.
+#[derive(Debug)]
+pub(crate) struct Passed {
+    pub slot: SlotId,
+    /// The script runs for as long as the key holds this. Any other value stands for itself.
+    pub text: Box<str>,
+    pub script: Script,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -64,24 +101,57 @@ pub(crate) enum Assignment {
     Update(Binary),
 }
 
+impl Expr {
+    /// Whether it, or any expression inside it, is what `is_wanted` looks for.
+    pub fn contains(&self, is_wanted: &impl Fn(&Expr) -> bool) -> bool {
+        let any = |inner: &[Expr]| inner.iter().any(|expr| expr.contains(is_wanted));
+        is_wanted(self)
+            || match self {
+                Expr::Constant(_) | Expr::Key(_) | Expr::Field(_) => false,
+                Expr::Unary(_, operand) | Expr::Assign(.., operand) => operand.contains(is_wanted),
+                Expr::Binary(_, operands) => any(&**operands),
+                Expr::Chain(first, links) => {
+                    first.contains(is_wanted) || links.iter().any(|(_, next)| next.contains(is_wanted))
+                }
+                Expr::Choice(parts) => any(&**parts),
+                Expr::Call(_, arguments) => any(arguments),
+                Expr::Passed(passed) => any(&passed.script.statements),
+            }
+    }
+
+    #[inline]
+    fn assigns(&self) -> bool {
+        !matches!(self, Expr::Constant(_) | Expr::Key(_))
+            && self.contains(&|expr| matches!(expr, Expr::Assign(..)))
+    }
+}
+
 impl Script {
+    pub fn of(statements: impl Into<Box<[Expr]>>) -> Script {
+        Script { statements: statements.into(), source: None }
+    }
+
     /// A script that is just one value.
     pub fn constant(value: Value) -> Script {
-        Script(Box::new([Expr::Constant(value)]))
+        Script::of([Expr::Constant(value)])
     }
 
     /// A script that reads one key.
     pub fn key(slot: SlotId) -> Script {
-        Script(Box::new([Expr::Key(slot)]))
+        Script::of([Expr::Key(slot)])
     }
 
     /// Whether a statement before the last assigns nothing, so that its value is lost.
     pub fn drops_a_value(&self) -> bool {
-        self.0.iter().rev().skip(1).any(|statement| !matches!(statement, Expr::Assign(..) | Expr::Choice(_)))
+        self.statements
+            .iter()
+            .rev()
+            .skip(1)
+            .any(|statement| !matches!(statement, Expr::Assign(..) | Expr::Choice(_)))
     }
 
     /// Whether its value is that of an assignment, which in a condition is a slip for `==`.
     pub fn ends_in_assignment(&self) -> bool {
-        matches!(self.0.last(), Some(Expr::Assign(Assignment::Replace, ..)))
+        matches!(self.statements.last(), Some(Expr::Assign(Assignment::Replace, ..)))
     }
 }

@@ -21,7 +21,8 @@ use crate::run::program::{Control, Frame, LastingState, Listener, Program, RunSt
 
 /// The text of the value that a key starts with.
 pub(super) fn literal<L>(program: &Program<L>, slot: SlotId) -> Option<String> {
-    program.slots[slot].value.to_text().map(Cow::into_owned)
+    let written = program.shape.typing.literals.get(&slot).map(|text| Cow::Borrowed(&**text));
+    written.or_else(|| program.slots[slot].value.to_text()).map(Cow::into_owned)
 }
 
 pub(super) struct Taker<'a, L, V, E> {

@@ -24,12 +24,12 @@ impl Types {
             Value::Text(text) => Stored::Text(text.to_string()),
             Value::Opaque(value) => {
                 let known = self.with_id(value.held_type());
-                let (known, serde) = known.as_ref().and_then(with_serde).ok_or_else(|| {
+                let (known, code, serde) = known.as_ref().and_then(with_serde).ok_or_else(|| {
                     let short = short_type_name(value.type_name());
                     refusal(format!("{} holds a `{short}`, which is not registered for saving", place()))
                         .with_help(how_to_register(&short))
                 })?;
-                let data = encode(known.code(), serde, value)
+                let data = encode(code, serde, value)
                     .map_err(|reason| refusal(format!("{} cannot be saved: {reason}", place())))?;
                 Stored::Typed { name: known.name().to_owned(), data }
             }
@@ -52,7 +52,7 @@ impl Types {
             Stored::Text(text) => Value::Text(text.as_str().into()),
             Stored::Typed { name, data } => {
                 let known = self.named(name);
-                let (_, serde) = known.as_ref().and_then(with_serde).ok_or_else(|| {
+                let (.., serde) = known.as_ref().and_then(with_serde).ok_or_else(|| {
                     refusal(format!("{} holds a {}, and no type has that name", place(), quote(name)))
                         .with_help("register it with `Types::with`")
                 })?;
@@ -62,8 +62,9 @@ impl Types {
     }
 }
 
-fn with_serde(known: &Type) -> Option<(&Type, &'static SerdeCode)> {
-    Some((known, known.code().serde?))
+fn with_serde(known: &Type) -> Option<(&Type, &Code, &'static SerdeCode)> {
+    let code = known.code()?;
+    Some((known, code, code.serde?))
 }
 
 fn how_to_register(short_name: &str) -> String {

@@ -44,7 +44,7 @@ impl Trace {
             .filter(|(index, _, slot)| {
                 self.writes.get(index.index()).map_or(slot.value.is_set(), |&seen| seen != slot.writes)
             })
-            .map(|(_, key, slot)| (key.name.to_string(), clipped(&slot.value)))
+            .map(|(_, key, slot)| (key.name.to_string(), clipped(&shape.typing.types.show(&slot.value))))
             .collect();
         let tick = self.records.back().map_or(0, |last| last.tick);
         self.events += self.records.back().map_or(0, |last| last.events.len());
@@ -98,6 +98,14 @@ impl<F: FnMut(Event<'_>)> Probe for Recorder<'_, F> {
 
     fn learned(&mut self, node: NodeId, memory: &Memory) {
         self.reporter.learned(node, memory);
+    }
+
+    fn wrote(&mut self, node: NodeId, memory: &Memory) {
+        self.reporter.wrote(node, memory);
+    }
+
+    fn ranked(&mut self, node: NodeId, memory: &Memory) {
+        self.reporter.ranked(node, memory);
     }
 
     fn fault(&mut self, pc: Pc, cause: Cause) {

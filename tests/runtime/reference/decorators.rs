@@ -124,6 +124,7 @@ impl Reference<'_> {
         let theirs = self.integer(node, "num_cycles")?.or(self.integer(node, "num_attempts")?);
         match theirs.or(self.integer(node, "times")?) {
             _ if theirs == Some(-1) => Ok(None),
+            _ if theirs.is_some_and(i64::is_negative) => Ok(Some(0)),
             Some(..0) => Err(Fault),
             rounds => Ok(rounds),
         }

@@ -95,8 +95,9 @@ impl<'a> Reference<'a> {
 
     /// Words between spaces, with the operators applied from the left.
     pub(super) fn evaluate(&self, node: usize, text: &'a str) -> Result<f64, Fault> {
-        let operand = |word: &'a str| {
-            word.parse().or_else(|_| self.read(node, word).map(|value| value as f64).ok_or(Fault))
+        let operand = |word: &'a str| match word.trim_end_matches(')').split_once('(') {
+            Some((function, arguments)) => self.call(node, function, arguments),
+            None => word.parse().or_else(|_| self.read(node, word).map(|value| value as f64).ok_or(Fault)),
         };
         let words: Vec<&str> = text.split(' ').collect();
         words[1..].chunks(2).try_fold(operand(words[0])?, |left, link| {
@@ -115,7 +116,7 @@ impl<'a> Reference<'a> {
     }
 
     pub(super) fn holds(&self, node: usize, condition: &'a str) -> Result<bool, Fault> {
-        Ok(self.evaluate(node, condition)? == 1.0)
+        Ok(self.evaluate(node, condition)? != 0.0)
     }
 
     /// Runs the script in an attribute, if there is one.

@@ -3,6 +3,7 @@
 mod composites;
 mod decorators;
 mod events;
+mod functions;
 mod keys;
 mod random;
 
@@ -186,7 +187,14 @@ impl<'a> Reference<'a> {
     }
 
     fn flag(&self, node: usize, name: &str) -> bool {
-        self.attribute(node, name) == Some("true")
+        match self.attribute(node, name) {
+            // A key that holds no boolean leaves the default.
+            Some(key) if key.starts_with('{') => match self.read(node, key) {
+                Some(flag @ 0..=1) => flag == 1,
+                _ => name == "then_skip",
+            },
+            given => given == Some("true"),
+        }
     }
 
     fn outcome_attribute(&self, node: usize, name: &str, default: Outcome) -> Outcome {

@@ -1,6 +1,8 @@
 //! The game's own types in trees and saves.
 
+mod mistakes;
 mod saving;
+mod scripts;
 
 use std::time::Duration;
 

@@ -7,10 +7,12 @@ use std::time::Duration;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::Step;
 use super::equal::are_same;
-use super::print::{Buffer, Printer};
-use super::walk::{Piece, Sink, Stop, Walked, Walker};
+use super::part::{PIECE_BYTES, Part};
+use super::print::Printer;
+use super::walk::{Sink, Stop, Walked, Walker};
+use super::{Buffer, Step};
+use crate::base::value::schema::Schema;
 use crate::base::value::{Opaque, Storable, Value, ValueError, parse_literal};
 
 /// Each function gives `None`, or stops, for a value of another type.
@@ -19,6 +21,8 @@ pub(crate) struct Code {
     pub id: fn() -> TypeId,
     pub rust_name: fn() -> &'static str,
     pub equal: fn(&Opaque, &Opaque) -> Option<bool>,
+    /// Whether a value owns no memory, and is too small for its size to matter.
+    pub is_small: bool,
     /// For a type that came through `Types::with`.
     pub serde: Option<&'static SerdeCode>,
     /// For one that came through `Types::with_handle`.
@@ -30,7 +34,8 @@ pub(crate) struct SerdeCode {
     pub(super) walk: fn(&Opaque, &[Step], &mut (dyn Sink + 'static)) -> Walked,
     /// Reads a literal into a value, whose box is used again if it fits.
     pub read: fn(&str, &mut Value) -> Result<(), ValueError>,
-    pub equals_literal: fn(&Opaque, &str) -> Option<bool>,
+    equals_literal: fn(&Opaque, &str) -> Option<bool>,
+    pub(super) schema: fn() -> Schema,
     json: fn(&Opaque) -> Option<String>,
     pub encode: fn(&Opaque, Form) -> Result<Vec<u8>, rmp_serde::encode::Error>,
     pub decode: fn(&[u8], Form) -> Result<Opaque, rmp_serde::decode::Error>,
@@ -53,12 +58,17 @@ pub(crate) struct ListCode {
     plain_item_bytes: Option<usize>,
 }
 
+const fn is_small<T>() -> bool {
+    !std::mem::needs_drop::<T>() && size_of::<T>() <= 256
+}
+
 impl Code {
     pub(super) const fn of<T: Storable + Serialize + DeserializeOwned>() -> Code {
         Code {
             id: TypeId::of::<T>,
             rust_name: type_name::<T>,
             equal: |left, right| are_same::<T>(left.get()?, right.get()?),
+            is_small: is_small::<T>(),
             serde: Some(const { &SerdeCode::of::<T>() }),
             debug: None,
             list: None,
@@ -83,6 +93,7 @@ impl Code {
             id: TypeId::of::<T>,
             rust_name: type_name::<T>,
             equal: |left, right| Some(left.get::<T>()? == right.get::<T>()?),
+            is_small: is_small::<T>(),
             serde: None,
             debug: Some(|value| Some(value.get::<T>()?)),
             list: None,
@@ -105,6 +116,18 @@ impl Code {
         }
     }
 
+    /// `None` if the text is no literal of the type.
+    pub fn equals_literal(&self, value: &Opaque, text: &str) -> Option<bool> {
+        let serde = self.serde?;
+        if self.debug.is_none() {
+            return (serde.equals_literal)(value, text);
+        }
+        // The type's own `PartialEq` works on boxes.
+        let mut literal = Value::Unset;
+        (serde.read)(text, &mut literal).ok()?;
+        if let Value::Opaque(literal) = &literal { (self.equal)(value, literal) } else { None }
+    }
+
     /// The value as a literal: a plain one where it has one, and else `json:`. A handle prints as its `Debug`.
     pub fn print(&self, value: &Opaque) -> Option<Buffer> {
         let mut printer = Printer::default();
@@ -124,32 +147,9 @@ impl Code {
         let items = self.list.and_then(|list| (list.length)(value)).unwrap_or(0);
         match (self.list.and_then(|list| list.plain_item_bytes), self.serde) {
             (Some(bytes), _) => items.saturating_mul(bytes),
-            (None, Some(serde)) => {
-                let mut scales = Scales(0);
-                // What was weighed before a refusal still counts.
-                _ = (serde.walk)(value, &[], &mut scales);
-                scales.0
-            }
-            (None, None) => items.saturating_mul(Scales::PIECE),
+            (None, Some(code)) => Part { code, whole: value, path: &[] }.bytes(),
+            (None, None) => items.saturating_mul(PIECE_BYTES),
         }
-    }
-}
-
-/// Adds up the bytes of pieces.
-struct Scales(usize);
-
-impl Scales {
-    const PIECE: usize = 16;
-}
-
-impl Sink for Scales {
-    fn take(&mut self, piece: Piece<'_>) -> Walked {
-        self.0 = self.0.saturating_add(match piece {
-            Piece::Text(text) => Scales::PIECE + text.len(),
-            Piece::Field(_) | Piece::Close | Piece::CloseMap => 0,
-            _ => Scales::PIECE,
-        });
-        Ok(())
     }
 }
 
@@ -159,6 +159,7 @@ impl SerdeCode {
             walk: |value, path, sink| value.get::<T>().ok_or(Stop)?.serialize(Walker::new(sink, path)),
             read: |text, value| parse_literal::<T>(text).map(|read| value.set(read)),
             equals_literal: |value, text| are_same::<T>(value.get()?, &parse_literal(text).ok()?),
+            schema: Schema::of::<T>,
             json: |value| serde_json::to_string(value.get::<T>()?).ok(),
             encode: encode::<T>,
             decode: decode::<T>,

@@ -1,25 +1,28 @@
 //! The game's own types: one registration for saving, printing, literals, comparison, fields and lists.
 
+mod buffer;
 mod code;
 mod equal;
 mod named;
 mod part;
 mod print;
+mod step;
 mod walk;
 
 use std::any::TypeId;
 use std::fmt;
 
+pub(crate) use buffer::Buffer;
 use code::BUILT_IN;
 pub(crate) use code::{Code, Form, ListCode, SerdeCode};
 pub(crate) use named::Type;
-pub(crate) use part::{AXES, Content, Part, Step};
-pub(crate) use print::Buffer;
+pub(crate) use part::{Content, Part};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
+pub(crate) use step::{AXES, Step};
 
 use super::{Opaque, Storable, Value};
-use crate::base::error::quote;
+use crate::base::error::{quote, short_type_name};
 
 /// The game's own types, so that trees can name, compare and print their values, and saves can hold them.
 ///
@@ -48,6 +51,8 @@ use crate::base::error::quote;
 pub struct Types {
     /// The lists that registrations imply come first, so that a name which the game chose wins.
     registered: Vec<Registration>,
+    /// Those that only a palette tells of.
+    described: Vec<Type>,
 }
 
 /// The first name of [`Types`].
@@ -56,6 +61,7 @@ pub type SaveTypes = Types;
 #[derive(Clone)]
 struct Registration {
     id: TypeId,
+    code: Code,
     named: Type,
     is_implied: bool,
 }
@@ -118,32 +124,42 @@ impl Types {
         let code = self.code_for(id).map_or(code, |earlier| earlier.merged(code));
         self.registered.retain(|other| other.id != id || other.named.name() != name);
         for other in self.registered.iter_mut().filter(|other| other.id == id) {
+            other.code = code;
             other.named = Type::new(other.named.name(), code);
         }
         let place = self.registered.partition_point(|other| other.is_implied || !is_implied);
-        self.registered.insert(place, Registration { id, named: Type::new(name, code), is_implied });
+        self.registered.insert(place, Registration { id, code, named: Type::new(name, code), is_implied });
     }
 
-    fn chosen(&self) -> impl Iterator<Item = &Registration> {
+    fn chosen(&self) -> impl Iterator<Item = &Registration> + Clone {
         self.registered.iter().filter(|registration| !registration.is_implied)
     }
 
     /// Adds another's types. Where both have a name, the other's wins.
     pub(crate) fn absorb(&mut self, other: &Types) {
-        for Registration { named, is_implied, .. } in &other.registered {
-            self.insert(named.name(), *named.code(), *is_implied);
+        for Registration { code, named, is_implied, .. } in &other.registered {
+            self.insert(named.name(), *code, *is_implied);
         }
     }
 
+    /// Adds a type of a palette's. One that is registered under its name comes first.
+    pub(crate) fn describe(&mut self, described: Type) {
+        self.described.retain(|other| other.name() != described.name());
+        self.described.push(described);
+    }
+
     /// The types that the game has named, without the lists that they imply.
-    pub(crate) fn iter(&self) -> impl Iterator<Item = &Type> {
-        self.chosen().map(|registration| &registration.named)
+    pub(crate) fn iter(&self) -> impl Iterator<Item = &Type> + Clone {
+        let is_unregistered =
+            |described: &&Type| self.chosen().all(|other| other.named.name() != described.name());
+        self.chosen()
+            .map(|registration| &registration.named)
+            .chain(self.described.iter().filter(is_unregistered))
     }
 
     /// The names that a file may use, each also with `[]`.
     pub(crate) fn names(&self) -> impl Iterator<Item = &str> + Clone {
-        let chosen = self.registered.iter().filter(|registration| !registration.is_implied);
-        chosen.map(|registration| registration.named.name()).chain(PLAIN_NAMES.map(|(plain, _)| plain))
+        self.iter().map(Type::name).chain(PLAIN_NAMES.map(|(plain, _)| plain))
     }
 
     /// The type that a file or a save calls `Alert`, `Vec2[]`, `int` or `f32`.
@@ -152,6 +168,9 @@ impl Types {
             return Some(found.named.clone());
         }
         let item = name.strip_suffix("[]").unwrap_or(name);
+        if let Some(described) = self.described.iter().find(|described| described.name() == item) {
+            return Some(if item == name { described.clone() } else { described.described_list() });
+        }
         let stored = PLAIN_NAMES.iter().find(|(plain, _)| *plain == item).map_or(item, |(_, stored)| stored);
         let built_in = BUILT_IN.iter().find(|built_in| built_in.name == stored)?;
         Some(Type::new(name, if item == name { built_in.code } else { built_in.list_code }))
@@ -167,12 +186,26 @@ impl Types {
         self.find(|code| (code.rust_name)() == rust_name)
     }
 
+    /// As [`Types::with_rust_name`], for a port that may be a palette's. Those leave out paths where they can.
+    pub(crate) fn of_port(&self, port_name: &str) -> Option<Type> {
+        let registered = match port_name.contains("::") {
+            true => self.with_rust_name(port_name),
+            false => self.find(|code| short_type_name((code.rust_name)()) == port_name),
+        };
+        let with_port_name =
+            |name: &str| self.described.iter().find(|described| described.rust_name() == name);
+        let item = port_name.strip_prefix("Vec<").and_then(|rest| rest.strip_suffix('>'));
+        registered
+            .or_else(|| with_port_name(port_name).cloned())
+            .or_else(|| Some(with_port_name(item?)?.described_list()))
+    }
+
     fn find(&self, is_wanted: impl Fn(&Code) -> bool) -> Option<Type> {
         // The name that a list would have may be one that the game gave to another type.
         let keeps_its_name = |found: &&Registration| {
             !found.is_implied || self.chosen().all(|other| other.named.name() != found.named.name())
         };
-        let found = self.registered.iter().filter(|registration| is_wanted(registration.named.code()));
+        let found = self.registered.iter().filter(|registration| is_wanted(&registration.code));
         if let Some(found) = found.rev().find(keeps_its_name) {
             return Some(found.named.clone());
         }
@@ -187,7 +220,10 @@ impl Types {
 
     /// The type of a list's items, if that is known.
     pub(crate) fn item_of(&self, list: &Type) -> Option<Type> {
-        self.with_id((list.code().list?.item)())
+        match list.code() {
+            Some(code) => self.with_id((code.list?.item)()),
+            None => self.named(list.name().strip_suffix("[]")?),
+        }
     }
 
     /// What can be done with a value, if its type is known. It does not allocate.
@@ -197,7 +233,7 @@ impl Types {
 
     fn code_for(&self, id: TypeId) -> Option<&Code> {
         match self.registered.iter().find(|registration| registration.id == id) {
-            Some(registration) => Some(registration.named.code()),
+            Some(registration) => Some(&registration.code),
             None => BUILT_IN
                 .iter()
                 .flat_map(|built_in| [&built_in.code, &built_in.list_code])
@@ -208,6 +244,12 @@ impl Types {
     /// How to get at the length and the items of a `Vec` whose type is known.
     pub(crate) fn list_code_of(&self, value: &Opaque) -> Option<&'static ListCode> {
         self.code_of(value)?.list
+    }
+
+    /// The name of a value that is a variant without fields, of a registered enum.
+    pub(crate) fn variant_of(&self, value: &Value) -> Option<&'static str> {
+        let Value::Opaque(whole) = value else { return None };
+        Part { code: self.code_of(whole)?.serde?, whole, path: &[] }.variant()
     }
 
     /// About how many bytes a copy of the value moves. What an unknown type owns cannot be seen.

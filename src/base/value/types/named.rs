@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::Code;
 use crate::base::error::quote;
+use crate::base::value::schema::Schema;
 use crate::base::value::{Value, ValueError};
 
 /// One type of a [`Types`](super::Types), under one of its names. A clone is cheap.
@@ -12,26 +13,68 @@ pub(crate) struct Type(Arc<Named>);
 
 struct Named {
     name: Box<str>,
-    code: Code,
+    known_by: Knowledge,
+}
+
+enum Knowledge {
+    Code(Code),
+    /// The game is not at hand, so values are held as their literals.
+    Description {
+        /// As the ports of a palette name it.
+        port_name: Box<str>,
+        /// `None` for a handle.
+        schema: Option<Schema>,
+    },
 }
 
 impl Type {
     pub(super) fn new(name: &str, code: Code) -> Type {
-        Type(Arc::new(Named { name: name.into(), code }))
+        Type(Arc::new(Named { name: name.into(), known_by: Knowledge::Code(code) }))
+    }
+
+    pub fn described(name: &str, port_name: &str, schema: Option<Schema>) -> Type {
+        let known_by = Knowledge::Description { port_name: port_name.into(), schema };
+        Type(Arc::new(Named { name: name.into(), known_by }))
+    }
+
+    /// A `Vec` of a type that is only described.
+    pub(super) fn described_list(&self) -> Type {
+        let schema = self.schema().map(|item| Schema::List(Box::new(item)));
+        Type::described(&format!("{}[]", self.name()), &format!("Vec<{}>", self.rust_name()), schema)
     }
 
     pub fn name(&self) -> &str {
         &self.0.name
     }
 
-    /// Its `std::any::type_name`, by which ports and the game's calls are checked against a key.
-    pub fn rust_name(&self) -> &'static str {
-        (self.0.code.rust_name)()
+    /// Its `std::any::type_name`, or for a type that is only described, the name that ports have for it.
+    pub fn rust_name(&self) -> &str {
+        match &self.0.known_by {
+            Knowledge::Code(code) => (code.rust_name)(),
+            Knowledge::Description { port_name, .. } => port_name,
+        }
     }
 
+    /// `None` for a type that is only described.
     #[inline]
-    pub fn code(&self) -> &Code {
-        &self.0.code
+    pub fn code(&self) -> Option<&Code> {
+        if let Knowledge::Code(code) = &self.0.known_by { Some(code) } else { None }
+    }
+
+    /// Its variants and fields, worked out on each call. `None` for a handle.
+    pub fn schema(&self) -> Option<Schema> {
+        match &self.0.known_by {
+            Knowledge::Code(code) => Some((code.serde?.schema)()),
+            Knowledge::Description { schema, .. } => schema.clone(),
+        }
+    }
+
+    pub fn is_list(&self) -> bool {
+        match &self.0.known_by {
+            Knowledge::Code(code) => code.list.is_some(),
+            Knowledge::Description { schema: Some(schema), .. } => matches!(schema.core(), Schema::List(_)),
+            Knowledge::Description { schema: None, port_name } => port_name.starts_with("Vec<"),
+        }
     }
 
     /// The value of a literal.
@@ -42,16 +85,32 @@ impl Type {
 
     /// As [`Type::read`], into a box that is there already. After an error the value is as it was.
     pub fn read_into(&self, text: &str, value: &mut Value) -> Result<(), ValueError> {
-        match self.code().serde {
-            _ if (self.code().id)() == TypeId::of::<String>() => *value = Value::Text(text.into()),
-            Some(serde) => (serde.read)(text, value)?,
-            None => {
-                let error = ValueError::new(format!("a {} cannot be written as text", quote(self.name())));
-                return Err(error.with_help("it is a handle; use a key that holds one"));
+        let text = match &self.0.known_by {
+            Knowledge::Code(code) if (code.id)() == TypeId::of::<String>() => text,
+            Knowledge::Code(Code { serde: Some(serde), .. }) => return (serde.read)(text, value),
+            Knowledge::Description { schema: Some(schema), .. } => {
+                schema.judge(text)?;
+                usual_spelling(schema, text)
             }
+            Knowledge::Code(_) | Knowledge::Description { .. } => {
+                let error =
+                    ValueError::new(format!("{} is a handle, and has no literal", quote(self.name())));
+                return Err(error.with_help("use a key that holds one"));
+            }
+        };
+        if value.as_text() != Some(text) {
+            *value = Value::Text(text.into());
         }
         Ok(())
     }
+}
+
+/// One name for a variant, however it was written, so that text can be compared in the value's place.
+fn usual_spelling<'t>(schema: &'t Schema, text: &'t str) -> &'t str {
+    let Schema::Enum(found) = schema.core() else { return text };
+    let numbered =
+        || found.variants.iter().find(|variant| variant.number.is_some_and(|own| text.parse() == Ok(own)));
+    found.variant(text).or_else(numbered).map_or(text, |variant| &variant.name)
 }
 
 impl fmt::Debug for Type {

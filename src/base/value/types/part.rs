@@ -1,33 +1,10 @@
 //! Reading one field of a value of the game's, without copying the rest.
 
-use super::code::SerdeCode;
 use super::equal::have_same_pieces;
-use super::print::{Buffer, Printer};
+use super::print::Printer;
 use super::walk::{Piece, Sink, Stop, Walked};
+use super::{Buffer, SerdeCode, Step};
 use crate::base::value::{Opaque, Value};
-
-/// What vector libraries call the items that they serialize without names.
-pub(crate) const AXES: [&str; 4] = ["x", "y", "z", "w"];
-
-/// One `.name` after a key.
-#[derive(Clone, Debug)]
-pub(crate) struct Step {
-    pub name: Box<str>,
-    /// The item of a tuple that it stands for.
-    pub position: Option<usize>,
-}
-
-impl Step {
-    pub fn new(name: &str) -> Step {
-        let position = name.parse().ok().or_else(|| AXES.iter().position(|axis| *axis == name));
-        Step { name: name.into(), position }
-    }
-
-    #[inline]
-    pub(super) fn leads_to(&self, name: Option<&str>, position: usize) -> bool {
-        name.map_or(self.position == Some(position), |name| *name == *self.name)
-    }
-}
 
 /// A field of a value, or with an empty path all of it.
 #[derive(Clone, Copy)]
@@ -70,6 +47,23 @@ impl Sink for Content {
     }
 }
 
+/// Adds up the bytes of pieces.
+struct Scales(usize);
+
+/// What any piece counts for.
+pub(super) const PIECE_BYTES: usize = 16;
+
+impl Sink for Scales {
+    fn take(&mut self, piece: Piece<'_>) -> Walked {
+        self.0 = self.0.saturating_add(match piece {
+            Piece::Text(text) => PIECE_BYTES + text.len(),
+            Piece::Field(_) | Piece::Close | Piece::CloseMap => 0,
+            _ => PIECE_BYTES,
+        });
+        Ok(())
+    }
+}
+
 impl Part<'_> {
     fn walk(&self, sink: &mut (dyn Sink + 'static)) -> Walked {
         (self.code.walk)(self.whole, self.path, sink)
@@ -87,6 +81,36 @@ impl Part<'_> {
     pub fn literal(&self) -> Option<Buffer> {
         let mut printer = Printer::default();
         self.walk(&mut printer).ok().map(|()| printer.text)
+    }
+
+    /// Its name, if it is a variant without fields.
+    pub fn variant(&self) -> Option<&'static str> {
+        struct Name(Option<&'static str>);
+
+        impl Sink for Name {
+            fn take(&mut self, piece: Piece<'_>) -> Walked {
+                if let Piece::Variant(_, name) = piece {
+                    self.0 = Some(name);
+                }
+                Err(Stop)
+            }
+        }
+
+        let mut name = Name(None);
+        _ = self.walk(&mut name);
+        name.0
+    }
+
+    pub fn is_literal(&self, text: &str) -> bool {
+        self.literal().is_some_and(|own| own.as_str() == text)
+    }
+
+    /// About how many bytes it has.
+    pub fn bytes(&self) -> usize {
+        let mut scales = Scales(0);
+        // What was weighed before a refusal still counts.
+        _ = self.walk(&mut scales);
+        scales.0
     }
 
     pub fn equals(&self, other: &Part<'_>) -> Option<bool> {

@@ -4,32 +4,9 @@ use std::fmt::{self, Write};
 
 use smallvec::SmallVec;
 
+use super::Buffer;
 use super::walk::{Piece, Sink, Stop, Walked};
-use crate::base::value::write_duration;
-
-/// Text that stays on the stack while it is short.
-#[derive(Default)]
-pub(crate) struct Buffer(SmallVec<[u8; 128]>);
-
-impl Buffer {
-    pub fn as_str(&self) -> &str {
-        std::str::from_utf8(&self.0).expect("only whole strings are added")
-    }
-
-    pub fn push(&mut self, text: &str) {
-        self.0.extend_from_slice(text.as_bytes());
-    }
-}
-
-impl Write for Buffer {
-    fn write_str(&mut self, text: &str) -> fmt::Result {
-        self.push(text);
-        Ok(())
-    }
-}
-
-/// Lists are `1;2;3`, and lists inside them `1,2;3,4`.
-const SEPARATORS: [&str; 2] = [";", ","];
+use crate::base::value::{SEPARATORS, write_duration};
 
 /// Stops at whatever a plain literal cannot express.
 #[derive(Default)]
@@ -45,7 +22,7 @@ impl Printer {
         if let Some(has_item) = self.lists.last_mut()
             && std::mem::replace(has_item, true)
         {
-            self.text.push(SEPARATORS[depth - 1]);
+            self.text.push(SEPARATORS[depth - 1].encode_utf8(&mut [0; 4]));
         }
     }
 
@@ -56,7 +33,7 @@ impl Printer {
 
     /// A list's reader would split or trim other text.
     fn can_hold(&self, text: &str) -> bool {
-        let is_split = SEPARATORS[..self.lists.len()].iter().any(|separator| text.contains(separator));
+        let is_split = text.contains(&SEPARATORS[..self.lists.len()]);
         self.lists.is_empty() || !(is_split || text.is_empty() || text.trim() != text)
     }
 }

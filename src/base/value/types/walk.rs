@@ -5,8 +5,7 @@ use std::time::Duration;
 
 use serde::ser::{self, Serialize};
 
-use super::Step;
-use super::print::Buffer;
+use super::{Buffer, Step};
 use crate::base::limits::VALUE_DEPTH;
 
 #[derive(Clone, Copy)]

@@ -1,35 +1,48 @@
 //! Parses a script, and turns its names into slots and constants.
 
+mod calls;
+mod mistake;
+
 use std::ops::Range;
+
+pub(crate) use mistake::Mistake;
 
 use crate::base::error::quote;
 use crate::base::index::Id;
 use crate::base::limits::EXPRESSION_HEIGHT;
 use crate::base::value::{Access, SlotId, Value};
 use crate::read::tokens::{SyntaxError, Token, next_token};
-use crate::run::script::{Assignment, Binary, Comparison, Expr, Script, Unary};
+use crate::run::script::{Assignment, Binary, Comparison, Expr, Function, Script, Unary};
 
 /// What the names in a script stand for.
 pub(crate) trait Names<'a> {
     fn constant(&self, name: &str) -> Option<Value>;
     fn slot(&mut self, name: &'a str, access: Access) -> SlotId;
+    /// Whether the tree has a key with a function's name. That is not known until it has been expanded.
+    fn hides_function(&self, _name: &str) -> bool {
+        false
+    }
+}
+
+/// What parsing noticed, beside the script.
+#[derive(Default)]
+pub(crate) struct Notes {
+    /// Whether it has a field, or a call that cannot be read in any other way.
+    pub is_new: bool,
+    /// The calls that are no calls if the tree turns out to have a key of that name.
+    pub may_be_keys: Vec<(Function, Range<usize>)>,
+    /// What looks like a wrong call, and was read as two statements.
+    pub doubts: Vec<Mistake>,
 }
 
 impl Script {
-    pub fn parse<'a>(text: &'a str, names: &mut dyn Names<'a>) -> Result<Script, SyntaxError> {
+    pub fn parse<'a>(text: &'a str, names: &mut dyn Names<'a>) -> Result<(Script, Notes), Mistake> {
         let (token, range) = next_token(text, 0)?;
-        let mut parser = Parser { text, names, token, range, nesting: 0 };
-        let mut statements = Vec::new();
-        loop {
-            while parser.accept(";")? {}
-            if matches!(parser.token, Token::End) && !statements.is_empty() {
-                return Ok(Script(statements.into()));
-            }
-            statements.push(parser.expression(0)?.0);
-            if let Token::Name(word @ ("and" | "or" | "AND" | "OR")) = parser.token {
-                let help = Some("write `&&` for and, `||` for or");
-                return Err(SyntaxError { help, ..parser.error(format!("`{word}` is not an operator")) });
-            }
+        let mut parser = Parser { text, names, token, range, nesting: 0, notes: Notes::default() };
+        match parser.statements() {
+            Ok(statements) => Ok((Script::of(statements), parser.notes)),
+            // A wrong call is the likely cause of whatever went wrong after it.
+            Err(error) => Err(parser.notes.doubts.pop().unwrap_or_else(|| error.into())),
         }
     }
 }
@@ -48,7 +61,7 @@ pub(crate) fn is_one_expression(text: &str) -> bool {
         }
     }
 
-    Script::parse(text, &mut AnyKey).is_ok_and(|script| script.0.len() == 1)
+    Script::parse(text, &mut AnyKey).is_ok_and(|(script, _)| script.statements.len() == 1)
 }
 
 #[derive(Clone, Copy)]
@@ -106,9 +119,25 @@ struct Parser<'a, 'n> {
     token: Token<'a>,
     range: Range<usize>,
     nesting: usize,
+    notes: Notes,
 }
 
 impl<'a> Parser<'a, '_> {
+    fn statements(&mut self) -> Result<Vec<Expr>, SyntaxError> {
+        let mut statements = Vec::new();
+        loop {
+            while self.accept(";")? {}
+            if matches!(self.token, Token::End) && !statements.is_empty() {
+                return Ok(statements);
+            }
+            statements.push(self.expression(0)?.0);
+            if let Token::Name(word @ ("and" | "or" | "AND" | "OR")) = self.token {
+                let help = Some("write `&&` for and, `||` for or");
+                return Err(SyntaxError { help, ..self.error(format!("`{word}` is not an operator")) });
+            }
+        }
+    }
+
     fn advance(&mut self) -> Result<Token<'a>, SyntaxError> {
         let (token, range) = next_token(self.text, self.range.end)?;
         self.range = range;
@@ -132,10 +161,16 @@ impl<'a> Parser<'a, '_> {
     }
 
     fn expected(&self, what: &str) -> SyntaxError {
-        self.error(match self.token {
+        let error = self.error(match self.token {
             Token::End => format!("the expression ends where {what} should follow"),
             _ => format!("expected {what}, found {}", quote(&self.text[self.range.clone()])),
-        })
+        });
+        let help = match self.token {
+            Token::Symbol(",") => Some("write a fraction as `1.5`, and separate statements with `;`"),
+            Token::Field(_) => Some("a field follows the name of a key, as in `noise.x`"),
+            _ => None,
+        };
+        SyntaxError { help, ..error }
     }
 
     fn above(&self, height: usize) -> Result<usize, SyntaxError> {
@@ -221,6 +256,14 @@ impl<'a> Parser<'a, '_> {
         {
             let error = SyntaxError::new(range, format!("`{name}` is not an operator"));
             return Err(SyntaxError { help: Some("write `!` for not"), ..error });
+        }
+        if let Token::Field(_) = self.token {
+            return self.field(name, range);
+        }
+        if let Token::Symbol("(") = self.token
+            && let Some(call) = self.call(name, range.clone())
+        {
+            return call;
         }
         match (self.names.constant(name), assignment(&self.token).filter(|_| may_assign)) {
             (Some(value), None) => Ok((Expr::Constant(value), 1)),

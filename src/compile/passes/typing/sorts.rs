@@ -1,0 +1,280 @@
+//! What is known at load of the value of a key, a field or an expression.
+
+use std::collections::{BTreeMap, HashMap};
+use std::rc::Rc;
+use std::time::Duration;
+
+use super::super::site::Unit;
+use crate::base::error::{closest, list, quote, short_type_name};
+use crate::base::index::Table;
+use crate::base::value::schema::{Field, Scalar, Schema};
+use crate::base::value::{AXES, SlotId, Step, Type, Types, Value, is_number_type};
+use crate::read::library::Context;
+
+#[derive(Clone)]
+pub(super) enum Sort {
+    Unknown,
+    /// A number or a boolean.
+    Number,
+    Text,
+    Game(Rc<GameType>),
+    /// A port's type that has not been registered, by its short name.
+    Unregistered(Rc<str>),
+}
+
+pub(super) struct GameType {
+    pub named: Type,
+    /// `None` for a handle.
+    pub schema: Option<Schema>,
+}
+
+/// What scripts can do with one of the game's types.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Nature {
+    /// It only wraps a number, or is a time.
+    Number,
+    Text,
+    List,
+    /// It can be equal or not, and may have fields.
+    Other,
+    /// Its `Deserialize` does not tell.
+    Unsure,
+}
+
+impl GameType {
+    pub fn nature(&self) -> Nature {
+        let Some(schema) = &self.schema else {
+            return if self.named.is_list() { Nature::List } else { Nature::Other };
+        };
+        match schema.core() {
+            Schema::List(_) => Nature::List,
+            Schema::Enum(_) | Schema::Struct(_) | Schema::Tuple(_) | Schema::Unit => Nature::Other,
+            // What it reads need not be what it writes.
+            _ if matches!(schema, Schema::Custom { .. }) => Nature::Unsure,
+            Schema::Scalar(scalar) if is_textual(*scalar) => Nature::Text,
+            Schema::Scalar(_) => Nature::Number,
+            _ => Nature::Unsure,
+        }
+    }
+
+    pub fn is_time(&self) -> bool {
+        self.schema.as_ref().is_some_and(|schema| *schema.core() == Schema::Scalar(Scalar::Duration))
+    }
+
+    pub fn is_same(&self, other: &GameType) -> bool {
+        match (self.named.code(), other.named.code(), &self.schema, &other.schema) {
+            (Some(one), Some(other), ..) => (one.id)() == (other.id)(),
+            _ if self.nature() == Nature::Unsure || other.nature() == Nature::Unsure => true,
+            (.., Some(one), Some(other)) => one.core() == other.core(),
+            _ => self.named.name() == other.named.name(),
+        }
+    }
+
+    /// The names of its variants, if it is an enum.
+    pub fn variants(&self) -> impl Iterator<Item = &str> {
+        let variants = match self.schema.as_ref().map(Schema::core) {
+            Some(Schema::Enum(found)) => &found.variants[..],
+            _ => &[],
+        };
+        variants.iter().flat_map(|variant| variant.names())
+    }
+}
+
+fn is_textual(scalar: Scalar) -> bool {
+    let name = short_type_name(scalar.type_name());
+    matches!(scalar, Scalar::Char | Scalar::Text | Scalar::Path) || name.contains("Addr")
+}
+
+impl Sort {
+    /// "a number", or "a `Vec2`".
+    pub fn describe(&self) -> String {
+        match self {
+            Sort::Unknown => "a value".to_owned(),
+            Sort::Number => "a number".to_owned(),
+            Sort::Text => "text".to_owned(),
+            Sort::Game(game) => format!("a value of type {}", quote(game.named.name())),
+            Sort::Unregistered(name) => format!("a value of type {}", quote(name)),
+        }
+    }
+
+    /// Whether it is certain that it cannot be used as a number.
+    pub fn is_no_number(&self) -> bool {
+        matches!(self, Sort::Game(game) if matches!(game.nature(), Nature::Text | Nature::List | Nature::Other))
+    }
+}
+
+/// Where a step leads.
+pub(super) struct FieldOf<'s> {
+    pub schema: &'s Schema,
+    /// Its place in a literal. A variant's fields have none.
+    pub position: Option<usize>,
+    pub names: Vec<String>,
+}
+
+/// The field that a step names, or else the names that there are.
+pub(super) fn find_field<'s>(schema: &'s Schema, step: &Step) -> Result<FieldOf<'s>, Vec<String>> {
+    match schema.core() {
+        Schema::Struct(found) => {
+            let is_named = |field: &&Field| field.names().any(|name| *name == *step.name);
+            let field = found.fields.iter().enumerate().find(|(_, field)| is_named(field));
+            let (position, field) = field
+                .ok_or_else(|| found.fields.iter().map(|field| field.name.clone()).collect::<Vec<_>>())?;
+            let names = field.names().map(str::to_owned).collect();
+            Ok(FieldOf { schema: &field.schema, position: Some(position), names })
+        }
+        Schema::Tuple(items) => match step.position.and_then(|position| items.get(position)) {
+            Some(schema) => Ok(FieldOf { schema, position: step.position, names: Vec::new() }),
+            None if items.len() <= AXES.len() => {
+                Err(AXES[..items.len()].iter().map(|&axis| axis.to_owned()).collect())
+            }
+            None => Err((0..items.len()).map(|position| position.to_string()).collect()),
+        },
+        Schema::Enum(found) => {
+            let mut others = Vec::new();
+            for content in found.variants.iter().filter_map(|variant| variant.content.as_ref()) {
+                match find_field(content, step) {
+                    Ok(field) => return Ok(FieldOf { position: None, ..field }),
+                    Err(names) => others.extend(names),
+                }
+            }
+            others.sort_unstable();
+            others.dedup();
+            Err(others)
+        }
+        _ => Err(Vec::new()),
+    }
+}
+
+/// The help for a field that a type lacks, and the field that is likely meant.
+pub(super) fn advise_on_field<'n>(
+    game: &GameType,
+    wrong: &str,
+    names: &'n [String],
+) -> (String, Option<&'n str>) {
+    let names = || names.iter().map(String::as_str);
+    let help = match game.nature() {
+        Nature::List => "a list has no fields; `len(…)` counts its items".to_owned(),
+        Nature::Number | Nature::Text => "it only wraps one value, so use the key itself".to_owned(),
+        _ if game.schema.is_none() => "a handle has no fields; ask with a leaf".to_owned(),
+        _ if names().next().is_some() => format!("it has {}", list(names())),
+        _ => match closest(wrong, game.variants()).or(game.variants().next()) {
+            Some(variant) => format!("it has no fields; compare it with a variant, as in `== '{variant}'`"),
+            None => "it has no fields".to_owned(),
+        },
+    };
+    (help, closest(wrong, names()))
+}
+
+/// The sorts of one tree's keys.
+pub(super) struct Sorts<'a> {
+    context: &'a Context,
+    of_keys: Table<SlotId, Sort>,
+    /// Each type's schema is worked out once.
+    games: HashMap<String, Rc<GameType>>,
+    /// Whether the game has said which types it registers. Without it, nobody can tell.
+    pub knows_types: bool,
+}
+
+impl<'a> Sorts<'a> {
+    pub fn new(unit: &Unit<'a>) -> Self {
+        let context = &*unit.library.context;
+        let knows_types = !unit.known.is_mocked
+            || context.given_palette.supplies.is_some()
+            || context.types.iter().next().is_some();
+        let mut sorts = Sorts { context, of_keys: Table::default(), games: HashMap::new(), knows_types };
+        let mut by_name: BTreeMap<&str, Sort> = BTreeMap::new();
+        for (slot, key) in unit.keys.infos.entries() {
+            let name = key.type_name.or_else(|| unit.keys.modelled_types.get(&slot).map(String::as_str));
+            let sort = name.map(|name| by_name.entry(name).or_insert_with(|| sorts.of_port(name)).clone());
+            sorts.of_keys.push(sort.unwrap_or(Sort::Unknown));
+        }
+        sorts
+    }
+
+    pub fn types(&self) -> &'a Types {
+        &self.context.types
+    }
+
+    fn of_port(&mut self, rust_name: &str) -> Sort {
+        if rust_name == "bool" || is_number_type(rust_name) {
+            return Sort::Number;
+        }
+        if rust_name == "String" || rust_name == std::any::type_name::<String>() {
+            return Sort::Text;
+        }
+        match self.types().of_port(rust_name) {
+            Some(named) => self.of_type(named),
+            None => Sort::Unregistered(short_type_name(rust_name).into()),
+        }
+    }
+
+    pub fn of_type(&mut self, named: Type) -> Sort {
+        let game = self.games.entry(named.name().to_owned());
+        Sort::Game(Rc::clone(game.or_insert_with(|| Rc::new(GameType { schema: named.schema(), named }))))
+    }
+
+    pub fn of_key(&self, slot: SlotId) -> Sort {
+        self.of_keys.get(slot).cloned().unwrap_or(Sort::Unknown)
+    }
+
+    pub fn of_value(&mut self, value: &Value) -> Sort {
+        match value {
+            _ if value.as_text().is_some() => Sort::Text,
+            Value::Opaque(held) => {
+                self.types().with_id(held.held_type()).map_or(Sort::Unknown, |named| self.of_type(named))
+            }
+            _ if value.is_set() => Sort::Number,
+            _ => Sort::Unknown,
+        }
+    }
+
+    /// The sort of a field: the registered type that has its schema, if there is one.
+    pub fn of_schema(&mut self, schema: &Schema, field: &str) -> Sort {
+        match schema.core() {
+            Schema::Scalar(Scalar::Duration) => return self.of_value(&Value::of(Duration::ZERO)),
+            Schema::Scalar(_) | Schema::SelfDescribed { .. } | Schema::Opaque { .. }
+                if matches!(schema, Schema::Custom { .. }) =>
+            {
+                return Sort::Unknown;
+            }
+            Schema::Scalar(scalar) => return if is_textual(*scalar) { Sort::Text } else { Sort::Number },
+            Schema::SelfDescribed { .. } | Schema::Opaque { .. } => return Sort::Unknown,
+            _ => {}
+        }
+        let has_schema =
+            |game: &&Rc<GameType>| game.schema.as_ref().is_some_and(|own| own.core() == schema.core());
+        // Only structs and enums have their names in their schemas, so only those can be told by them.
+        let name = match schema.core() {
+            Schema::Struct(found) => Some(&found.name),
+            Schema::Enum(found) => Some(&found.name),
+            _ => None,
+        };
+        let registered = self.registered().iter().find(has_schema).filter(|_| name.is_some()).cloned();
+        Sort::Game(registered.unwrap_or_else(|| {
+            let named = Type::described(name.map_or(field, String::as_str), "", Some(schema.clone()));
+            Rc::new(GameType { named, schema: Some(schema.clone()) })
+        }))
+    }
+
+    /// Every type that the game has named.
+    pub fn registered(&mut self) -> Vec<Rc<GameType>> {
+        let sorts = self.types().iter().map(|named| self.of_type(named.clone()));
+        sorts.filter_map(|sort| if let Sort::Game(game) = sort { Some(game) } else { None }).collect()
+    }
+
+    pub fn types_of_keys(&self) -> Table<SlotId, Option<Type>> {
+        let named = |sort: &Sort| if let Sort::Game(game) = sort { Some(game.named.clone()) } else { None };
+        if self.games.is_empty() { Table::default() } else { self.of_keys.iter().map(named).collect() }
+    }
+
+    /// The game's constants that are numbers.
+    pub fn numbers(&self) -> BTreeMap<String, Value> {
+        let is_number = |value: &Value| value.as_text().is_none() && value.to_text().is_some();
+        let numbers = self.context.constants.iter().filter(|(_, value)| is_number(value));
+        numbers.map(|(name, value)| (name.clone(), value.clone())).collect()
+    }
+
+    pub fn is_constant(&self, name: &str) -> bool {
+        self.context.constants.contains_key(name)
+    }
+}

@@ -1,0 +1,236 @@
+//! Comparing values, and taking them for numbers.
+
+use std::cmp::Ordering;
+
+use super::{Comparison, Evaluated, Typing, Work};
+use crate::base::value::{Cause, Content, Opaque, SEPARATORS, SlotId, Value, rounds_to};
+
+const NO_NUMBER: Cause = Cause::Other("a value that is not a number is used as one");
+
+/// An operand, and the key that holds it if one does.
+#[derive(Clone, Copy)]
+pub(crate) struct Side<'v> {
+    pub value: &'v Value,
+    pub key: Option<SlotId>,
+}
+
+impl<'v> Side<'v> {
+    /// The value, if it is of one of the game's own types.
+    #[inline]
+    pub fn boxed(self) -> Option<&'v Opaque> {
+        match self.value {
+            Value::Opaque(held) if held.get::<String>().is_none() => Some(held),
+            _ => None,
+        }
+    }
+
+    /// The fault of an operand that is not what is `wanted`.
+    pub(super) fn blame(self, wanted: &'static str, otherwise: Cause) -> Cause {
+        self.key.map_or(otherwise, |slot| Cause::WrongType(slot, wanted))
+    }
+}
+
+impl Comparison {
+    #[inline(always)]
+    pub fn is_equality(self) -> bool {
+        matches!(self, Comparison::Equal | Comparison::NotEqual)
+    }
+
+    /// `None` for values that differ and have no order.
+    #[inline(always)]
+    pub(super) fn holds_for(self, order: Option<Ordering>) -> bool {
+        match self {
+            Comparison::Equal => order == Some(Ordering::Equal),
+            Comparison::NotEqual => order != Some(Ordering::Equal),
+            Comparison::Less => order.is_some_and(Ordering::is_lt),
+            Comparison::LessOrEqual => order.is_some_and(Ordering::is_le),
+            Comparison::Greater => order.is_some_and(Ordering::is_gt),
+            Comparison::GreaterOrEqual => order.is_some_and(Ordering::is_ge),
+        }
+    }
+}
+
+impl Typing {
+    #[inline(always)]
+    pub(super) fn compare(
+        &self,
+        comparison: Comparison,
+        left: Side<'_>,
+        right: Side<'_>,
+        work: &mut Work,
+    ) -> Evaluated<bool> {
+        match (left.value, right.value) {
+            (Value::Int(left), Value::Int(right)) => return Ok(comparison.holds_for(Some(left.cmp(right)))),
+            (Value::Opaque(first), Value::Opaque(second)) if comparison.is_equality() => {
+                let code = left.key.or(right.key).and_then(|slot| self.of_key(slot)?.code());
+                if let Some(equal) =
+                    code.filter(|code| code.is_small).and_then(|code| (code.equal)(first, second))
+                {
+                    return Ok(equal == (comparison == Comparison::Equal));
+                }
+            }
+            _ => {}
+        }
+        self.order(left, right, comparison.is_equality(), work).map(|order| comparison.holds_for(order))
+    }
+
+    #[inline(never)]
+    fn order(
+        &self,
+        left: Side<'_>,
+        right: Side<'_>,
+        is_equality: bool,
+        work: &mut Work,
+    ) -> Evaluated<Option<Ordering>> {
+        if !matches!(left.value, Value::Opaque(_) | Value::Text(_))
+            && !matches!(right.value, Value::Opaque(_) | Value::Text(_))
+        {
+            return order_of_numbers(left.value, right.value, is_equality);
+        }
+        for side in [left, right] {
+            if let Value::Opaque(held) = side.value {
+                work.handle_boxed(held, &self.types);
+            }
+        }
+        if let (Some(left), Some(right)) = (left.value.as_text(), right.value.as_text()) {
+            return Ok(Some(left.cmp(right)));
+        }
+        if is_equality && let Some(equal) = self.equals(left, right).or_else(|| self.equals(right, left)) {
+            return Ok(equal.then_some(Ordering::Equal));
+        }
+        // A key that holds one of the game's values is more to blame than the text beside it.
+        let (first, second) = (self.comparable(left), self.comparable(right));
+        if let (Err(_), Err(fault), Some(_)) =
+            (&first, &second, right.boxed().filter(|_| left.boxed().is_none()))
+        {
+            return Err(*fault);
+        }
+        order_of_numbers(&first?, &second?, is_equality)
+    }
+
+    /// Whether one of the game's values equals another of its type, or a literal for one.
+    fn equals(&self, first: Side<'_>, second: Side<'_>) -> Option<bool> {
+        let held = first.boxed()?;
+        let code = self.code_of(held, first.key)?;
+        match (second.value.as_text(), second.value) {
+            (Some(literal), _) => code.equals_literal(held, literal),
+            (None, Value::Opaque(other)) => (code.equal)(held, other),
+            (None, _) => None,
+        }
+    }
+
+    /// As [`Typing::number`], but text may also name one of the game's constants.
+    fn comparable(&self, side: Side<'_>) -> Evaluated<Value> {
+        self.number(side).or_else(|fault| match side.value.as_text() {
+            Some(name) => self.numbers.get(name).cloned().ok_or(fault),
+            None if side.boxed().is_some_and(|held| self.types.code_of(held).is_some()) => {
+                Err(side.blame("a value that can be compared in this way", fault))
+            }
+            None => Err(fault),
+        })
+    }
+
+    /// A number or a boolean. A time is its seconds, and a type that only wraps a number is that number.
+    pub(super) fn number(&self, side: Side<'_>) -> Evaluated<Value> {
+        if let Some(held) = side.boxed() {
+            return match self.part(held, side.key, &[]).map(|part| part.content()) {
+                Some(Content::Plain(number)) => Ok(number),
+                Some(_) => Err(side.blame("a number", NO_NUMBER)),
+                None => Err(side.blame("text, a number or a boolean", NO_NUMBER)),
+            };
+        }
+        match side.value.as_text() {
+            Some(_) => real(side.value).map(Value::Real),
+            None => Ok(side.value.clone()),
+        }
+    }
+
+    #[inline]
+    pub(super) fn real(&self, side: Side<'_>) -> Evaluated<f64> {
+        real(side.value).or_else(|_| real(&self.number(side)?))
+    }
+
+    #[inline]
+    pub(super) fn truth(&self, side: Side<'_>) -> Evaluated<bool> {
+        side.value.to_bool().map_or_else(|| self.real(side).map(|real| real != 0.0), Ok)
+    }
+
+    /// Whether a `Switch` or a `BlackboardCheck` takes two values for the same.
+    ///
+    /// Text and numbers that cannot be compared differ. One of the game's values must not pick a branch
+    /// in silence, so that is a fault.
+    #[inline]
+    pub fn matches(&self, left: Side<'_>, right: Side<'_>, work: &mut Work) -> Evaluated<bool> {
+        match (left.value, right.value) {
+            (Value::Int(left), Value::Int(right)) => Ok(left == right),
+            _ if left.boxed().or(right.boxed()).is_some() => {
+                self.compare(Comparison::Equal, left, right, work)
+            }
+            (left, right) => {
+                work.handle(left, &self.types);
+                work.handle(right, &self.types);
+                Ok(are_equal(left, right))
+            }
+        }
+    }
+}
+
+#[inline]
+fn real(value: &Value) -> Evaluated<f64> {
+    match *value {
+        Value::Int(int) => Some(int as f64),
+        Value::Huge(int) => Some(int as f64),
+        _ => value.to_f64().or_else(|| value.to_bool().map(f64::from)),
+    }
+    .ok_or(NO_NUMBER)
+}
+
+pub(super) fn order_of_numbers(
+    left: &Value,
+    right: &Value,
+    is_equality: bool,
+) -> Evaluated<Option<Ordering>> {
+    // An `f32` is in the same order as the decimal that it stands for, so it need not be worked out.
+    let exact =
+        |value: &Value| if let Value::Single(single) = *value { Ok(single.into()) } else { real(value) };
+    Ok(match (left, right) {
+        (Value::Int(_) | Value::Huge(_), Value::Int(_) | Value::Huge(_)) => {
+            Some(left.to_integer::<i128>().cmp(&right.to_integer()))
+        }
+        (Value::Single(single), Value::Real(real)) | (Value::Real(real), Value::Single(single))
+            if rounds_to(*real, *single) =>
+        {
+            Some(Ordering::Equal)
+        }
+        _ => {
+            let (left, right) = (exact(left)?, exact(right)?);
+            let is_close = is_equality && (left - right).abs() <= f32::EPSILON.into();
+            if is_close { Some(Ordering::Equal) } else { left.partial_cmp(&right) }
+        }
+    })
+}
+
+/// Equal as text, or else as numbers.
+fn are_equal(left: &Value, right: &Value) -> bool {
+    let as_number = |value: &Value| match value.as_text() {
+        Some(_) => real(value).ok().map(Value::Real),
+        None => Some(value.clone()),
+    };
+    let number = match (left.as_text(), right.as_text()) {
+        (Some(left), Some(right)) if left == right => return true,
+        (Some(text), Some(_)) => Value::parse_number(text),
+        _ => as_number(left),
+    };
+    let order = number.zip(as_number(right)).map(|(left, right)| order_of_numbers(&left, &right, true));
+    order == Some(Ok(Some(Ordering::Equal)))
+}
+
+/// Whether two literals of lists have equal items, as `3;4` and `3.0; 4` do.
+pub(super) fn have_equal_items(left: &str, right: &str) -> bool {
+    let items = |text| str::split(text, SEPARATORS).map(str::trim);
+    let are_same = |(left, right): (&str, &str)| {
+        let numbers = Value::parse_number(left).zip(Value::parse_number(right));
+        left == right || numbers.is_some_and(|(left, right)| are_equal(&left, &right))
+    };
+    items(left).count() == items(right).count() && items(left).zip(items(right)).all(are_same)
+}
