@@ -95,6 +95,8 @@ mod manual {
     mod nodes {}
     #[doc = include_str!("../docs/sleep.md")]
     mod sleep {}
+    #[doc = include_str!("../docs/palettes.md")]
+    mod palettes {}
     #[doc = include_str!("../docs/testing.md")]
     mod testing {}
     #[doc = include_str!("../docs/types.md")]

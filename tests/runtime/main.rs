@@ -19,6 +19,7 @@ mod interruptions;
 mod known_faults;
 mod leaf_faults;
 mod leaves;
+mod literals;
 mod long_work;
 mod panics;
 mod printing;

@@ -161,11 +161,11 @@ impl<'a> Site<'_, 'a> {
 
     /// Gives slots to the keys that a mock or a plug-in did not ask for, so that warnings can reason about them.
     fn note_unbound_keys(&mut self) {
-        let (document, context) = (self.document, &self.unit.library.context);
-        let model = context.model(self.tag(), document);
+        let (document, library) = (self.document, self.unit.library);
+        let model = library.context.model(self.tag(), document);
         for (name, attribute) in self.attributes().filter(|(name, _)| !is_editors_attribute(name)) {
             let access = model.and_then(|model| model.port(name)).map(|port| port.access);
-            let bare_key = || document.bare_key(attribute, access.filter(|&access| access == Access::Write)?);
+            let bare_key = || library.bare_output(document, self.item, attribute);
             let mut own_uses = self.unit.keys.uses.iter().rev().take_while(|used| used.node == self.node);
             if let Some(key) = key_reference(name, self.text(attribute)).or_else(bare_key)
                 && own_uses.all(|used| used.at != attribute.value_at)

@@ -5,7 +5,7 @@ use crate::base::error::{Warning, closest, quote, wrong_arity};
 use crate::base::kind::{Endless, Flow, Kind};
 use crate::base::limits;
 use crate::base::status::Outcome::{Failure, Running, Skipped, Success};
-use crate::base::value::{Access, SlotId, Value, ValueError};
+use crate::base::value::{Access, SlotId, Value, ValueError, parse_literal};
 use crate::compile::bind::{Wiring, is_editors_attribute};
 use crate::read::outline::{Attribute, Dialect};
 use crate::run::nodes::NodeId;
@@ -346,8 +346,13 @@ impl Site<'_, '_> {
         let item = self.get("value").map(|given| self.named_key(given, Access::Write));
         let if_empty = self.answer("if_empty", Success);
         let given = self.require("queue")?;
-        let list = self.operand(given);
+        let is_json = self.text(given).starts_with("json:[");
+        let list = match is_json {
+            true => Operand::Fixed(self.accept(given, json_list(self.text(given), item_type))?),
+            false => self.operand(given),
+        };
         if let Operand::Fixed(_) = list
+            && !is_json
             && let Some(bad) =
                 self.text(given).split_terminator(';').find(|item| item_type.parse(item.trim()).is_none())
         {
@@ -356,5 +361,14 @@ impl Site<'_, '_> {
         }
         let copy = self.unit.keys.hidden(Some(self.node), "queue");
         Some(Queue { list, copy, item, item_type, if_empty: if_empty? })
+    }
+}
+
+fn json_list(text: &str, item_type: ItemType) -> Result<Value, ValueError> {
+    match item_type {
+        ItemType::Int => parse_literal::<Vec<i64>>(text).map(Value::of),
+        ItemType::Real => parse_literal::<Vec<f64>>(text).map(Value::of),
+        ItemType::Bool => parse_literal::<Vec<bool>>(text).map(Value::of),
+        ItemType::Text => parse_literal::<Vec<String>>(text).map(Value::of),
     }
 }

@@ -171,7 +171,10 @@ impl<'a> Copier<'a, '_> {
             if let Ok(position) = written.binary_search(&given.name_at.start) {
                 name.clone_into(&mut element.attributes[position].name);
             }
-            element.set(name, document.text(given.value));
+            match self.modernise_for.and_then(|library| library.bare_output(document, item, given)) {
+                Some(key) => element.set(name, &format!("{{{key}}}")),
+                None => element.set(name, document.text(given.value)),
+            }
         }
         if kind != item.kind {
             element.set(CUSTOM_MARK, "true");

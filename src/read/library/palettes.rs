@@ -5,9 +5,10 @@ use std::sync::Arc;
 
 use super::{Context, Library};
 use crate::base::error::{Diagnostic, Error, display_path, short_type_name};
-use crate::base::value::Type;
+use crate::base::kind::Kind;
 use crate::base::value::schema::{Port, Schema};
-use crate::read::outline::{Constant, Document, Model, Palette, TypeModel};
+use crate::base::value::{Access, Type};
+use crate::read::outline::{Attribute, Constant, Document, Item, Model, Palette, TypeModel};
 
 impl Library {
     /// Says which nodes the game has. Any other is then an error, also where leaves are mocked.
@@ -33,6 +34,22 @@ impl Library {
             }
         }
         self
+    }
+
+    /// The key that an attribute names without braces, if a palette says that its port writes.
+    pub(crate) fn bare_output<'a>(
+        &self,
+        document: &'a Document,
+        item: &Item,
+        attribute: &Attribute,
+    ) -> Option<&'a str> {
+        let model =
+            self.context.model(document.text(item.tag), document).filter(|_| item.kind != Kind::SubTree)?;
+        let access = model.port(document.text(attribute.name))?.access;
+        // In C++ a port that also reads may well be given a value.
+        let takes_only_keys =
+            access == Access::Write || (access == Access::ReadWrite && model.detail.is_some());
+        document.bare_key(attribute, access).filter(|_| takes_only_keys)
     }
 
     /// The palettes that were given or found in the files, as one.

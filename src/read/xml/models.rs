@@ -52,11 +52,11 @@ impl Reader<'_> {
         let was_marked = |mark: &str| marks.iter().any(|name| name == mark);
         let is_games = version.is_some() || was_marked(VERSION_MARK);
         let detail = match version.as_deref() {
-            Some("1") => {
+            Some("1") if fields.len() == ports.len() => {
                 fields.extend(Version1::children(role));
                 Some(Detail { fields, ..Detail::default() })
             }
-            Some(VERSION) => detail.and_then(|text| from_attribute(&text)),
+            Some(VERSION) => detail.and_then(|text| from_attribute(&text)).filter(is_within_limits),
             _ => None,
         };
         let model = Model { role, ports, description, detail, at: Incidental(id.value_at) };
@@ -103,7 +103,9 @@ impl Reader<'_> {
                         default,
                         description: self.tags.leading_text(&open),
                     };
-                    contents.fields.extend(is_version_1.then(|| self.version_1(&open).field(&port)));
+                    contents
+                        .fields
+                        .extend(is_version_1.then(|| self.version_1(&open).field(&port)).flatten());
                     contents.ports.push(port);
                 }
                 _ if open.name == "description" => contents.description = self.tags.leading_text(&open),
@@ -172,6 +174,11 @@ impl Reader<'_> {
             .take(open, |name| name == wanted)
             .map(|attribute| self.tags.text(attribute.value).to_owned())
     }
+}
+
+/// Judging an element takes time for each pair of names.
+fn is_within_limits(detail: &Detail) -> bool {
+    detail.fields.iter().flat_map(Field::names).count() <= limits::ATTRIBUTES
 }
 
 /// Groot2 copies the models in use into each file that it saves, ours among them, without our mark.

@@ -42,14 +42,16 @@ impl Version1 {
     pub const ATTRIBUTES: [&str; 4] =
         ["tickwood_required", "tickwood_key", "tickwood_literal", "tickwood_choices"];
 
-    pub fn field(&self, port: &PortModel) -> Field {
+    /// `None` if an editor has dropped the attributes: every port took a key or a literal.
+    pub fn field(&self, port: &PortModel) -> Option<Field> {
         let literal = self.literal.as_deref().map(|literal| self.literal_schema(literal, port));
         let schema = match literal {
             Some(literal) if !self.takes_key => literal,
+            None if !self.takes_key => return None,
             _ => Schema::Port(Port { access: port.access, type_name: None, literal: literal.map(Box::new) }),
         };
         let need = if self.is_required { Need::Required } else { Need::Optional };
-        Field { name: port.name.clone(), aliases: Vec::new(), schema, need }
+        Some(Field { name: port.name.clone(), aliases: Vec::new(), schema, need })
     }
 
     fn literal_schema(&self, literal: &str, port: &PortModel) -> Schema {

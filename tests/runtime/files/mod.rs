@@ -4,6 +4,7 @@ mod allowing;
 mod attributes;
 mod converting;
 mod dialects;
+mod editors;
 mod errors;
 mod fixes;
 mod for_btcpp;

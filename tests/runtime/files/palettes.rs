@@ -85,6 +85,25 @@ enum Stage {
     Ripe,
 }
 
+#[derive(Clone, serde::Deserialize)]
+#[expect(dead_code)]
+struct Plot {
+    x: f32,
+    y: f32,
+}
+
+#[derive(serde::Deserialize)]
+#[serde(try_from = "String")]
+struct Uuid;
+
+impl TryFrom<String> for Uuid {
+    type Error = &'static str;
+
+    fn try_from(text: String) -> Result<Uuid, Self::Error> {
+        if text.split('-').map(str::len).eq([8, 4, 4, 4, 12]) { Ok(Uuid) } else { Err("not a UUID") }
+    }
+}
+
 #[derive(serde::Deserialize)]
 enum Tool {
     Hoe,
@@ -111,6 +130,12 @@ enum Farmer {
         then: Option<Stage>,
     },
     Nap(f32),
+    Plant {
+        seed: Uuid,
+        at: In<Plot>,
+        #[serde(alias = "pace")]
+        speed: u8,
+    },
     Carry {
         load: In<u32>,
     },
@@ -143,6 +168,13 @@ fn the_games_own_palette_makes_check_refuse_what_the_game_would() {
         ("<Dig tool='Hoe' then='Wet'/>", 1),
         ("<Nap value='1,5'/>", 1),
         ("<Nap/>", 1),
+        ("<Water litres='' takes=''/>", 2),
+        ("<Find stage='Dry' plot=''/>", 1),
+        ("<Plant seed='67e55044-10b1-426f-9247-bb680e5fe0c8' at='1;2' pace='1'/>", 0),
+        ("<Plant seed='67e55044-10b1-426f-9247-bb680e5fe0c8' at='enemy' speed='1'/>", 1),
+        ("<Plant seed='67e55044-10b1-426f-9247-bb680e5fe0c8'/>", 2),
+        ("<Plant seed='67e55044-10b1-426f-9247-bb680e5fe0c8' at='1;2' pace='1' speed='1'/>", 1),
+        ("<Sequence><Find stage='{k}' plot='{p}'/><Carry load='{k}'/></Sequence>", 1),
         ("<Carry load='load'/>", 1),
     ] {
         assert_eq!(errors_as_in_the_game(&tree(leaf)).len(), errors, "{leaf}");
@@ -166,4 +198,15 @@ fn what_may_be_one_of_the_games_constants_is_only_a_warning() {
     library.add_palette(&Palette::of::<Farmer>().unwrap());
     assert_one(&library.check(), "warning: `LONG` is not a number; if it is the game's constant");
     assert_eq!(library.add_constant("LONG", 9).check(), []);
+}
+
+#[test]
+fn what_only_the_game_can_tell_is_a_note() {
+    let mut library = library(&tree("<Plant seed='acorn' at='1;2' speed='1'/>"));
+    assert!(library.main_tree::<Farmer>().is_err());
+    let found = library.add_palette(&Palette::of::<Farmer>().unwrap()).check();
+    assert!(
+        matches!(&found[..], [only] if only.is_note() && only.help().unwrap().contains("`Uuid`")),
+        "{found:?}"
+    );
 }
