@@ -123,31 +123,24 @@ fn is_in_capitals(text: &str) -> bool {
 impl Doubt<'_> {
     fn tell(self, element: &mut Element<'_>) {
         let (document, item, tag) = (element.document, element.item, element.tag());
-        let (at, message, type_name) = match self {
+        let (at, question) = match self {
             Doubt::Constant { attribute, error } => {
-                let error = error.with_help("if it is the game's constant, say so with `--const`, or write the palette `with_library`");
-                return element.wiring.warn(Warning::UnknownConstant.into(), &|| {
-                    document.bad_value(&attribute, error.clone())
-                });
+                let help = "if it is the game's constant, say so with `--const`, or write the palette `with_library`";
+                let word = || document.bad_value(&attribute, error.clone().with_help(help));
+                return element.wiring.warn(Warning::UnknownConstant.into(), &word);
             }
             Doubt::Value { attribute, type_name } => {
-                (attribute.value_at, "whether this value is right".to_owned(), Some(type_name))
+                (attribute.value_at, format!("which values {} takes", quote(type_name)))
             }
             Doubt::Leaf { type_name } => {
-                (item.at, format!("whether this {} is right", quote(tag)), Some(type_name))
+                (item.at, format!("whether {} takes these attributes", quote(type_name)))
             }
-            Doubt::Omission { field } => {
-                (item.at, format!("whether {} needs {}", quote(tag), quote(field)), None)
-            }
+            Doubt::Omission { field } => (item.at, format!("whether {} needs {}", quote(tag), quote(field))),
         };
         element.wiring.warn(Warning::Unchecked.as_note(), &|| {
-            let reason = match type_name {
-                Some(type_name) => format!("the game's own code for {} decides", quote(type_name)),
-                None => "a field before it has a type of which no value could be made up".to_owned(),
-            };
-            document
-                .error(at, format!("only the game can tell {message}"))
-                .with_help(format!("{reason}; load the tree in a test"))
+            document.error(at, format!("only the game can tell {question}")).with_help(
+                "its own code decides, here and in like places; load the tree in a test of the game",
+            )
         });
     }
 }

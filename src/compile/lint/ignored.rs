@@ -30,9 +30,8 @@ enum Part {
 pub(super) fn lint(file: &File<'_>, palette: &Palette, report: &mut Report) {
     let document = file.document;
     let tags: HashSet<&str> = document.items.iter().map(|item| document.text(item.tag)).collect();
-    let is_node = |name: &str| {
-        tags.contains(name) || Kind::from_tag(name).is_some() || palette.nodes.contains_key(name)
-    };
+    let is_node =
+        |name: &str| tags.contains(name) || Kind::from_tag(name).is_some() || palette.model(name).is_some();
     let mut definitions = document.definitions.iter().peekable();
     let mut parts = Vec::with_capacity(file.tags.len());
     for tag in file.tags.iter().filter(|_| document.dialect != Dialect::Behavior) {

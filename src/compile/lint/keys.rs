@@ -85,7 +85,7 @@ impl Keys<'_> {
             else {
                 continue;
             };
-            let meant = usage.lookalike.filter(|&meant| self.usages[meant].may_have_a_value());
+            let meant = usage.lookalike.filter(|&meant| self.is_worth_suggesting(meant));
             let supplier = self.likely_supplier(slot, node);
             if key.owner.is_none() && meant.is_none() && supplier != Supplier::Nobody {
                 let is_global = global_reads.has(self, used);
@@ -127,7 +127,7 @@ impl Keys<'_> {
     fn nearest_written(&self, slot: SlotId) -> Option<&str> {
         let owner = self.shape.keys[slot].owner;
         let is_candidate =
-            |&other: &SlotId| self.shape.keys[other].owner == owner && self.usages[other].may_have_a_value();
+            |&other: &SlotId| self.shape.keys[other].owner == owner && self.is_worth_suggesting(other);
         let candidates = self.usages.ids().filter(is_candidate).take(limits::SUGGESTED_FROM);
         // The caller's key of the very same name is likelier still.
         let is_callers =

@@ -95,6 +95,12 @@ impl<'a> Keys<'a> {
         }
     }
 
+    /// Whether a key could be what a reader meant. A literal that no node of its sub-tree names is the slip itself.
+    pub fn is_worth_suggesting(&self, slot: SlotId) -> bool {
+        let usage = &self.usages[slot];
+        usage.may_have_a_value() && (self.shape.keys[slot].owner.is_none() || !usage.uses.is_empty())
+    }
+
     pub fn name(&self, slot: SlotId) -> &'a str {
         &self.shape.keys[slot].name
     }

@@ -174,7 +174,7 @@ impl Translator<'_> {
         } else if !node.is_named_by_id() && node.get("ID").is_some() {
             self.warn(node, "allows no port that is called `ID`", "rename the port");
         } else if !node.is_named_by_id() && !is_fit_name(&tag) {
-            let model = self.library.palette().nodes.get(&tag);
+            let model = self.library.palette().model(&tag);
             let role = model.map_or(Role::for_children(node.nodes().count()), |model| model.role);
             role.tag().clone_into(&mut node.name);
             node.remove("ID");
@@ -216,7 +216,7 @@ impl Translator<'_> {
             self.warn(tree, &format!("refuses the tree ID {}", quote(&id)), &help);
         } else if is_theirs(&id)
             || self.games_nodes.contains(&id)
-            || self.library.palette().nodes.contains_key(&id)
+            || self.library.palette().model(&id).is_some()
         {
             self.warn(
                 tree,

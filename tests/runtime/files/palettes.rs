@@ -205,8 +205,5 @@ fn what_only_the_game_can_tell_is_a_note() {
     let mut library = library(&tree("<Plant seed='acorn' at='1;2' speed='1'/>"));
     assert!(library.main_tree::<Farmer>().is_err());
     let found = library.add_palette(&Palette::of::<Farmer>().unwrap()).check();
-    assert!(
-        matches!(&found[..], [only] if only.is_note() && only.help().unwrap().contains("`Uuid`")),
-        "{found:?}"
-    );
+    assert!(matches!(&found[..], [only] if only.is_note() && only.message().contains("`Uuid`")), "{found:?}");
 }
