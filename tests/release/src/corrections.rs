@@ -40,4 +40,14 @@ pub const CORRECTIONS: &[Correction] = &[
         changelog: "A leaf that panics inside `with_mut`",
         excuse: Excuse::Nothing,
     },
+    Correction {
+        test: "generated_elements_draw_the_games_own_errors",
+        changelog: "With the game's palette, `check` refuses what the game refuses",
+        // A composite without children.
+        excuse: Excuse::Divergence(|difference| {
+            difference.check == "palettes"
+                && difference.xml.contains("<Conduct script='0S'/>")
+                && difference.today.text == "the tree is refused"
+        }),
+    },
 ];
