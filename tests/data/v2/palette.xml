@@ -22,6 +22,8 @@
       <constant name="NAP" type="duration" value="2s"/>
       <constant name="ON" type="bool" value="true"/>
       <constant name="fast" type="number" value="2.5"/>
+      <type name="Gait" rust="Gait" schema="{'enum':{'name':'Gait','variants':[{'name':'Walk','number':0},{'name':'Run','number':1}]}}"/>
+      <type name="Place" rust="Point" schema="{'struct':{'name':'Point','fields':[{'name':'x','schema':{'scalar':'f32'}},{'name':'y','schema':{'scalar':'f32'}}]}}"/>
     </tickwood_library>
     <Control ID="Sequencer" tickwood_builtin="true"/>
     <Control ID="Selector" tickwood_builtin="true"/>
@@ -31,6 +33,15 @@
     <Control ID="Utility" tickwood_builtin="true"/>
     <Control ID="ReactiveSelector" tickwood_builtin="true"/>
     <Control ID="When" tickwood_builtin="true"/>
+    <Control ID="Switch" tickwood_builtin="true">
+      <input_port name="variable"/>
+      <input_port name="case_1"/>
+      <input_port name="case_2"/>
+      <input_port name="case_3"/>
+      <input_port name="case_4"/>
+      <input_port name="case_5"/>
+      <input_port name="case_6"/>
+    </Control>
     <Decorator ID="Non" tickwood_builtin="true"/>
     <Decorator ID="Loop" tickwood_builtin="true">
       <input_port name="times"/>
@@ -52,6 +63,16 @@
     <Decorator ID="Cooldown" tickwood_builtin="true">
       <input_port name="duration"/>
       <input_port name="msec"/>
+      <input_port name="on"/>
+      <input_port name="start_cooling"/>
     </Decorator>
+    <Decorator ID="Every" tickwood_builtin="true">
+      <input_port name="duration"/>
+      <input_port name="msec"/>
+    </Decorator>
+    <Control ID="OnEvent" tickwood_builtin="true">
+      <input_port name="key"/>
+      <input_port name="restart"/>
+    </Control>
   </TreeNodesModel>
 </root>

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
-use tickwood::{Children, Diagnostic, In, Library, Out, Palette};
+use tickwood::{Children, Diagnostic, In, Library, Out, Palette, Types};
 
 use super::{assert_one, library, played, tree, words};
 
@@ -62,6 +62,7 @@ fn nap() -> Option<Duration> {
 
 fn palette() -> Palette {
     let mut game = Library::new();
+    game.add_types(&Types::new().with::<Gait>("Gait").with::<Point>("Place"));
     game.declare_key("health").add_constant("fast", 2.5).add_constant("HOME", "it's <here>");
     game.add_constant("NAP", Duration::from_secs(2)).add_constant("ON", true).add_constant("GAIT", Gait::Run);
     let palette = Palette::of::<Npc>().unwrap().with_defaults::<Npc>().unwrap().with_library(&game);
