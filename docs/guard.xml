@@ -1,7 +1,8 @@
 <BehaviorTree ID="Guard">
+  <Keys><Key name="sight" default="12" min="4" max="40"/></Keys>
   <ReactiveSelector>
     <When name="fight">
-      <SeesEnemy range="12" found="{enemy}"/>
+      <SeesEnemy range="{sight}" found="{enemy}"/>
       <Shoot target="{enemy}"/>
     </When>
     <Patrol/>

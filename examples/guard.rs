@@ -1,10 +1,11 @@
 //! A guard holds a corridor against raiders for ten minutes. Then a table shows how much she used each node.
 //!
 //! She fights what she sees, with a tactic picked at random. When hurt she flees, unless she is cornered.
+//! A veteran is the same tree with another default, and never flees.
 
 use std::time::Duration;
 
-use tickwood::{In, Leaf, Out, Profile, Status, Tick, Tree};
+use tickwood::{In, Leaf, Library, Out, Profile, Status, Tick};
 
 const DT: Duration = Duration::from_millis(100);
 const TICKS: u32 = 6_000;
@@ -14,8 +15,8 @@ const ENTRANCE: f32 = 25.0;
 
 #[derive(serde::Deserialize)]
 enum Guard {
-    SeesEnemy { range: f32, found: Out<usize> },
-    HealthBelow { points: f32 },
+    SeesEnemy { range: In<f32>, found: Out<usize> },
+    HealthBelow { points: In<f32> },
     Flee { from: In<usize> },
     Shoot { target: In<usize> },
     Stab { target: In<usize> },
@@ -26,9 +27,10 @@ impl Leaf<Corridor> for Guard {
     fn tick(&self, world: &mut Corridor, tick: &mut Tick) -> Status {
         match self {
             Guard::SeesEnemy { range, found } => {
-                world.nearest_within(*range).inspect(|&raider| tick.set(found, raider)).is_some().into()
+                let nearest = tick.get(range).and_then(|range| world.nearest_within(range));
+                nearest.inspect(|&raider| tick.set(found, raider)).is_some().into()
             }
-            Guard::HealthBelow { points } => (world.health < *points).into(),
+            Guard::HealthBelow { points } => tick.get(points).map(|points| world.health < points).into(),
             Guard::Flee { from } => tick.get(from).map(|raider| world.back_away(raider)).into(),
             Guard::Shoot { target } => {
                 tick.get(target).map(|raider| world.attack(raider, 2.0..8.0, 2.0)).into()
@@ -99,8 +101,9 @@ impl Corridor {
     }
 }
 
-fn hold_the_corridor() -> Result<Profile, tickwood::Error> {
-    let tree = Tree::<Guard>::load(concat!(env!("CARGO_MANIFEST_DIR"), "/examples/guard.xml"))?;
+fn hold_the_corridor(who: &str) -> Result<Profile, tickwood::Error> {
+    let file = concat!(env!("CARGO_MANIFEST_DIR"), "/examples/guard.xml");
+    let tree = Library::new().load(file)?.tree::<Guard>(who)?;
     let mut world = Corridor { position: POST, health: 100.0, grenades: 0, raiders: Vec::new() };
     let mut guard = tree.spawn(7);
     let mut profile = Profile::new(&tree);
@@ -112,14 +115,19 @@ fn hold_the_corridor() -> Result<Profile, tickwood::Error> {
 }
 
 fn main() -> Result<(), tickwood::Error> {
-    println!("{}", hold_the_corridor()?);
+    println!("{}\n\n{}", hold_the_corridor("Guard")?, hold_the_corridor("Veteran")?);
     Ok(())
 }
 
 #[test]
 fn she_uses_every_node_and_fights_more_than_she_flees() {
-    let profile = hold_the_corridor().unwrap();
+    let profile = hold_the_corridor("Guard").unwrap();
     profile.assert_all_used();
     profile.assert_usage("tactics", 30.0..=70.0);
     profile.assert_usage("escape/Flee", 1.0..=25.0);
+}
+
+#[test]
+fn a_veteran_never_flees() {
+    hold_the_corridor("Veteran").unwrap().assert_usage("escape/Flee", 0.0..=0.0);
 }

@@ -61,6 +61,7 @@ mod state;
 
 mod tools;
 
+pub use base::declaration::KeyDeclaration;
 pub use base::error::{Diagnostic, Edit, Error, display_path};
 pub use base::kind::Kind;
 pub use base::output::OutputFile;
@@ -99,6 +100,8 @@ mod manual {
     mod palettes {}
     #[doc = include_str!("../docs/testing.md")]
     mod testing {}
+    #[doc = include_str!("../docs/tuning.md")]
+    mod tuning {}
     #[doc = include_str!("../docs/types.md")]
     mod types {}
     #[doc = include_str!("../docs/xml.md")]

@@ -11,6 +11,7 @@ pub(crate) mod status;
 
 pub(crate) mod kind;
 
+pub(crate) mod declaration;
 pub(crate) mod error;
 
 pub(crate) mod output;

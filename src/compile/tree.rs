@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use serde::de::DeserializeOwned;
 
+use crate::base::declaration::KeyDeclaration;
 use crate::base::error::{Diagnostic, Error};
 use crate::base::value::Storable;
 use crate::compile::bind::{Catalog, Element};
@@ -116,6 +117,11 @@ impl<L> Tree<L> {
     /// The names of the keys that the game can read and write. A sub-tree's own keys are not among them.
     pub fn keys(&self) -> impl Iterator<Item = &str> {
         self.shape().root_keys().map(|(_, key)| &*key.name)
+    }
+
+    /// What its `<Keys>` say of those keys. [`KeyDeclaration`] has an example.
+    pub fn declarations(&self) -> impl Iterator<Item = &KeyDeclaration> {
+        self.shape().root_keys().filter_map(|(_, key)| key.declaration.as_deref())
     }
 
     /// A handle to a key.

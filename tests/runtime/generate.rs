@@ -9,7 +9,7 @@ use std::time::Duration;
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed, TestCaseResult, TestRunner};
-use tickwood::{Agent, Kind, Library, Node, Status, Tree};
+use tickwood::{Agent, KeyDeclaration, Kind, Library, Node, Status, Tree};
 
 use crate::actor::{Actor, CONDUCTOR, Stage};
 
@@ -102,6 +102,7 @@ impl fmt::Debug for Case {
         fn draw(node: &Node, indent: usize, f: &mut fmt::Formatter<'_>) -> fmt::Result {
             write!(f, "\n{:indent$}{} {}", "", node.tag(), node.name().unwrap_or(""))?;
             node.attributes().try_for_each(|(name, value)| write!(f, " {name}={value:?}"))?;
+            node.declarations().iter().try_for_each(|key| write!(f, " {key:?}"))?;
             node.children().iter().try_for_each(|child| draw(child, indent + 2, f))
         }
         draw(&self.root, 0, f)?;
@@ -124,10 +125,18 @@ pub fn cases_of(roots: impl Strategy<Value = Node>) -> impl Strategy<Value = Cas
         21..23 => Move::Halt,
         _ => Move::Learning(amount % 2 == 0),
     });
-    (roots, any::<u64>(), [0..4i64, 0..4, 0..4], vec(a_move, 1..30)).prop_map(
-        |(root, seed, values, later)| {
-            let first = KEYS.into_iter().zip(values).map(|(key, value)| Move::Write(key, Some(value)));
-            Case { root, seed, moves: first.chain(later).collect() }
+    (roots, any::<u64>(), [0..6i64, 0..6, 0..6], vec(a_move, 1..30)).prop_map(
+        |(mut root, seed, values, later)| {
+            // A key gets its first value from the game, or else from its default.
+            let mut moves = Vec::new();
+            for (key, value) in KEYS.into_iter().zip(values) {
+                match value {
+                    0..4 => moves.push(Move::Write(key, Some(value))),
+                    _ => root = root.declare(KeyDeclaration::new(key).with_default(value - 3)),
+                }
+            }
+            moves.extend(later);
+            Case { root, seed, moves }
         },
     )
 }
@@ -323,8 +332,16 @@ impl Dice<'_> {
     }
 
     fn subtree(&mut self, body: Node) -> Node {
+        let form = self.below(16);
+        let body = match form / 4 {
+            0 | 1 => body,
+            2 => body.declare(KeyDeclaration::new("c").with_default(1)),
+            _ => KEYS
+                .into_iter()
+                .fold(body, |body, key| body.declare(KeyDeclaration::new(key).with_default(2))),
+        };
         let node = subtree("", body);
-        match self.below(4) {
+        match form % 4 {
             0 => node.with("_autoremap", true),
             1 => node.with("_autoremap", true).with("a", self.number()),
             2 => node.with("a", "{b}").with("b", "{=}").with("c", self.number()),

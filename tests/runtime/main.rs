@@ -35,6 +35,7 @@ mod save;
 mod support;
 mod time_share;
 mod traces;
+mod tuning;
 mod types;
 mod usage;
 mod values;

@@ -121,6 +121,11 @@ impl Report {
         !self.errors.is_empty()
     }
 
+    /// Whether there is an error already where this one points.
+    pub fn has_error_at(&self, error: &Diagnostic) -> bool {
+        self.errors.iter().any(|other| (other.file(), other.offset()) == (error.file(), error.offset()))
+    }
+
     pub fn is_full(&self) -> bool {
         self.errors.len() >= limits::ERRORS
     }

@@ -43,6 +43,7 @@ warnings! {
     ExpressionInBraces "expression-in-braces",
     MixedTypes "mixed-types",
     NumberAsText "number-as-text",
+    UnknownType "unknown-type",
 
     // Expressions.
     ConstantCondition "constant-condition",

@@ -18,11 +18,19 @@ pub(crate) struct ValueError {
     pub missing: Option<&'static str>,
     /// Whether an enum was given a number, so that [`Literal::numbering_variants`] may do better.
     pub is_number_for_enum: bool,
+    /// The error in its own place, when the text is not the attribute's own but a key's default.
+    pub elsewhere: Option<Diagnostic>,
 }
 
 impl ValueError {
     pub(crate) fn new(message: impl Into<String>) -> Self {
-        ValueError { message: message.into(), help: None, missing: None, is_number_for_enum: false }
+        ValueError {
+            message: message.into(),
+            help: None,
+            missing: None,
+            is_number_for_enum: false,
+            elsewhere: None,
+        }
     }
 
     pub(crate) fn with_help(self, help: impl Into<String>) -> Self {

@@ -17,6 +17,11 @@ pub(crate) struct Slot {
 }
 
 impl Slot {
+    /// Whether it has a value that nobody wrote.
+    pub fn holds_default(&self) -> bool {
+        self.writes == 0 && self.value.is_set()
+    }
+
     /// The value, for writing.
     #[inline]
     pub fn write(&mut self) -> &mut Value {

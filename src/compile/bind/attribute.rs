@@ -92,6 +92,9 @@ impl<'e, 'a> Field<'e, 'a> {
         }
         let key_type = self.modelled_type.unwrap_or(KeyType::Games(type_name));
         let (slot, initial) = self.element.wiring.port(&attribute, access, key_type)?;
+        if initial.is_some() && !takes_literal && access != Access::Write {
+            self.element.wiring.refuse_text(slot)?;
+        }
         let value = initial.as_ref().and_then(Value::as_text).map(|text| self.literal_of(text));
         visitor
             .visit_seq(PortParts { wire: Some(Wire::Key(slot)), value })

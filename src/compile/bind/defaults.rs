@@ -110,6 +110,10 @@ fn plain(schema: &Schema, value: &Json, nesting: usize) -> Option<String> {
 struct Unwired;
 
 impl Wiring for Unwired {
+    fn refuse_text(&self, _: SlotId) -> Result<(), ValueError> {
+        Ok(())
+    }
+
     fn port(
         &mut self,
         _: &Attribute,

@@ -24,6 +24,8 @@ pub(crate) trait Wiring {
         access: Access,
         key_type: KeyType<'_>,
     ) -> Result<(SlotId, Option<Value>), ValueError>;
+    /// For a port that cannot read text, when its key starts with a value.
+    fn refuse_text(&self, slot: SlotId) -> Result<(), ValueError>;
     /// Adds to the error of such a literal which `SubTree` gave it.
     fn passed_in(&self, slot: SlotId, error: ValueError) -> ValueError;
     fn constant(&self, name: &str) -> Option<&Value>;

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::base::error::{ALLOW, Allowed, Report, Span, Warning, closest, quote};
+use crate::base::error::{ALLOW, Allowed, Diagnostic, Report, Source, Span, Warning, closest, quote};
 use crate::read::markup::{Tag, all_tags};
 use crate::read::outline::Document;
 
@@ -23,6 +23,12 @@ impl<'a> Files<'a> {
 
     pub fn allowed_at(&self, document: u32, at: Span) -> Allowed {
         self.0[document as usize].allowed_at(at.start)
+    }
+
+    /// Whether the elements around a warning's place silence it.
+    pub fn silence(&self, source: &Arc<Source>, found: &Diagnostic) -> bool {
+        let file = self.0.iter().find(|file| Arc::ptr_eq(&file.document.source, source));
+        file.is_some_and(|file| file.allowed_at(found.offset()).silences(found))
     }
 
     pub fn iter(&self) -> impl Iterator<Item = &File<'a>> {

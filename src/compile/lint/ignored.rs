@@ -111,7 +111,7 @@ fn outer_attribute(
             None => found.with_help("move it to a node"),
             Some(tree) if GUARD_ATTRIBUTES.contains(&name) => found
                 .with_help("move it to the tree's top node")
-                .with_edits(move_to(file, attribute, [tree.root as usize])),
+                .with_edits(move_to(file, attribute, tree.items(document).next().map(|root| root as usize))),
             Some(tree) => move_to_calls(found, file, tree, attribute),
         }
     });

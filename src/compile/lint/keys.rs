@@ -66,6 +66,7 @@ impl Keys<'_> {
     }
 
     pub fn never_written(&self, explained: &Explained, outside: &mut Outside, findings: &mut Findings<'_>) {
+        let declares_keys = self.shape.root_keys().any(|(_, key)| key.declaration.is_some());
         let mut global_reads = GlobalReads::default();
         for (slot, usage) in self.usages.entries() {
             let key = &self.shape.keys[slot];
@@ -89,7 +90,7 @@ impl Keys<'_> {
             let supplier = self.likely_supplier(slot, node);
             if key.owner.is_none() && meant.is_none() && supplier != Supplier::Nobody {
                 let is_global = global_reads.has(self, used);
-                if is_global || !outside.is_described() {
+                if is_global || !(outside.is_described() || declares_keys) {
                     let (document, name) = (self.origin.items[node.id].document, key.name.clone());
                     outside.add(OutsideKey { name, document, at: used.at, is_global, supplier });
                     continue;

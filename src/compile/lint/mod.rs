@@ -68,6 +68,9 @@ impl<'a> Linter<'a> {
     }
 
     fn lint(&mut self, shape: &Shape, controls: &[Control], origin: &Origin) {
+        let about_keys =
+            origin.key_warnings.iter().filter(|(source, found)| !self.files.silence(source, found));
+        self.report.extend(about_keys.map(|(_, found)| found.clone()));
         let findings =
             &mut Findings::new(&shape.nodes, origin, &self.files, &mut self.given, &mut self.report);
         findings.add_compilers();

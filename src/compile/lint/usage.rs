@@ -23,7 +23,7 @@ pub(super) struct Usage<'a> {
     pub writes: usize,
     /// Uses that may be either, as all ports are without a palette.
     pub either: usize,
-    /// Whether it gets a value from the game, a squad or a literal.
+    /// Whether it gets a value from the game, a squad or a literal, or has a `Key`.
     pub is_supplied: bool,
     /// Another key of its scope whose name is a slip away.
     pub lookalike: Option<SlotId>,
@@ -61,7 +61,8 @@ impl<'a> Keys<'a> {
         let mut usages = shape.keys.alongside(Usage::default());
         for (slot, key) in shape.keys.entries() {
             let is_games = key.name.starts_with('$') || origin.context.declared_keys.contains(&*key.name);
-            usages[slot].is_supplied = key.has_initial_value || (key.owner.is_none() && is_games);
+            usages[slot].is_supplied =
+                key.has_initial_value || key.declaration.is_some() || (key.owner.is_none() && is_games);
         }
         for used in &shape.uses {
             let usage = &mut usages[used.slot];

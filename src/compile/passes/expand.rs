@@ -13,7 +13,7 @@ use crate::base::error::{ALLOW, Error};
 use crate::base::index::{Id, Table};
 use crate::base::kind::{Kind, Sorting};
 use crate::base::value::{Slot, SlotId};
-use crate::read::library::{Library, TreeId};
+use crate::read::library::{Library, Lineage, TreeId};
 use crate::read::outline::Dialect;
 use crate::run::nodes::{DescriptionId, FileId, NodeId, NodeTable, Place};
 use crate::run::program::{Control, ControlId, CustomId, FrameId, KeyInfo, KeyUse, Op, Rule};
@@ -92,10 +92,12 @@ pub(super) fn expand(
 
     let Expander { mut unit, drafts, mut controls, customs, .. } = expander;
     let mut slots = unit.keys.slots();
+    unit.settle_declared_keys(&mut slots);
     let typing = typing::settle(&mut unit, &mut controls, &mut slots);
     let Unit { keys, nodes, items, mut report, warnings, .. } = unit;
     let (documents, context) = (library.documents.clone(), Arc::clone(&library.context));
-    let origin = Origin { documents, context, items, warnings: warnings.found };
+    let origin =
+        Origin { documents, context, items, warnings: warnings.found, key_warnings: warnings.about_keys };
     learn::resolve_targets(&nodes, &origin, &mut controls, &mut report);
     report.finish()?;
     Ok((
@@ -106,8 +108,10 @@ pub(super) fn expand(
 
 impl Expander<'_, '_> {
     fn tree(&mut self, tree: TreeId, scope: ScopeId, call: Option<NodeId>, placement: Placement) -> Child {
-        let root_item = self.unit.library.definition(tree).1.root;
-        let within = Use { document: tree.document, root_item, root_description: self.describe(tree), scope };
+        let lineage = self.unit.library.lineage(tree).expect("measuring refuses a broken `extends`");
+        self.unit.declare_keys(tree, &lineage, scope);
+        let Lineage { base, root: root_item, .. } = lineage;
+        let within = Use { document: base.document, root_item, root_description: self.describe(base), scope };
         self.node(within, root_item, call, placement)
     }
 

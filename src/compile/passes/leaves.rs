@@ -7,6 +7,7 @@ use crate::base::error::{Diagnostic, Edit, Error, Topic, Warning, list, quote, w
 use crate::base::kind::Kind;
 use crate::base::value::{Access, SlotId, Value, ValueError};
 use crate::compile::bind::{Element, KeyType, Wiring, is_editors_attribute, judge, unknown_node};
+use crate::read::library::TreeId;
 use crate::read::outline::{Attribute, Dialect, Palette, Role, key_reference};
 use crate::run::program::KeyUse;
 
@@ -77,9 +78,8 @@ impl<'a> Site<'_, 'a> {
             return;
         }
         let ItemRef { document, item } = self.unit.items[self.node];
-        let is_another = |tree| {
-            let root = library.definition(tree).1.root;
-            tree.document != document || !(root..self.document.items[root as usize].end).contains(&item)
+        let is_another = |tree: TreeId| {
+            tree.document != document || !library.definition(tree).1.items(self.document).contains(&item)
         };
         let meant = Kind::suggested_tags().find(|known| *known != tag && known.eq_ignore_ascii_case(tag));
         let is_tree = meant.is_none() && library.resolve(tag, document).is_some_and(is_another);
@@ -190,6 +190,9 @@ impl Wiring for Site<'_, '_> {
             access,
             attribute.value_at,
         );
+        if let KeyType::Games(type_name) | KeyType::Modelled(Some(type_name)) = key_type {
+            self.unit.fit_declaration(slot, type_name)?;
+        }
         let Unit { keys, items, library, .. } = &mut *self.unit;
         let place = |used: &KeyUse| library.documents[items[used.node].document as usize].place(used.at);
         match key_type {
@@ -200,7 +203,14 @@ impl Wiring for Site<'_, '_> {
         Ok((slot, keys.initial(slot)))
     }
 
+    fn refuse_text(&self, slot: SlotId) -> Result<(), ValueError> {
+        self.unit.refuse_default_as_text(slot).map_err(|error| self.passed_in(slot, error))
+    }
+
     fn passed_in(&self, slot: SlotId, error: ValueError) -> ValueError {
+        if self.unit.keys.has_default(slot) {
+            return ValueError { elsewhere: Some(self.unit.bad_initial(slot, error.clone())), ..error };
+        }
         let key = &self.unit.keys.infos[slot];
         let Some(call) = key.owner.map(|call| self.unit.items[call]) else { return error };
         let document = &self.unit.library.documents[call.document as usize];

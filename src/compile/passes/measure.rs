@@ -5,12 +5,13 @@ use std::collections::HashMap;
 use crate::base::error::{Diagnostic, quote};
 use crate::base::kind::Kind;
 use crate::base::limits;
-use crate::read::library::{Library, TreeId};
+use crate::read::library::{Library, Lineage, TreeId};
 use crate::read::outline::{Document, Item};
 
 /// Estimates of what the compiled tree holds for each node, attribute and byte of an attribute's text.
 const NODE_BYTES: u64 = 128;
 const ATTRIBUTE_BYTES: u64 = 64;
+const KEY_BYTES: u64 = 256;
 const TEXT_BYTES: u64 = 4;
 const SCRIPT_BYTES: u64 = 32;
 
@@ -25,7 +26,7 @@ pub(crate) struct Measurer<'a> {
     library: &'a Library,
     leaf_bytes: u64,
     known: HashMap<TreeId, Result<Size, Diagnostic>>,
-    /// The trees that are being measured, outermost first.
+    /// The trees whose nodes are being measured, outermost first.
     chain: Vec<TreeId>,
 }
 
@@ -48,18 +49,28 @@ impl<'a> Measurer<'a> {
         if let Some(known) = self.known.get(&tree) {
             return known.clone();
         }
-        self.chain.push(tree);
-        let size = self.add_up(tree);
-        self.chain.pop();
+        let size = self.library.lineage(tree).and_then(|lineage| self.size_with_keys(&lineage));
         self.known.insert(tree, size.clone());
         size
     }
 
-    fn add_up(&mut self, tree: TreeId) -> Result<Size, Diagnostic> {
+    fn size_with_keys(&mut self, lineage: &Lineage) -> Result<Size, Diagnostic> {
+        let keys = lineage.trees().flat_map(|tree| &self.library.definition(tree).1.keys);
+        let bytes = keys.map(|key| {
+            KEY_BYTES + TEXT_BYTES * (key.name().len() + key.default().map_or(0, str::len)) as u64
+        });
+        let size = Size { bytes: bytes.sum(), ..Size::default() };
+        self.chain.push(lineage.base);
+        let size = self.add_up(lineage.base, size);
+        self.chain.pop();
+        size
+    }
+
+    /// Adds a tree's nodes to `size`.
+    fn add_up(&mut self, tree: TreeId, mut size: Size) -> Result<Size, Diagnostic> {
         let (document, definition) = self.library.definition(tree);
-        let mut size = Size::default();
         let mut open_ends: Vec<u32> = Vec::new();
-        for (index, item) in (definition.root..).zip(document.items_of(definition)) {
+        for (index, item) in definition.items(document).zip(document.items_of(definition)) {
             while open_ends.pop_if(|end| *end <= index).is_some() {}
             let below =
                 if item.kind == Kind::SubTree { self.callee(tree, document, item)? } else { Size::default() };
@@ -82,10 +93,12 @@ impl<'a> Measurer<'a> {
         let Some(callee) = self.library.resolve(id, caller.document) else {
             return Ok(Size::default());
         };
-        if let Some(start) = self.chain.iter().position(|&tree| tree == callee) {
+        let base = self.library.lineage(callee)?.base;
+        if let Some(start) = self.chain.iter().position(|&tree| tree == base) {
             let cycle: Vec<_> = self.chain[start..]
                 .iter()
-                .chain([&callee])
+                .chain((callee != base).then_some(&callee))
+                .chain([&base])
                 .map(|&tree| quote(self.library.id_of(tree)))
                 .collect();
             return Err(

@@ -4,12 +4,16 @@
 
 mod attributes;
 mod conditions;
+mod declarations;
+mod declared;
+mod defaults;
 mod emit;
 mod expand;
 mod learn;
 mod leaves;
 mod measure;
 mod origin;
+mod range;
 mod rules;
 mod scope;
 mod site;

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::base::error::Diagnostic;
+use crate::base::error::{Diagnostic, Source};
 use crate::base::index::Table;
 use crate::read::library::Context;
 use crate::read::outline::{Document, Item};
@@ -21,6 +21,8 @@ pub(crate) struct Origin {
     pub items: Table<NodeId, ItemRef>,
     /// Those of compiling. Lints are worked out on demand.
     pub warnings: Vec<(ItemRef, Diagnostic)>,
+    /// Those about a `<Key>`, each with its file.
+    pub key_warnings: Vec<(Arc<Source>, Diagnostic)>,
 }
 
 impl Origin {

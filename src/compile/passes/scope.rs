@@ -1,7 +1,10 @@
 //! Keys become slots. Each use of a sub-tree is a scope.
 
 use std::collections::HashMap;
+use std::sync::Arc;
 
+use super::declared::DeclaredSlots;
+use crate::base::declaration::Written;
 use crate::base::error::{Span, quote, short_type_name};
 use crate::base::index::{Table, id};
 use crate::base::value::{Access, Slot, SlotId, Value, ValueError, is_number_type, parse_bool};
@@ -42,6 +45,9 @@ pub(super) struct Scopes<'a> {
     pub modelled_types: HashMap<SlotId, String>,
     /// Literals stay text until every port has had its say on the type.
     initial: Table<SlotId, Option<Value>>,
+    /// The first values that are defaults, as opposed to a caller's literals.
+    pub defaults: HashMap<SlotId, Written>,
+    pub declarations: DeclaredSlots<'a>,
 }
 
 impl<'a> Scopes<'a> {
@@ -56,6 +62,8 @@ impl<'a> Scopes<'a> {
             uses: Vec::new(),
             modelled_types: HashMap::new(),
             initial: Table::default(),
+            defaults: HashMap::new(),
+            declarations: DeclaredSlots::default(),
         }
     }
 
@@ -115,6 +123,7 @@ impl<'a> Scopes<'a> {
             owner,
             type_name: None,
             has_initial_value: false,
+            declaration: None,
             hash: hash_name(name),
         });
         self.initial.push(None)
@@ -143,6 +152,35 @@ impl<'a> Scopes<'a> {
 
     pub fn initial(&self, slot: SlotId) -> Option<Value> {
         self.initial[slot].clone()
+    }
+
+    pub fn initial_text(&self, slot: SlotId) -> Option<&str> {
+        self.initial[slot].as_ref()?.as_text()
+    }
+
+    pub fn set_default(&mut self, slot: SlotId, default: Written) {
+        self.infos[slot].has_initial_value = true;
+        self.initial[slot] = Some(Value::Text(Arc::clone(&default.text)));
+        self.defaults.insert(slot, default);
+    }
+
+    /// For a value that has been refused, so that no port refuses it again.
+    pub fn forget_initial(&mut self, slot: SlotId) {
+        self.initial[slot] = None;
+    }
+
+    /// The Rust type that a key has been given, by the game or by its palette.
+    pub fn type_name(&self, slot: SlotId) -> Option<&str> {
+        self.infos[slot].type_name.or_else(|| self.modelled_types.get(&slot).map(String::as_str))
+    }
+
+    pub fn has_default(&self, slot: SlotId) -> bool {
+        self.defaults.contains_key(&slot)
+    }
+
+    /// Whether a slot was made for this very scope, or is a squad's, which all scopes have alike.
+    pub fn is_own_or_squads(&self, scope: ScopeId, slot: SlotId) -> bool {
+        self.infos[slot].owner == self.scopes[scope].call || self.infos[slot].name.starts_with('$')
     }
 
     pub fn note_use(&mut self, node: NodeId, slot: SlotId, access: Access, at: Span) {
@@ -218,7 +256,11 @@ impl<'a> Scopes<'a> {
                 Some(_) => self.typed(index, text),
                 None => Value::parse_number(text),
             };
-            Slot { value: value.unwrap_or_else(|| literal.clone()), writes: 1 }
+            // A default is no write.
+            Slot {
+                value: value.unwrap_or_else(|| literal.clone()),
+                writes: (!self.has_default(index)).into(),
+            }
         };
         self.initial.entries().map(slot).collect()
     }

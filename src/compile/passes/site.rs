@@ -1,8 +1,10 @@
 //! The node that is being compiled, and how it reports what is wrong with it.
 
 use std::collections::HashMap;
+use std::rc::Rc;
 
 use super::KnownLeaves;
+use super::declared::DeclaredKey;
 use super::origin::ItemRef;
 use super::scope::{ScopeId, Scopes};
 use super::typing::Pending;
@@ -24,6 +26,8 @@ pub(super) struct Unit<'a> {
     pub report: Report,
     pub warnings: Warnings,
     pub pending: Pending<'a>,
+    /// The keys of each tree that has been used, and declares any.
+    pub declared: HashMap<TreeId, Rc<[Rc<DeclaredKey<'a>>]>>,
     /// For a document's item, the node at which it first drew an error.
     /// A sub-tree's later uses need not repeat that work.
     refused: HashMap<ItemRef, NodeId>,
@@ -40,6 +44,7 @@ impl<'a> Unit<'a> {
             report: Report::default(),
             warnings: Warnings::default(),
             pending: Pending::default(),
+            declared: HashMap::new(),
             refused: HashMap::new(),
         }
     }

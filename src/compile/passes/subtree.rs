@@ -60,7 +60,7 @@ impl<'a> Site<'_, 'a> {
             }
         }
         if sharing == Sharing::Nothing {
-            self.apply_defaults(scope);
+            self.apply_defaults(callee, scope);
         }
         Some((callee, scope))
     }
@@ -112,14 +112,14 @@ impl<'a> Site<'_, 'a> {
     }
 
     /// Fills in the ports that the tree's model declares and this use leaves out.
-    fn apply_defaults(&mut self, scope: ScopeId) {
+    fn apply_defaults(&mut self, callee: TreeId, scope: ScopeId) {
         let model = self.unit.library.palette().subtrees.get(self.tag());
         for port in model.iter().flat_map(|model| &model.ports) {
             match &port.default {
                 _ if is_editors_attribute(&port.name) || self.get(&port.name).is_some() => {}
                 Some(default) => self.remap(scope, &port.name, default),
                 None if self.attributes().any(|(name, _)| name == port.name) => {}
-                None if !can_be_passed(&port.name) => {}
+                None if !can_be_passed(&port.name) || self.unit.declares(callee, &port.name) => {}
                 None => self.warn(Warning::MissingPort, |site| {
                     let message = format!(
                         "the port {} of {} has no default, and is not given here",

@@ -37,7 +37,7 @@ pub(super) fn one_tree(library: &Library, tree: TreeId) -> Result<File<'_>, Diag
             behavior.set(&attribute.name, &attribute.value());
         }
     }
-    respell_contents(&mut behavior, &[library.node_of(tree)])?;
+    respell_contents(&mut behavior, &[library.node_of(tree)?])?;
     Ok(File { before, root: *behavior, after })
 }
 

@@ -225,7 +225,7 @@ impl Translator<'_> {
             );
         }
         if tree.nodes().next().is_none() {
-            self.warn(tree, "refuses a tree that has no node of its own", "");
+            self.warn(tree, "has no `extends`", "keep archetypes in a file of their own");
         }
     }
 }

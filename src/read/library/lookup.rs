@@ -199,7 +199,10 @@ impl Library {
             is_covered[index as usize] = true;
         }
         let mut unused = if mains.is_empty() { Vec::new() } else { self.top_trees() };
-        unused.retain(|tree| is_covered[tree.document as usize] && !mains.contains(tree));
+        // An archetype is there to be started by its ID, and needs the tree that it extends.
+        let pairs = self.trees().filter_map(|tree| Some([tree, self.extended_by(tree)?]));
+        let wanted: HashSet<TreeId> = pairs.flatten().chain(mains).collect();
+        unused.retain(|tree| is_covered[tree.document as usize] && !wanted.contains(tree));
         unused
     }
 

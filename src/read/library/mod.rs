@@ -1,5 +1,6 @@
 //! Many files as one set of trees.
 
+mod archetypes;
 mod files;
 mod lookup;
 mod outlines;
@@ -9,6 +10,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::PathBuf;
 use std::sync::Arc;
 
+pub(crate) use archetypes::Lineage;
 pub(crate) use lookup::TreeId;
 
 use crate::base::error::{Error, Report};

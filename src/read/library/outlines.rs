@@ -1,16 +1,18 @@
 //! A library's trees as data.
 
 use super::{Library, TreeId};
-use crate::base::error::Error;
+use crate::base::error::{Diagnostic, Error};
 use crate::read::outline::{Document, Item, Node};
 
 impl Library {
     /// The tree `id` as it was written, with its sub-trees not expanded.
     ///
+    /// A tree that extends another comes with that one's nodes, and with the keys of both.
+    ///
     /// # Errors
-    /// If `id` does not pick one tree.
+    /// If `id` does not pick one tree, or its `extends` does not.
     pub fn node(&self, id: &str) -> Result<Node, Error> {
-        Ok(self.node_of(self.find(id)?))
+        Ok(self.node_of(self.find(id)?)?)
     }
 
     /// The ID of the tree that [`Library::main_tree`] loads.
@@ -36,8 +38,10 @@ impl Library {
             || (!self.context.palette_is_complete && document.is_unlike_builtin(item))
     }
 
-    pub(crate) fn node_of(&self, tree: TreeId) -> Node {
-        let (document, definition) = self.definition(tree);
-        Node::read(document, definition.root, &|item| self.takes_for_games(document, item))
+    pub(crate) fn node_of(&self, tree: TreeId) -> Result<Node, Diagnostic> {
+        let lineage = self.lineage(tree)?;
+        let document = self.definition(lineage.base).0;
+        let node = Node::read(document, lineage.root, &|item| self.takes_for_games(document, item));
+        Ok(node.with_declarations(self.declarations(&lineage)?))
     }
 }

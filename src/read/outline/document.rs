@@ -3,6 +3,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::Palette;
+use crate::base::declaration::KeyDeclaration;
 use crate::base::error::{Diagnostic, Source, Span, closest, list, quote};
 use crate::base::kind::{CHILD_ATTRIBUTES, GUARD_ATTRIBUTES, Kind, Spelling};
 use crate::base::value::{Access, ValueError};
@@ -68,7 +69,27 @@ pub(crate) struct Definition {
     /// Text. Empty when it has none.
     pub id: Span,
     pub at: Span,
-    pub root: u32,
+    pub body: Body,
+    /// Its own `<Keys>`, without those that it inherits.
+    pub keys: Vec<KeyDeclaration>,
+}
+
+pub(crate) enum Body {
+    Nodes {
+        root: u32,
+    },
+    /// It has the nodes of the tree that this attribute names.
+    Extends(Attribute),
+}
+
+impl Definition {
+    /// The indexes of its own nodes. One that extends another has none.
+    pub fn items(&self, document: &Document) -> Range<u32> {
+        match self.body {
+            Body::Nodes { root } => root..document.items[root as usize].end,
+            Body::Extends(_) => 0..0,
+        }
+    }
 }
 
 pub(crate) struct Include {
@@ -112,7 +133,8 @@ impl Document {
 
     /// The nodes of one tree.
     pub fn items_of(&self, definition: &Definition) -> &[Item] {
-        &self.items[definition.root as usize..self.items[definition.root as usize].end as usize]
+        let Range { start, end } = definition.items(self);
+        &self.items[start as usize..end as usize]
     }
 
     /// Whether a node has a built-in's name, but attributes or a form that have nothing to do with it.
@@ -146,7 +168,9 @@ impl Document {
     }
 
     pub fn bad_value(&self, attribute: &Attribute, error: ValueError) -> Diagnostic {
-        self.error(attribute.value_at, error.message).maybe_help(error.help)
+        error
+            .elsewhere
+            .unwrap_or_else(|| self.error(attribute.value_at, error.message).maybe_help(error.help))
     }
 
     pub fn missing_attribute(&self, item: &Item, name: &str) -> Diagnostic {

@@ -5,7 +5,9 @@ mod edits;
 mod node;
 mod palette;
 
-pub(crate) use document::{Attribute, Definition, Dialect, Document, Include, Item, key_reference, text_in};
+pub(crate) use document::{
+    Attribute, Body, Definition, Dialect, Document, Include, Item, key_reference, text_in,
+};
 
 pub(crate) use edits::written_attribute;
 pub use node::Node;

@@ -1,7 +1,9 @@
+use std::collections::HashMap;
 use std::fmt::Display;
 use std::time::Duration;
 
 use super::{Dialect, Document, Item};
+use crate::base::declaration::KeyDeclaration;
 use crate::base::kind::Kind;
 use crate::base::value::write_duration;
 
@@ -31,6 +33,7 @@ pub struct Node {
     name: Option<String>,
     attributes: Vec<(String, String)>,
     children: Vec<Node>,
+    declarations: Vec<KeyDeclaration>,
 }
 
 macro_rules! composites {
@@ -64,6 +67,7 @@ impl Node {
             name: None,
             attributes: Vec::new(),
             children,
+            declarations: Vec::new(),
         }
     }
 
@@ -137,6 +141,37 @@ impl Node {
         self.attributes.retain(|(name, _)| name != attribute);
         self.attributes.push((attribute.to_owned(), value.to_string()));
         self
+    }
+
+    /// Declares a key of the tree that this node is in. [`KeyDeclaration`] has an example.
+    ///
+    /// If the node declares that key already, the parts that are given replace the old ones, as under `extends`.
+    pub fn declare(mut self, key: KeyDeclaration) -> Node {
+        match self.declarations.iter_mut().find(|earlier| earlier.name() == key.name()) {
+            Some(earlier) => earlier.overlay(&key),
+            None => self.declarations.push(key),
+        }
+        self
+    }
+
+    /// The keys that it declares. The top node from [`Library::node`](crate::Library::node) has all of its tree's.
+    pub fn declarations(&self) -> &[KeyDeclaration] {
+        &self.declarations
+    }
+
+    pub(crate) fn with_declarations(self, declarations: Vec<KeyDeclaration>) -> Node {
+        Node { declarations, ..self }
+    }
+
+    /// What it and the nodes below it declare, without exact repeats.
+    pub(crate) fn declarations_below(&self) -> Vec<&KeyDeclaration> {
+        let (mut found, mut by_name, mut waiting) = (Vec::new(), HashMap::new(), vec![self]);
+        while let Some(node) = waiting.pop() {
+            found
+                .extend(node.declarations.iter().filter(|&key| by_name.insert(key.name(), key) != Some(key)));
+            waiting.extend(node.children.iter().rev());
+        }
+        found
     }
 
     /// What the node is.

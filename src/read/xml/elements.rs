@@ -106,21 +106,7 @@ impl Reader<'_> {
         self.tags.skip(open)
     }
 
-    pub(super) fn behavior_tree(&mut self, open: &Open<'_>) -> Parsed {
-        let id = self.tags.take(open, |name| name == "ID");
-        self.refuse_slips(open, &["ID"])?;
-        let first = self.items.len();
-        let roots = self.nodes(open, 1)?;
-        self.define(
-            open,
-            id.map_or(Span::default(), |id| id.value),
-            id.map_or(open.at, |id| id.value_at),
-            first,
-            roots,
-        )
-    }
-
-    fn nodes(&mut self, parent: &Open<'_>, depth: usize) -> Parsed<u32> {
+    pub(super) fn nodes(&mut self, parent: &Open<'_>, depth: usize) -> Parsed<u32> {
         let mut count = 0;
         while let Some(open) = self.tags.next_node(parent)? {
             if is_editors(open.name) {

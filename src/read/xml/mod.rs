@@ -5,6 +5,7 @@ mod elements;
 mod models;
 mod palette_format;
 mod tags;
+mod trees;
 mod write;
 mod write_behavior;
 mod write_palette;
@@ -12,6 +13,7 @@ mod write_palette;
 use std::collections::HashMap;
 use std::io::Read;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 pub(crate) use elements::{CUSTOM_MARK, is_editors};
 pub(crate) use write::{escape, stands_as_element_name, write_trees};
@@ -20,7 +22,7 @@ pub(crate) use write_behavior::{behavior_attributes, no_behavior_equal};
 use crate::base::error::{Diagnostic, Error, Report, Source, Span, Warning, did_you_mean, quote};
 use crate::base::limits;
 use crate::read::outline::Attribute;
-use crate::read::outline::{Definition, Dialect, Document, Include, Item, Palette};
+use crate::read::outline::{Body, Definition, Dialect, Document, Include, Item, Palette};
 use tags::{Open, Tags};
 
 /// A fault after which the rest of a file cannot be trusted. Lesser ones go to the [`Report`].
@@ -48,8 +50,9 @@ pub(crate) fn check_size(name: &str, bytes: usize) -> Parsed {
 
 pub(crate) fn read(name: String, path: Option<PathBuf>, text: String) -> Result<Document, Error> {
     let text = text.strip_prefix('\u{feff}').map(str::to_owned).unwrap_or(text);
-    let source = Source::new(name, text);
+    let source = Arc::new(Source::new(name, text));
     let mut reader = Reader {
+        source: &source,
         tags: Tags::new(&source),
         report: Report::default(),
         dialect: Dialect::Version4,
@@ -63,7 +66,7 @@ pub(crate) fn read(name: String, path: Option<PathBuf>, text: String) -> Result<
         reader.report.push(fatal);
     }
     reader.settle_ids();
-    let Reader { tags, mut report, dialect, items, definitions, includes, main, palette } = reader;
+    let Reader { tags, mut report, dialect, items, definitions, includes, main, palette, .. } = reader;
     let Tags { rewritten, attributes, stray_text, .. } = tags;
     if let Some(at) = stray_text {
         report.warn(Warning::StrayText, || {
@@ -72,7 +75,7 @@ pub(crate) fn read(name: String, path: Option<PathBuf>, text: String) -> Result<
     }
     let warnings = report.finish()?;
     Ok(Document {
-        source: source.into(),
+        source,
         path,
         dialect,
         rewritten,
@@ -88,6 +91,7 @@ pub(crate) fn read(name: String, path: Option<PathBuf>, text: String) -> Result<
 
 /// A [`Document`] in the making.
 struct Reader<'a> {
+    source: &'a Arc<Source>,
     tags: Tags<'a>,
     report: Report,
     dialect: Dialect,
@@ -189,18 +193,23 @@ impl Reader<'_> {
 
     /// Records a tree whose `roots` top-level nodes were added from index `first` on.
     fn define(&mut self, open: &Open<'_>, id: Span, at: Span, first: usize, roots: u32) -> Parsed {
-        match roots {
-            0 => self.complain(self.tags.error(open.at, "this tree is empty").with_help("give it one node")),
-            1 => {
-                self.definitions.push(Definition { id, at, root: first as u32 });
-                Ok(())
-            }
+        if let Some(body) = self.top_node(open, first, roots)? {
+            self.definitions.push(Definition { id, at, body, keys: Vec::new() });
+        }
+        Ok(())
+    }
+
+    /// `None` after an error: a tree has exactly one top node.
+    fn top_node(&mut self, open: &Open<'_>, first: usize, roots: u32) -> Parsed<Option<Body>> {
+        let error = match roots {
+            0 => self.tags.error(open.at, "this tree is empty").with_help("give it one node"),
+            1 => return Ok(Some(Body::Nodes { root: first as u32 })),
             _ => {
                 let second = self.items[self.items[first].end as usize].at;
-                let error =
-                    self.tags.error(second, format!("a tree has one top node, and this one has {roots}"));
-                self.complain(error.with_help("put them inside a `Sequence` or a `Selector`"))
+                (self.tags.error(second, format!("a tree has one top node, and this one has {roots}")))
+                    .with_help("put them inside a `Sequence` or a `Selector`")
             }
-        }
+        };
+        self.complain(error).map(|()| None)
     }
 }

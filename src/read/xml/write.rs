@@ -68,6 +68,15 @@ impl Writer {
         self.text.extend(std::iter::repeat_n("  ", self.depth));
     }
 
+    fn keys(&mut self, root: &Node) {
+        let keys = root.declarations_below();
+        if !keys.is_empty() {
+            self.element("Keys", [], |writer| {
+                keys.iter().for_each(|key| writer.element("Key", key.attributes(), |_| {}));
+            });
+        }
+    }
+
     fn node(&mut self, node: &Node) {
         let is_plain_name =
             stands_as_element_name(node.tag(), node.attributes().any(|(name, _)| name == "ID"));
@@ -126,8 +135,10 @@ pub(crate) fn write_trees<'a>(
     let main = main.filter(|main| !main.is_empty()).map(|main| ("main_tree_to_execute", main));
     writer.element("root", [("BTCPP_format", "4")].into_iter().chain(main), |writer| {
         for (id, node) in trees {
-            writer
-                .element("BehaviorTree", (!id.is_empty()).then_some(("ID", id)), |writer| writer.node(node));
+            writer.element("BehaviorTree", (!id.is_empty()).then_some(("ID", id)), |writer| {
+                writer.keys(node);
+                writer.node(node);
+            });
         }
         if *palette != Palette::default() {
             writer.element("TreeNodesModel", [], |writer| writer.models(palette));

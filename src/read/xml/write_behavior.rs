@@ -13,6 +13,9 @@ impl Node {
     /// # Errors
     /// If the dialect cannot express a node with the same meaning.
     pub fn to_behavior_xml(&self) -> Result<String, Error> {
+        if !self.declarations_below().is_empty() {
+            return Err(no_behavior_equal("Keys", |message| Diagnostic::about("<tree>", message)).into());
+        }
         let mut writer = Writer::new();
         writer.element("Behavior", [], |writer| write_node(writer, self, 1))?;
         Ok(writer.finish())

@@ -152,6 +152,10 @@ impl<L> Loan<'_, L> {
             let shared = self.squad.typed(&key.name, key.type_name).map_err(|message| {
                 program.shape.nodes.error(format!("in the squad, {message} as this tree has it"))
             })?;
+            if shared.slot.writes == 0 && !shared.slot.value.is_set() {
+                // The squad takes the default of its first member that has one.
+                shared.slot.value = program.slots[slot].value.clone();
+            }
             mem::swap(&mut shared.slot, &mut memory.slots_to_swap()[slot]);
             shared.is_lent = true;
             self.lent += 1;

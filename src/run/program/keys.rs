@@ -1,3 +1,6 @@
+use std::sync::Arc;
+
+use crate::base::declaration::KeyDeclaration;
 use crate::base::error::Span;
 use crate::base::value::{Access, SlotId};
 use crate::run::nodes::NodeId;
@@ -7,9 +10,11 @@ pub(crate) struct KeyInfo {
     pub name: Box<str>,
     /// The node whose own key this is. `None` for the keys that the game sees.
     pub owner: Option<NodeId>,
-    /// The type that ports have given it.
+    /// The type that its `Key` or ports have given it.
     pub type_name: Option<&'static str>,
     pub has_initial_value: bool,
+    /// Its `<Key>`, with all that archetypes have added.
+    pub declaration: Option<Arc<KeyDeclaration>>,
     /// Of the name, so that a handle can be checked against any tree.
     pub hash: u64,
 }

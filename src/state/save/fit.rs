@@ -342,6 +342,9 @@ impl<L, V> Fit<'_, L, V> {
             slots[slot] = if entry.literal == literal(self.program, slot) {
                 let value = decode(&entry.value, &|| format!("the key {}", quote(&entry.name)))?;
                 Slot { value, writes: entry.writes }
+            } else if self.program.slots[slot].holds_default() {
+                // The edit took the literal away.
+                continue;
             } else {
                 // The edit changed the literal, which counts as a write.
                 Slot { value: self.program.slots[slot].value.clone(), writes: entry.writes.wrapping_add(1) }

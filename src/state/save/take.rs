@@ -19,10 +19,11 @@ use crate::run::program::views::{
 };
 use crate::run::program::{Control, Frame, LastingState, Listener, Program, RunState};
 
-/// The text of the value that a key starts with.
+/// The text that a caller gave a key to start with. A default is not that, and is never saved.
 pub(super) fn literal<L>(program: &Program<L>, slot: SlotId) -> Option<String> {
     let written = program.shape.typing.literals.get(&slot).map(|text| Cow::Borrowed(&**text));
-    written.or_else(|| program.slots[slot].value.to_text()).map(Cow::into_owned)
+    let first = Some(&program.slots[slot]).filter(|first| !first.holds_default());
+    written.or_else(|| first?.value.to_text()).map(Cow::into_owned)
 }
 
 pub(super) struct Taker<'a, L, V, E> {
@@ -190,7 +191,7 @@ impl<L, V, E> Taker<'_, L, V, E> {
     fn keys(&mut self) -> Result<Vec<Entry<V>>, E> {
         let mut entries = Vec::new();
         for ((id, key), slot) in self.program.shape.keys.entries().zip(self.memory.slots()) {
-            if slot.value.is_set() || slot.writes != 0 {
+            if slot.writes != 0 || (slot.value.is_set() && !self.program.slots[id].holds_default()) {
                 entries.push(Entry {
                     owner: key.owner.map(&mut *self.mark),
                     name: key.name.to_string(),

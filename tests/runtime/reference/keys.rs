@@ -29,6 +29,19 @@ pub(super) fn literals_of_subtrees<'a>(places: &[Place<'a>]) -> Board<'a> {
 }
 
 impl<'a> Reference<'a> {
+    /// A tree's own keys start with their defaults, unless its caller gave them literals. That is no write.
+    pub(super) fn give_defaults(&mut self) {
+        for node in 0..self.places.len() {
+            for key in self.places[node].node.declarations() {
+                let (address, default) =
+                    (self.resolve(node, key.name()), key.default().unwrap().parse().ok());
+                if address.0 == self.scope(node) {
+                    self.board.entry(address).or_insert(Entry { value: default, writes: 0 });
+                }
+            }
+        }
+    }
+
     fn scope(&self, node: usize) -> Option<usize> {
         let parent = self.places[node].parent?;
         if self.kind(parent) == Kind::SubTree { Some(parent) } else { self.scope(parent) }

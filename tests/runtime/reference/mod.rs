@@ -137,7 +137,7 @@ impl<'a> Reference<'a> {
         }
         let mut places = Vec::new();
         place(root, None, &mut places);
-        Reference {
+        let mut reference = Reference {
             runs: vec![Run::default(); places.len()],
             lives: vec![Life::default(); places.len()],
             is_running: vec![false; places.len()],
@@ -149,7 +149,9 @@ impl<'a> Reference<'a> {
             stage: Stage::default(),
             events: Vec::new(),
             writes: Vec::new(),
-        }
+        };
+        reference.give_defaults();
+        reference
     }
 
     pub fn play(&mut self, step: Move) -> Option<Status> {

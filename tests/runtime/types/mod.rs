@@ -68,6 +68,7 @@ pub enum Npc {
     Wait { time: InKey<Duration> },
     Pace { speed: In<f32> },
     Dress { weather: In<Weather> },
+    Forecast { weather: InKey<Weather> },
 }
 
 impl Leaf<()> for Npc {
@@ -85,6 +86,7 @@ impl Leaf<()> for Npc {
             Npc::Wait { time } => tick.get(time).is_some(),
             Npc::Pace { speed } => tick.get(speed).is_some(),
             Npc::Dress { weather } => tick.get(weather).is_some(),
+            Npc::Forecast { weather } => tick.get(weather).is_some(),
             Npc::Pick { target } => {
                 tick.set(target, Entity(7));
                 true

@@ -1,5 +1,6 @@
 //! Goes through one script: gives its literals their types, and finds what is wrong for the types of its keys.
 
+use std::borrow::Cow;
 use std::cell::Cell;
 use std::rc::Rc;
 
@@ -12,7 +13,7 @@ use crate::base::limits;
 use crate::base::value::{SlotId, Value};
 use crate::compile::script::Mistake;
 use crate::read::tokens::{Token, tokens};
-use crate::run::script::{Assignment, Binary, Comparison, Expr, Field, Function, Script};
+use crate::run::script::{Assignment, Binary, Comparison, Expr, Field, Function, Script, Unary};
 
 /// A name or a value in a script, by how many come before it. Expressions keep no places of their own.
 type Word = usize;
@@ -191,6 +192,10 @@ impl<'c, 'k, 's> Checker<'c, 'k, 's> {
         let given = self.visit(value);
         if let Assignment::Update(_) = assignment {
             self.need_number(if key.sort.is_no_number() { &key } else { &given });
+        } else if let Some(Err(error)) =
+            literal(value).map(|value| self.keys.declarations.check_range(slot, &value))
+        {
+            self.wrong(given.first, error.into());
         } else {
             self.conform(value, &given, &key.sort, Meeting::Assignment);
         }
@@ -398,4 +403,13 @@ fn how_to_register(short_name: &str) -> String {
     format!(
         "the game adds `.with::<{item}>(\"a name\")` to the `Types` that it gives to `Library::add_types`"
     )
+}
+
+/// The value of a literal, or of a number with its minus sign.
+fn literal(expr: &Expr) -> Option<Cow<'_, Value>> {
+    match expr {
+        Expr::Constant(value) => Some(Cow::Borrowed(value)),
+        Expr::Unary(Unary::Negate, number) => Some(Cow::Owned(Value::Real(-literal(number)?.to_f64()?))),
+        _ => None,
+    }
 }

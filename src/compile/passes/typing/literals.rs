@@ -32,6 +32,12 @@ impl Misfit {
     }
 }
 
+impl From<ValueError> for Misfit {
+    fn from(error: ValueError) -> Misfit {
+        Misfit { message: error.message, help: error.help, meant: None }
+    }
+}
+
 /// Turns a literal into a value of the `wanted` sort.
 pub(super) fn read_as(
     value: &mut Value,
@@ -119,6 +125,9 @@ pub(super) fn settle_first_values(
     slots: &mut [Slot],
 ) {
     for slot in typing.of_keys.ids() {
+        if unit.keys.has_default(slot) {
+            continue;
+        }
         let (wanted, value) = (sorts.of_key(slot), &mut slots[slot].value);
         let (Sort::Game(_), Value::Text(text)) = (&wanted, &*value) else { continue };
         typing.literals.insert(slot, text.clone());
@@ -135,6 +144,11 @@ pub(super) fn settle_first_values(
 pub(super) fn settle_operands(unit: &mut Unit<'_>, sorts: &mut Sorts<'_>, control: &mut Control) {
     let node = control.node;
     if let Rule::Set { slot, value } = &mut control.rule {
+        if let Operand::Fixed(fixed) = value
+            && let Err(error) = unit.keys.declarations.check_range(*slot, fixed)
+        {
+            return report(unit, node, "value", error.into());
+        }
         // So that no tick has to parse it.
         if let Operand::Fixed(fixed) = value
             && let Some(typed) = fixed.as_text().and_then(|text| unit.keys.typed(*slot, text))

@@ -178,9 +178,7 @@ pub(super) struct Sorts<'a> {
 impl<'a> Sorts<'a> {
     pub fn new(unit: &Unit<'a>) -> Self {
         let context = &*unit.library.context;
-        let knows_types = !unit.known.is_mocked
-            || context.given_palette.supplies.is_some()
-            || context.types.iter().next().is_some();
+        let knows_types = unit.knows_types();
         let mut sorts = Sorts { context, of_keys: Table::default(), games: HashMap::new(), knows_types };
         let mut by_name: BTreeMap<&str, Sort> = BTreeMap::new();
         for (slot, key) in unit.keys.infos.entries() {
