@@ -70,6 +70,7 @@ fn what_it_cannot_express_has_a_warning_at_its_line() {
         ("<A x='{$alarm}'/>", "has no keys that a squad shares"),
         ("<A _while='$alarm'/>", "has no keys that a squad shares"),
         ("<A _skipIf='{tired}'/>", "takes no braces in `_skipIf`"),
+        ("<Script code='a := b.x'/>", "cannot read the `.x` in this script"),
         ("<Script code='a := len(b)'/>", "has no function `len`"),
         ("<SubTree ID='Sub' __shared_blackboard='1'/>", "ignores `__shared_blackboard`"),
         (&format!("<Sequence>{call}{call}</Sequence>"), "refuses two `SubTree`s with one `name`"),

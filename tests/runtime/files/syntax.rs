@@ -145,6 +145,7 @@ fn each_key_is_found_at_its_exact_place() {
         ("<Script _custom='true' code='ready'/>", ""),
         ("<SetBlackboard value='text' output_key='out'/>", "out"),
         ("<LoopInt queue='{all}' value='each'>", "all each"),
+        ("<Script code='d := min(noise.x, len(route))'/>", "d noise route"),
         ("<Script code='half + typ", "half typ"),
     ] {
         let syntax = parse(element);
