@@ -72,7 +72,7 @@ pub use compile::tree::Tree;
 pub use read::library::Library;
 pub use read::outline::{Node, Palette};
 pub use read::syntax::{SyntaxKind, SyntaxNode, SyntaxTree};
-pub use run::agent::{Agent, AsKey, Event, Key, Observer, Squad, Wakefulness};
+pub use run::agent::{Agent, AsKey, Event, Key, KeyView, Observer, Squad, Wakefulness};
 pub use run::crowd::{AgentId, Batch, Crowd, Member};
 pub use run::leaf::{Children, In, InKey, InOut, Leaf, Out, Port, PortMut, Step, Tick, Turn};
 pub use run::nodes::NodeRef;

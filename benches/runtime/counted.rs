@@ -6,6 +6,7 @@
 #![allow(dead_code, reason = "the shared modules also serve the peers")]
 
 mod ours;
+mod reload;
 mod trees;
 mod world;
 
@@ -54,6 +55,8 @@ fn workloads() -> Vec<(String, Workload)> {
     all.push(("plain: npc, leaves not inlined".to_owned(), Box::new(outlined_npc)));
     all.push(("plain: crowd, 10,000".to_owned(), Box::new(|| crowd(10_000))));
     all.push(("spawn".to_owned(), Box::new(spawn)));
+    all.push(("reload, wide".to_owned(), Box::new(|| measure(2_000, reload::crowd(trees::wide(), 2_000)))));
+    all.push(("reload, crowd".to_owned(), Box::new(|| measure(2_000, reload::crowd(trees::crowd(), 2_000)))));
     all.push(("load, 1,000".to_owned(), Box::new(|| load(1_000))));
     all.push(("load, 10,000".to_owned(), Box::new(|| load(10_000))));
     all.sort_by_key(|(name, _)| !name.starts_with("plain"));

@@ -6,6 +6,7 @@ mod bare;
 mod floor;
 mod ours;
 mod peers;
+mod reload;
 mod scripts;
 mod town;
 mod trees;

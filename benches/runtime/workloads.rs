@@ -12,7 +12,7 @@ use crate::peers::{Bonsai, Lite};
 use crate::scripts::{self, Scripted};
 use crate::town::{Bustle, town};
 use crate::world::{Brain, DT, Draw, World};
-use crate::{floor, trees};
+use crate::{floor, reload, trees};
 
 /// Does its job a number of times, and returns a checksum.
 pub type Run = Box<dyn FnMut(u64) -> u64>;
@@ -59,6 +59,10 @@ pub const ALL: &[(&str, Build)] = &[
     ("town, all asleep", || town(Bustle::AllAsleep)),
     ("town, all awake", || town(Bustle::AllAwake)),
     ("spawn", spawn),
+    ("reload, wide", || only_ours(100_000, reload::crowd(trees::wide(), 100_000))),
+    ("reload, crowd", || only_ours(100_000, reload::crowd(trees::crowd(), 100_000))),
+    ("reload, 5,000 keys", || only_ours(5_000, reload::squad_keys(5_000))),
+    ("reload, 50,000 keys", || only_ours(50_000, reload::squad_keys(50_000))),
     ("load, 1,000", || load(1_000)),
     ("load, 10,000", || load(10_000)),
     ("load, 100,000", || load(100_000)),
@@ -190,6 +194,10 @@ fn repeated<T>(job: impl Fn() -> T + 'static) -> Run {
         (0..times).for_each(|_| drop(black_box(job())));
         times
     })
+}
+
+fn only_ours(units: u64, mut job: impl FnMut() -> u64 + 'static) -> Workload {
+    Workload { units, contenders: vec![(OURS, Box::new(move |times| (0..times).fold(0, |_, _| job())))] }
 }
 
 fn spawn() -> Workload {

@@ -200,12 +200,14 @@ impl Library {
 
     fn typed<L: DeserializeOwned>(&self, tree: TreeId) -> Result<Tree<L>, Error> {
         let catalog = Catalog::of::<L>()?;
-        Tree::compile(
+        let tree = Tree::compile(
             self,
             tree,
             KnownLeaves { catalog: Some(&catalog), is_open: false, is_mocked: false },
             |element| catalog.bind(element),
-        )
+        )?;
+        tree.shape().nodes.learn_aliases_from(Catalog::aliases::<L>);
+        Ok(tree)
     }
 }
 

@@ -1,6 +1,6 @@
 //! Old saves, after the game has renamed leaves and keys and its files have followed.
 
-use tickwood::{Library, Save, Squad, Types};
+use tickwood::{Leaf, Library, Save, Squad, Status, Tick, Tree, Types};
 
 use crate::actor::{Actor, Stage};
 use crate::generate::{cases, check};
@@ -85,4 +85,60 @@ fn on_random_trees_a_renamed_save_is_the_save_of_the_renamed_game() {
         }
         Ok(())
     });
+}
+
+#[derive(serde::Deserialize)]
+enum Shopper {
+    Pay,
+    Travel(Travel),
+}
+
+#[derive(serde::Deserialize)]
+enum Travel {
+    #[serde(alias = "Walk", alias = "Amble")]
+    Stroll,
+    Run,
+}
+
+impl Leaf<u32> for Shopper {
+    fn tick(&self, paid: &mut u32, _: &mut Tick) -> Status {
+        let Shopper::Travel(Travel::Stroll | Travel::Run) = self else {
+            *paid += 1;
+            return Status::Success;
+        };
+        Status::Running
+    }
+}
+
+#[test]
+fn a_leaf_is_the_same_under_each_of_its_aliases() {
+    let shop = |leaf| {
+        Tree::<Shopper>::from_xml(&format!(
+            "<BehaviorTree><Sequence><Pay/><{leaf}/></Sequence></BehaviorTree>"
+        ))
+        .unwrap()
+    };
+    for (old, new, paid_again) in
+        [("Walk", "Stroll", 0), ("Stroll", "Amble", 0), ("Amble", "Walk", 0), ("Walk", "Run", 1)]
+    {
+        let mut agent = shop(old).spawn(0);
+        agent.tick(&mut 0, DT);
+        let restored = shop(new).restore(&agent.save(&Types::new()).unwrap(), &Types::new()).unwrap();
+        agent.reload(&shop(new), &mut 0);
+        for mut agent in [agent, restored] {
+            let mut paid = 0;
+            agent.tick(&mut paid, DT);
+            assert_eq!(paid, paid_again, "{old} to {new}");
+        }
+    }
+}
+
+#[test]
+fn a_pending_event_follows_its_renamed_key() {
+    let old = r#"<OnEvent key="{noise}"><Look script="S"/></OnEvent>"#;
+    let mut agent = tree(old).spawn(0);
+    agent.set("noise", 1).unwrap();
+    let mut save = agent.save(&Types::new()).unwrap();
+    save.rename_key("noise", "sound");
+    assert_eq!(next_tick(&save, Stage::default(), &old.replace("noise", "sound")), "+Look");
 }

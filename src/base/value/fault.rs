@@ -1,4 +1,4 @@
-use super::SlotId;
+use super::{SlotId, SlotSet};
 
 /// What went wrong in a node while it ran. Cheap, so a tick never allocates for it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -11,5 +11,7 @@ pub(crate) enum Cause {
     Misread(SlotId, &'static str),
     /// A leaf asked for its state or memory as the type of this name, and had stored another.
     Retyped(&'static str),
+    /// No fault: a leaf's ports found these keys unset. It travels as one, so that a call has only one thing to check.
+    FoundUnset(SlotSet),
     Other(&'static str),
 }

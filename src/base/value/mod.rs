@@ -27,7 +27,7 @@ pub(crate) use marks::{CHILDREN_MARK, IN_KEY_MARK, IN_MARK, IN_OUT_MARK, OUT_MAR
 pub(crate) use opaque::Opaque;
 use single::narrow;
 pub(crate) use single::{rounds_to, widen};
-pub(crate) use slot::{Access, Slot, SlotId, read};
+pub(crate) use slot::{Access, Slot, SlotId, SlotSet, read};
 pub(crate) use types::{AXES, Buffer, Code, Content, Form, Part, SerdeCode, Step, Type};
 pub use types::{SaveTypes, Types};
 

@@ -44,3 +44,25 @@ pub(crate) enum Access {
     Write,
     ReadWrite,
 }
+
+/// Some slots in one word. It cannot tell apart those that lie a multiple of 64 from each other.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct SlotSet(u64);
+
+impl SlotSet {
+    pub const EMPTY: SlotSet = SlotSet(0);
+
+    #[inline(always)]
+    pub fn of(slot: SlotId) -> SlotSet {
+        SlotSet(1 << (slot.0 % u64::BITS))
+    }
+
+    #[inline(always)]
+    pub fn union(self, other: SlotSet) -> SlotSet {
+        SlotSet(self.0 | other.0)
+    }
+
+    pub fn may_hold(self, slot: SlotId) -> bool {
+        self.union(SlotSet::of(slot)) == self
+    }
+}

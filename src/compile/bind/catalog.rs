@@ -1,9 +1,11 @@
 //! The list of the game's leaves, read off their type.
 
+use std::collections::HashMap;
+
 use serde::de::DeserializeOwned;
 use smallvec::SmallVec;
 
-use super::probe::{Found, probe};
+use super::probe::{Found, WHICH_VARIANT, probe};
 use crate::base::error::{Diagnostic, Error};
 
 const GROUP_DEPTH: usize = 16;
@@ -54,6 +56,19 @@ impl Catalog {
         if twins.is_empty() { Ok(catalog) } else { Err(Error::of(twins)) }
     }
 
+    /// Each name of a leaf that has several, with the one that stands for them all.
+    pub fn aliases<L: DeserializeOwned>() -> HashMap<&'static str, &'static str> {
+        let Ok(catalog) = Catalog::of::<L>() else { return HashMap::new() };
+        let mut first_names = HashMap::new();
+        let aliases = catalog.entries.iter().filter_map(|entry| {
+            let Found::Variant(number) = probe::<L>(&entry.path, Some(WHICH_VARIANT)) else { return None };
+            let group = &entry.path[..entry.path.len() - 1];
+            let first = *first_names.entry((group, number)).or_insert(entry.name);
+            (first != entry.name).then_some((entry.name, first))
+        });
+        aliases.collect()
+    }
+
     /// Fails with a message and its help.
     fn explore(&mut self, path: &mut Path) -> Result<(), (String, &'static str)> {
         const HIDDEN: &str = "`#[serde(flatten)]`, `untagged` and `tag` hide types from the loader; use plain variants and fields";
@@ -75,7 +90,7 @@ impl Catalog {
             _ if path.is_empty() => {
                 return Err(("the type of the leaves must be a plain enum".into(), HIDDEN));
             }
-            Found::Hidden => {
+            Found::Hidden | Found::Variant(_) => {
                 return Err((format!("the fields of `{}` cannot be seen", path.join("::")), HIDDEN));
             }
             Found::TupleVariant => {

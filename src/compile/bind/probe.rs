@@ -5,7 +5,7 @@
 use serde::de::value::StrDeserializer;
 use serde::de::{self, DeserializeOwned, DeserializeSeed, EnumAccess, MapAccess, VariantAccess, Visitor};
 
-use crate::base::value::{CHILDREN_MARK, is_duration, is_mark};
+use crate::base::value::{CHILDREN_MARK, discriminant, is_duration, is_mark};
 
 #[derive(Clone, Copy, Debug, thiserror::Error)]
 #[error("{self:?}")]
@@ -17,6 +17,8 @@ pub(super) enum Found {
     Value,
     Children,
     TupleVariant,
+    /// The number of the variant at the end of the path, which all its aliases share.
+    Variant(u64),
     /// `flatten`, `untagged` and the like.
     Hidden,
 }
@@ -26,6 +28,9 @@ impl de::Error for Found {
         Found::Hidden
     }
 }
+
+/// In place of a field, it asks for [`Found::Variant`].
+pub(super) const WHICH_VARIANT: &str = "$variant";
 
 /// What `L` asks for at the end of `path`, or in one `field` of the struct there.
 pub(super) fn probe<L: DeserializeOwned>(path: &[&'static str], field: Option<&'static str>) -> Found {
@@ -109,7 +114,13 @@ impl<'de> EnumAccess<'de> for Probe<'_> {
     type Variant = Self;
 
     fn variant_seed<S: DeserializeSeed<'de>>(self, seed: S) -> Result<(S::Value, Self), Found> {
-        Ok((seed.deserialize(StrDeserializer::new(self.path[0]))?, Probe { path: &self.path[1..], ..self }))
+        let variant = seed.deserialize(StrDeserializer::new(self.path[0]))?;
+        if self.field == Some(WHICH_VARIANT) && self.path.len() == 1 {
+            // The derive reads a name into an enum of its own. Code that was written by hand may do anything.
+            let is_derived = std::any::type_name::<S::Value>().contains("::__Field");
+            return Err(if is_derived { Found::Variant(discriminant(&variant)) } else { Found::Hidden });
+        }
+        Ok((variant, Probe { path: &self.path[1..], ..self }))
     }
 }
 

@@ -59,13 +59,13 @@ pub(crate) trait Locate<T> {
 impl<T> Locate<T> for &str {
     fn locate(self, shape: &Shape) -> Result<Key<T>, Diagnostic> {
         let name = self.strip_prefix('@').unwrap_or(self);
-        let (slot, key) = shape.root_keys().find(|(_, key)| &*key.name == name).ok_or_else(|| {
+        let slot = shape.slot_named(None, name).ok_or_else(|| {
             let names = || shape.root_keys().map(|(_, key)| &*key.name);
             let help = did_you_mean(name, names())
                 .or_else(|| names().next().map(|_| format!("it has {}", list(names()))));
             shape.nodes.error(format!("the tree has no key {}", quote(name))).maybe_help(help)
         })?;
-        Key::checked(shape, slot, key)
+        Key::checked(shape, slot, &shape.keys[slot])
     }
 }
 
@@ -122,12 +122,14 @@ pub(super) fn check_type(key: &str, wanted: Option<&str>, given: &str) -> Result
 
 impl<L> Agent<L> {
     #[inline]
+    pub(super) fn shape_with_keys(&self) -> Result<&Shape, Diagnostic> {
+        let shape = self.program.as_ref().map(|program| &*program.shape);
+        shape.ok_or_else(|| Diagnostic::about("<no tree>", "the default agent has no keys"))
+    }
+
+    #[inline]
     fn slot<T>(&self, key: impl AsKey<T>) -> Result<SlotId, Error> {
-        let program = self
-            .program
-            .as_ref()
-            .ok_or_else(|| Diagnostic::about("<no tree>", "the default agent has no keys"))?;
-        Ok(key.locate(&program.shape)?.slot)
+        Ok(key.locate(self.shape_with_keys()?)?.slot)
     }
 
     /// A copy of a key's value: `None` if it is unset, or holds something that is not a `T`.

@@ -2,6 +2,7 @@
 
 mod blackboard;
 mod event;
+mod inspect;
 mod observer;
 mod sleep;
 mod squad;
@@ -13,6 +14,7 @@ use std::time::Duration;
 pub use blackboard::{AsKey, Key};
 pub use event::Event;
 pub(crate) use event::Reporter;
+pub use inspect::KeyView;
 pub(crate) use observer::Observe;
 pub use observer::Observer;
 pub use sleep::Wakefulness;
@@ -108,6 +110,7 @@ impl<L> Agent<L> {
             engine::attend(program, &mut self.frames, &mut self.memory);
         }
         let outcome = engine::tick(program, &mut self.frames, &mut self.memory, world, &mut probe, dt);
+        probe.settled(&self.memory);
         probe.finish(Some(outcome));
         outcome.status().unwrap_or(Status::Success)
     }
@@ -134,6 +137,7 @@ impl<L> Agent<L> {
             self.memory.set_rested(0);
             Engine::new(program, &mut self.frames, &mut self.memory, world, &mut probe, Duration::ZERO)
                 .halt_all();
+            probe.settled(&self.memory);
             probe.finish(None);
         }
     }
@@ -203,6 +207,7 @@ impl<L> fmt::Debug for Agent<L> {
             .field("tree", &self.program.as_ref().map(|program| &program.shape.nodes.id))
             .field("clock", &self.clock())
             .field("running", &self.running_nodes())
+            .field("keys", &self.keys())
             .finish_non_exhaustive()
     }
 }

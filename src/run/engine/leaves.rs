@@ -1,4 +1,6 @@
 //! Calling the game's leaves: the innermost loop.
+//!
+//! A debug build does not force these inline. It would give their locals a place in every level of a deep tree.
 
 use std::cell::Cell;
 use std::time::Duration;
@@ -55,14 +57,17 @@ impl<W: ?Sized, P: Probe> LeafCaller<'_, W, P> {
         };
         let result = method(self.world, &mut tick);
         run.set(GameRun { started, state: tick.state });
-        if let Some(cause) = tick.fault.get() {
-            fault(self.memory, self.probe, owner, cause);
+        match tick.fault.get() {
+            None => {}
+            Some(Cause::FoundUnset(slots)) => self.probe.found_unset(owner, slots),
+            Some(cause) => fault(self.memory, self.probe, owner, cause),
         }
         result
     }
 
     /// Returns where to go next, or `None` while the leaf runs.
-    #[inline(always)]
+    #[cfg_attr(debug_assertions, inline)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn tick<L: Leaf<W>>(
         &mut self,
         leaf: &L,
@@ -94,7 +99,8 @@ impl<W: ?Sized, P: Probe> LeafCaller<'_, W, P> {
     }
 
     /// Starts leaf after leaf, up to a control or an exit.
-    #[inline(always)]
+    #[cfg_attr(debug_assertions, inline)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn start_leaves<L: Leaf<W>>(&mut self, code: &[Instruction<L>], entry: Pc) -> Stop {
         self.start_while(code, entry, |_, _| true)
     }
@@ -102,7 +108,8 @@ impl<W: ?Sized, P: Probe> LeafCaller<'_, W, P> {
     /// The same in a reactive region, where it also stops at `gate` and at a takeover.
     ///
     /// `latest` is left at the last leaf that was ticked.
-    #[inline(always)]
+    #[cfg_attr(debug_assertions, inline)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn start_leaves_before<L: Leaf<W>>(
         &mut self,
         code: &[Instruction<L>],

@@ -1,5 +1,5 @@
 use crate::base::status::Outcome;
-use crate::base::value::Cause;
+use crate::base::value::{Cause, SlotSet};
 use crate::run::leaf::Memory;
 use crate::run::nodes::NodeId;
 use crate::run::program::{Frame, Pc};
@@ -38,6 +38,14 @@ pub(crate) trait Probe {
     #[inline(always)]
     fn fault(&mut self, _pc: Pc, _cause: Cause) {}
 
+    /// One of the game's nodes has read ports whose keys are unset, in the call that has just returned.
+    #[inline(always)]
+    fn found_unset(&mut self, _pc: Pc, _slots: SlotSet) {}
+
+    /// The tick or the halt has left the agent like this. Only [`Probe::finish`] follows.
+    #[inline(always)]
+    fn settled(&mut self, _memory: &Memory) {}
+
     /// The last call: with the root's outcome after a tick, and `None` after a halt by the game.
     #[inline(always)]
     fn finish(&mut self, _outcome: Option<Outcome>) {}
@@ -75,5 +83,7 @@ forward! {
     wrote(node: NodeId, memory: &Memory)
     ranked(node: NodeId, memory: &Memory)
     fault(pc: Pc, cause: Cause)
+    found_unset(pc: Pc, slots: SlotSet)
+    settled(memory: &Memory)
     finish(outcome: Option<Outcome>)
 }

@@ -30,7 +30,8 @@ enum Recheck {
 }
 
 /// Does as much of a tick as takes only leaves, which needs no [`Engine`].
-#[inline(always)]
+#[cfg_attr(debug_assertions, inline)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn recheck_leaves<L: Leaf<W>, W: ?Sized, P: Probe>(
     program: &Program<L>,
     region: &Region,

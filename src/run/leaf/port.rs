@@ -72,26 +72,28 @@ pub(crate) trait Reads<T: Clone> {
     fn read<'a>(&'a self, slots: &'a [Slot]) -> Reading<'a, T>;
 }
 
-/// `None` for an unset key, and the slot as the error if its value does not fit.
-type Reading<'a, T> = Result<Option<Cow<'a, T>>, SlotId>;
+type Reading<'a, T> = Result<Cow<'a, T>, Miss>;
+
+/// Why a port has no value.
+pub(crate) enum Miss {
+    Unset(SlotId),
+    /// The key holds what the port cannot read.
+    Unfit(SlotId),
+}
 
 #[inline(always)]
 fn read_key<T: Storable>(slots: &[Slot], slot: SlotId, parse: fn(&Value) -> Option<T>) -> Reading<'_, T> {
     match slots.get(slot.index()).and_then(|slot| slot.value.get_as_stored()) {
-        Some(stored) => Ok(Some(stored)),
-        None => convert_key(slots, slot, parse).map(|value| value.map(Cow::Owned)),
+        Some(stored) => Ok(stored),
+        None => convert_key(slots, slot, parse).map(Cow::Owned),
     }
 }
 
 #[cold]
 #[inline(never)]
-fn convert_key<T: Storable>(
-    slots: &[Slot],
-    slot: SlotId,
-    parse: fn(&Value) -> Option<T>,
-) -> Result<Option<T>, SlotId> {
-    let Ok(value) = read(slots, slot) else { return Ok(None) };
-    value.convert().or_else(|| parse(value)).map(Some).ok_or(slot)
+fn convert_key<T: Storable>(slots: &[Slot], slot: SlotId, parse: fn(&Value) -> Option<T>) -> Result<T, Miss> {
+    let value = read(slots, slot).map_err(|_| Miss::Unset(slot))?;
+    value.convert().or_else(|| parse(value)).ok_or(Miss::Unfit(slot))
 }
 
 pub(crate) trait Writes {
@@ -147,7 +149,7 @@ impl<T: Storable + DeserializeOwned> Reads<T> for In<T> {
     #[inline(always)]
     fn read<'a>(&'a self, slots: &'a [Slot]) -> Reading<'a, T> {
         match &self.0 {
-            Input::Literal(value) => Ok(Some(Cow::Borrowed(value))),
+            Input::Literal(value) => Ok(Cow::Borrowed(value)),
             Input::Key(slot) => read_key(slots, *slot, parse_text),
         }
     }

@@ -4,10 +4,11 @@ use std::cell::Cell;
 use std::mem;
 use std::time::Duration;
 
+use super::port::Miss;
 use super::{Memory, Port, PortMut};
 use crate::base::index::Id;
 use crate::base::status::Status;
-use crate::base::value::{Cause, Opaque, SlotId, Storable};
+use crate::base::value::{Cause, Opaque, SlotId, SlotSet, Storable};
 use crate::run::program::{Pc, StateHandle, nanoseconds};
 
 /// A leaf's view of its agent for one call: time, the blackboard, its own state and random numbers.
@@ -82,10 +83,23 @@ impl Tick<'_> {
     /// As [`Tick::get`], without copying a large value.
     #[inline(always)]
     pub fn get_ref<'p, P: Port>(&'p self, port: &'p P) -> Option<Cow<'p, P::Value>> {
-        port.read(self.memory.slots()).unwrap_or_else(|slot| {
-            self.note_misread::<P::Value>(slot);
-            None
-        })
+        match port.read(self.memory.slots()) {
+            Ok(value) => return Some(value),
+            Err(Miss::Unset(slot)) => self.note_unset(slot),
+            Err(Miss::Unfit(slot)) => self.note_misread::<P::Value>(slot),
+        }
+        None
+    }
+
+    /// For a trace, in case the leaf fails. A fault says more, so it stays.
+    #[inline(always)]
+    fn note_unset(&self, slot: SlotId) {
+        let earlier = match self.fault.get() {
+            None => SlotSet::EMPTY,
+            Some(Cause::FoundUnset(slots)) => slots,
+            Some(_) => return,
+        };
+        self.fault.set(Some(Cause::FoundUnset(earlier.union(SlotSet::of(slot)))));
     }
 
     #[inline(always)]
@@ -127,6 +141,8 @@ impl Tick<'_> {
         let Some(copy) = value.get::<P::Value>().map(Cow::into_owned) else {
             if value.is_set() {
                 self.note_misread::<P::Value>(slot);
+            } else {
+                self.note_unset(slot);
             }
             self.memory.slots_mut()[slot].value = value;
             return None;

@@ -3,6 +3,7 @@
 //! The table holds its own copy of every text, so a stored profile or trace can have one without the XML.
 
 mod address;
+mod aliases;
 mod digest;
 mod node_ref;
 mod sameness;
@@ -42,6 +43,7 @@ pub(crate) struct NodeTable {
     nodes: Table<NodeId, Node>,
     descriptions: Table<DescriptionId, Description>,
     files: Table<FileId, File>,
+    aliases: OnceLock<aliases::Aliases>,
     fingerprint: OnceLock<u64>,
     digests: OnceLock<Table<NodeId, Digest>>,
     /// Each node's place among its siblings of the same label, from 1.

@@ -1,7 +1,7 @@
 use std::fmt;
 
 use super::{Description, File, NodeId, NodeTable, Place};
-use crate::base::error::{Diagnostic, one_line};
+use crate::base::error::{Diagnostic, Span, one_line};
 use crate::base::index::Id;
 use crate::base::kind::Kind;
 
@@ -122,6 +122,13 @@ impl<'a> NodeRef<'a> {
     /// An attribute that is present and not empty.
     pub(crate) fn attribute(self, name: &str) -> Option<&'a str> {
         self.attributes().find(|&(given, value)| given == name && !value.is_empty()).map(|(_, value)| value)
+    }
+
+    /// The name of the attribute whose value stands at this place in its file.
+    pub(crate) fn attribute_name_at(self, value: Span) -> Option<&'a str> {
+        let before = self.home().source.as_ref()?.text.get(..value.range().start)?;
+        let (up_to_name, _) = before.rsplit_once('=')?;
+        up_to_name.trim_end().rsplit(|letter: char| letter.is_whitespace() || "'\"".contains(letter)).next()
     }
 
     /// Whether `text` spells its kind, in any of the ways that a file could.

@@ -54,6 +54,7 @@ impl<'a> Fault<'a> {
                     short_type_name(wanted)
                 )
             }
+            Cause::FoundUnset(_) => "a port's key is not set".to_owned(),
             Cause::Other(message) => message.to_owned(),
         }
     }

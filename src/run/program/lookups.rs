@@ -7,6 +7,9 @@ use super::Shape;
 use crate::base::value::SlotId;
 use crate::run::nodes::NodeId;
 
+/// So few keys are found faster one by one than through an index.
+const SCANNED_KEYS: usize = 32;
+
 #[derive(Default)]
 pub(crate) struct Lookups {
     /// Sorted by owner and name.
@@ -22,6 +25,9 @@ impl Shape {
     /// The slot of a key. `owner` is `None` for the keys that the game sees.
     pub fn slot_named(&self, owner: Option<NodeId>, name: &str) -> Option<SlotId> {
         let identity = |slot: SlotId| (self.keys[slot].owner, &*self.keys[slot].name);
+        if self.keys.len() <= SCANNED_KEYS {
+            return self.keys.ids().rfind(|&slot| identity(slot) == (owner, name));
+        }
         let sorted = self.lookups.sorted_keys.get_or_init(|| {
             let mut slots: Box<[SlotId]> = self.keys.ids().collect();
             slots.sort_by_key(|&slot| identity(slot));

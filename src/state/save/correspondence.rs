@@ -85,22 +85,22 @@ fn find_or_add<'a, T>(
 fn matches_of_part(old: &NodeTable, new: &NodeTable, mentioned: &[NodeId]) -> Matches<'static> {
     let mut marker = Marker::new(old);
     mentioned.iter().for_each(|&node| _ = marker.mark(node));
-    Matches::new(&marker.marks, new).renumbered(old.len(), |mark| mark_of(marker.nodes[mark]))
+    Matches::new(marker.marks, new).renumbered(old.len(), |mark| mark_of(marker.nodes[mark]))
 }
 
-fn mark_all(tree: &NodeTable) -> Vec<Mark> {
-    tree.iter().map(|node| Mark::of(node, node.parent_id().map(mark_of))).collect()
+fn mark_all(old: &NodeTable, new: &NodeTable) -> Vec<Mark> {
+    old.iter().map(|node| Mark::of(node, node.parent_id().map(mark_of)).spelled_for(new)).collect()
 }
 
 /// For each node of `old`, the node of `new` that goes on in its place.
 pub(crate) fn successors(old: &NodeTable, new: &NodeTable) -> Table<NodeId, Option<NodeId>> {
-    let places = Places::new(&mark_all(old), new);
+    let places = Places::new(&mark_all(old, new), new);
     old.iter().map(|node| places.of(mark_of(node.id))).collect()
 }
 
 impl Correspondence {
     fn new(old: &Arc<NodeTable>, new: &Arc<NodeTable>) -> Correspondence {
-        let marks = mark_all(old);
+        let marks = mark_all(old, new);
         let places = Places::new(&marks, new);
         Correspondence {
             old: Arc::downgrade(old),

@@ -30,7 +30,8 @@ pub(super) struct Places {
 pub(super) type Moves = BTreeMap<MarkId, NodeId>;
 
 impl Matches<'_> {
-    pub fn new(marks: &[Mark], tree: &NodeTable) -> Matches<'static> {
+    pub fn new(marks: Vec<Mark>, tree: &NodeTable) -> Matches<'static> {
+        let marks = &marks.into_iter().map(|mark| mark.spelled_for(tree)).collect::<Vec<_>>();
         let children = children_of(marks);
         let mut search = Search::from_root(marks, &children, tree);
         let in_place = search.found.clone();
@@ -81,6 +82,7 @@ impl Matches<'_> {
 }
 
 impl Places {
+    /// The marks are [spelled for](Mark::spelled_for) `tree`.
     pub fn new(marks: &[Mark], tree: &NodeTable) -> Places {
         let children = children_of(marks);
         let in_place = Search::from_root(marks, &children, tree).found;
@@ -110,8 +112,11 @@ impl Places {
     pub fn may_have_moved(&self, marks: &[Mark], tree: &NodeTable) -> Table<MarkId, bool> {
         let mut is_free = tree.alongside(true);
         self.in_place.iter().flatten().for_each(|&node| is_free[node] = false);
-        let free: Vec<Mark> =
-            tree.iter().filter(|node| is_free[node.id]).map(|node| Mark::of(node, None)).collect();
+        let free: Vec<Mark> = tree
+            .iter()
+            .filter(|node| is_free[node.id])
+            .map(|node| Mark::of(node, None).spelled_for(tree))
+            .collect();
         let free_clues: HashSet<_> = free.iter().flat_map(clues).collect();
         let mut may_have_moved = self.in_place.alongside(false);
         for (id, mark) in self.in_place.ids().zip(marks).filter(|&(id, _)| self.of(id).is_none()) {
@@ -159,7 +164,7 @@ impl<'a> Search<'a> {
     }
 
     fn describe(&self, node: NodeId) -> Mark {
-        Mark::of(self.tree.node(node), None)
+        Mark::of(self.tree.node(node), None).spelled_for(self.tree)
     }
 
     /// Records a match, and matches the children.

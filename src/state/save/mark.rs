@@ -24,6 +24,16 @@ impl Mark {
         Mark { parent, kind: node.stored_kind(), name, digest: node.digest().clone() }
     }
 
+    /// Spells a leaf that has aliases in `tree` in one way, so that a file may change from one to another.
+    pub fn spelled_for(mut self, tree: &NodeTable) -> Mark {
+        if let Some((word @ ("leaf" | "composite"), tag)) = self.kind.split_once(' ')
+            && let Some(main_name) = tree.main_name(tag)
+        {
+            self.kind = format!("{word} {main_name}");
+        }
+        self
+    }
+
     pub fn label(&self) -> (&str, &str) {
         (&self.kind, &self.name)
     }

@@ -81,7 +81,7 @@ impl Save {
     /// [`Tree::restore`] cannot halt them, since they went with the old tree. The game undoes what they held.
     pub fn lost_leaves<L>(&self, tree: &Tree<L>) -> Vec<&str> {
         let snapshot = self.state.open();
-        let matches = Matches::new(&self.state.marks(), &tree.shape().nodes);
+        let matches = Matches::new(self.state.marks(), &tree.shape().nodes);
         let fit = Fit::new(&tree.program, &snapshot, &matches);
         let lost = snapshot.running.iter().filter(|(mark, run)| {
             matches!(run, Run::Leaf { .. } | Run::Composite { .. }) && !fit.continues(*mark)
@@ -132,7 +132,7 @@ impl<L> Tree<L> {
             return Err(refusal("this save is of a squad, not of an agent").into());
         }
         let snapshot = save.state.open();
-        let matches = Matches::new(&save.state.marks(), &self.shape().nodes);
+        let matches = Matches::new(save.state.marks(), &self.shape().nodes);
         let (frames, memory) = Fit::new(&self.program, &snapshot, &matches)
             .finish(&|value, place| types.revive(value, place))?;
         Ok(Agent { program: Some(Arc::clone(&self.program)), frames, memory })

@@ -7,6 +7,7 @@ impl Save {
     ///
     /// It serves for the game's composites and the IDs of sub-trees too. A save that has no `old` stays
     /// as it is, so a game can make the same calls on every save that it opens, oldest rename first.
+    /// A leaf that keeps its old name as a `#[serde(alias)]` needs no call.
     ///
     /// ```
     /// # use tickwood::{Leaf, Status, Tick, Tree, Types};

@@ -56,14 +56,16 @@ impl<'a> HtmlReport<'a> {
         HtmlReport { comparison: Some(self.profile.compare_within(baseline, tolerance)), ..self }
     }
 
-    /// Adds a timeline.
+    /// Adds a timeline. If the agent was reloaded, it has the ticks that were on the profile's tree.
     ///
     /// # Errors
     /// If the trace is of another tree than the profile.
     pub fn trace(self, trace: &'a Trace) -> Result<Self, Error> {
         trace.check_sound()?;
-        if let Some(node) = trace.tree.first_difference(&self.profile.tree) {
-            let error = trace.tree.error("the trace and the profile are of different trees");
+        if trace.chapters_on(&self.profile.tree).next().is_none()
+            && let Some(node) = trace.tree().first_difference(&self.profile.tree)
+        {
+            let error = trace.tree().error("the trace and the profile are of different trees");
             return Err(error.with_help(format!("they first differ at {node:?}")).into());
         }
         Ok(HtmlReport { trace: Some(trace), ..self })
@@ -171,7 +173,7 @@ impl fmt::Display for HtmlReport<'_> {
             include_str!("report.css"),
             self.profile.to_svg(),
             self.table(),
-            self.trace.filter(|trace| !trace.records.is_empty()).map(timeline).unwrap_or_default(),
+            self.trace.and_then(|trace| timeline(trace, &self.profile.tree)).unwrap_or_default(),
             include_str!("report.js"),
             title = escape(&self.profile.tree.title()),
         )

@@ -73,22 +73,25 @@ fn step<'a>(tree: &'a NodeTable, record: &Record, replay: &Replay<'a>, texts: &m
     Step { heading: record.heading(), nodes, idle, lines }
 }
 
-/// The panel and its data. `trace` is not empty.
-pub(super) fn timeline(trace: &Trace) -> String {
-    let (mut replay, mut texts, mut steps) = (Replay::new(&trace.tree), Texts::default(), Vec::new());
-    for record in &trace.records {
-        replay.play(record);
-        steps.push(step(&trace.tree, record, &replay, &mut texts));
+/// The panel and its data. `None` if the trace has no tick on `tree`.
+pub(super) fn timeline(trace: &Trace, tree: &NodeTable) -> Option<String> {
+    let (mut replay, mut texts, mut steps) = (Replay::new(tree), Texts::default(), Vec::new());
+    for chapter in trace.chapters_on(tree) {
+        replay.move_to(&chapter.tree);
+        for record in &chapter.records {
+            replay.play(record);
+            steps.push(step(&chapter.tree, record, &replay, &mut texts));
+        }
     }
-    let last = steps.len() - 1;
-    let labels = trace.tree.iter().map(|node| quote(node.label())).collect();
+    let last = steps.len().checked_sub(1)?;
+    let labels = tree.iter().map(|node| quote(node.label())).collect();
     let data = serde_json::to_string(&Recording { texts: texts.in_order(), labels, steps });
     // No text may close the script element.
     let data = data.expect("plain data is written to memory").replace('<', "\\u003c");
-    format!(
+    Some(format!(
         r#"<aside><h2>Timeline</h2><input id="tick" type="range" min="0" max="{last}" value="0" aria-label="Tick">
 <p><small>← → step, with Shift by ten. Home and End jump. Pick a node to see why it did not run. Esc shows usage again.</small></p>
 <h3 id="heading" aria-live="polite"></h3><p id="why"></p><ol id="events"></ol></aside>
 <script id="trace" type="application/json">{data}</script>"#
-    )
+    ))
 }

@@ -1,5 +1,8 @@
 //! A recording of one agent's latest ticks.
 
+mod board;
+mod chapter;
+mod file;
 mod record;
 mod why;
 
@@ -7,24 +10,24 @@ use std::collections::VecDeque;
 use std::fmt;
 use std::path::Path;
 use std::sync::Arc;
-use std::time::Duration;
 
+use board::Watcher;
+pub(crate) use chapter::{Chapter, Happening, Record};
+use file::{FORMAT, Stored};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 pub use why::Explanation;
 pub(crate) use why::Replay;
 
-use crate::base::error::{Error, one_line};
-use crate::base::index::Id;
-use crate::base::status::Status;
+use crate::base::error::{Diagnostic, Error};
 use crate::compile::tree::Tree;
-use crate::run::nodes::{NodeId, NodeTable};
-use crate::state::stored::{self, Format, StoredNode};
+use crate::run::agent::KeyView;
+use crate::run::nodes::NodeTable;
+use crate::state::stored;
 
-const FORMAT: Format = Format { name: "tickwood trace", version: 1 };
-
-/// The latest ticks of one agent: each node's result, halts, faults and writes to the blackboard.
+/// The latest ticks of one agent: each node's result, halts, faults, writes and the whole blackboard.
 ///
-/// Ticks are numbered from 1. `Display` prints them all. It implements serde's traits.
+/// Ticks are numbered from 1, and go on through [`Agent::reload`](crate::Agent::reload). `Display` prints them
+/// all. It implements serde's traits.
 ///
 /// ```
 /// # use tickwood::{Library, Mocks, Trace};
@@ -41,87 +44,125 @@ const FORMAT: Format = Format { name: "tickwood trace", version: 1 };
 /// ```
 #[derive(Clone)]
 pub struct Trace {
-    pub(crate) tree: Arc<NodeTable>,
+    /// Oldest first, and never empty.
+    chapters: VecDeque<Chapter>,
     capacity: usize,
-    pub(crate) records: VecDeque<Record>,
+    /// In all chapters.
+    records: usize,
     /// In all records but the last.
     events: usize,
-    /// Each key's count of writes after the last record, which tells the game's writes from the tree's.
-    writes: Vec<u32>,
+    watcher: Watcher,
     saw_other_tree: bool,
-}
-
-/// One tick or, with no `status`, a halt by the game after that tick.
-#[derive(Clone, Serialize, Deserialize)]
-pub(crate) struct Record {
-    pub tick: u64,
-    nanoseconds: u64,
-    status: Option<Status>,
-    /// Keys and values that the game wrote since the record before.
-    pub game_wrote: Vec<(String, String)>,
-    /// Each with its node's index.
-    pub events: Vec<(u32, Happening)>,
-}
-
-#[derive(Clone, PartialEq, Serialize, Deserialize)]
-pub(crate) enum Happening {
-    Success,
-    Failure,
-    Running,
-    Skipped,
-    Halted,
-    Learned,
-    /// By this attribute.
-    Bypassed(String),
-    Faulted(String),
-    /// A key and its value.
-    Wrote(String, String),
-}
-
-#[derive(Serialize, Deserialize)]
-struct Stored<R> {
-    format: String,
-    version: u32,
-    tree: String,
-    nodes: Vec<StoredNode<()>>,
-    ticks: R,
 }
 
 impl Trace {
     /// A recorder for one agent of `tree` that keeps its latest `ticks` ticks, or fewer if those hold
     /// over a million events.
     pub fn new<L>(tree: &Tree<L>, ticks: usize) -> Trace {
-        Trace::of(Arc::clone(&tree.shape().nodes), ticks, VecDeque::new())
+        let shape = tree.shape();
+        let keys = Some(board::keys_of(shape));
+        let chapter = Chapter { tree: Arc::clone(&shape.nodes), keys, records: VecDeque::new() };
+        Trace { capacity: ticks, watcher: Watcher::new(shape, |_| None), ..Trace::of([chapter].into()) }
     }
 
-    fn of(tree: Arc<NodeTable>, capacity: usize, records: VecDeque<Record>) -> Trace {
-        let events = records.iter().rev().skip(1).map(|record| record.events.len()).sum();
-        Trace { tree, capacity, records, events, writes: Vec::new(), saw_other_tree: false }
+    fn of(chapters: VecDeque<Chapter>) -> Trace {
+        let all = || chapters.iter().flat_map(|chapter| &chapter.records);
+        let (records, events) = (all().count(), all().rev().skip(1).map(|record| record.events.len()).sum());
+        Trace {
+            chapters,
+            capacity: records,
+            records,
+            events,
+            watcher: Watcher::default(),
+            saw_other_tree: false,
+        }
+    }
+
+    fn all_records(&self) -> impl DoubleEndedIterator<Item = &Record> {
+        self.chapters.iter().flat_map(|chapter| &chapter.records)
+    }
+
+    /// The tree that its agent was last on.
+    pub(crate) fn tree(&self) -> &Arc<NodeTable> {
+        &self.chapters[self.chapters.len() - 1].tree
+    }
+
+    pub(crate) fn chapters_on<'a>(&'a self, tree: &'a NodeTable) -> impl Iterator<Item = &'a Chapter> {
+        self.chapters.iter().filter(|chapter| chapter.tree.is_same_tree(tree))
     }
 
     /// The numbers of the ticks that it holds, oldest first.
     pub fn tick_numbers(&self) -> impl DoubleEndedIterator<Item = u64> + '_ {
-        self.records.iter().filter(|record| record.status.is_some()).map(|record| record.tick)
+        self.all_records().filter(|record| record.status.is_some()).map(|record| record.tick)
+    }
+
+    /// The position of a tick's chapter, and that of its record there.
+    fn locate(&self, tick: u64) -> Result<(usize, usize), Diagnostic> {
+        let is_wanted = |record: &Record| record.tick == tick && record.status.is_some();
+        let mut chapters = self.chapters.iter().enumerate();
+        let found = chapters
+            .find_map(|(number, chapter)| Some((number, chapter.records.iter().position(is_wanted)?)));
+        found.ok_or_else(|| {
+            let help = match (self.tick_numbers().next(), self.tick_numbers().next_back()) {
+                (Some(first), Some(last)) => format!("it holds ticks {first} to {last}"),
+                _ => "it is empty; tick with `agent.tick_with(world, dt, &mut trace)`".to_owned(),
+            };
+            self.tree().error(format!("the trace does not hold tick {tick}")).with_help(help)
+        })
     }
 
     /// Whether the node at an address ran on a tick and, if not, which node decided that.
+    ///
+    /// The address is looked up in the tree that the agent was on in that tick.
     ///
     /// # Errors
     /// If the address finds no single node, or the trace does not hold that tick.
     pub fn why(&self, address: &str, tick: u64) -> Result<Explanation<'_>, Error> {
         self.check_sound()?;
-        let (node, mut replay) = (self.tree.find(address)?, Replay::new(&self.tree));
-        for record in &self.records {
-            replay.play(record);
-            if record.tick == tick && record.status.is_some() {
-                return Ok(replay.explain(node));
-            }
+        let (number, position) = self.locate(tick)?;
+        let chapter = &self.chapters[number];
+        let node = chapter.tree.find(address)?;
+        let mut replay = Replay::new(&self.chapters[0].tree);
+        for earlier in self.chapters.range(..number) {
+            replay.move_to(&earlier.tree);
+            earlier.records.iter().for_each(|record| replay.play(record));
         }
-        let help = match (self.tick_numbers().next(), self.tick_numbers().next_back()) {
-            (Some(first), Some(last)) => format!("it holds ticks {first} to {last}"),
-            _ => "it is empty; tick with `agent.tick_with(world, dt, &mut trace)`".to_owned(),
-        };
-        Err(self.tree.error(format!("the trace does not hold tick {tick}")).with_help(help).into())
+        replay.move_to(&chapter.tree);
+        chapter.records.range(..=position).for_each(|record| replay.play(record));
+        Ok(replay.explain(node))
+    }
+
+    /// All of the agent's keys at the end of a tick, as [`Agent::keys`](crate::Agent::keys) gave them then.
+    ///
+    /// It knows them however long ago they were written. Values are cut at 120 characters.
+    ///
+    /// ```
+    /// # use tickwood::{Library, Mocks, Trace};
+    /// # let mut library = Library::new();
+    /// library.add_xml("hen.xml", r#"<BehaviorTree ID="Hen"><Script code="eggs += pace"/></BehaviorTree>"#)?;
+    /// let tree = Mocks::new().tree(&library, "Hen")?;
+    /// let (mut agent, mut trace) = (tree.spawn(0), Trace::new(&tree, 2));
+    /// agent.set("eggs", 0)?;
+    /// agent.set("pace", 3)?;
+    /// for _ in 0..10 {
+    ///     agent.tick_with(&mut (), Default::default(), &mut trace);
+    /// }
+    /// let keys = trace.keys(9)?;
+    /// let value = |name| keys.iter().find(|key| key.name() == name)?.value();
+    /// assert_eq!((value("eggs"), value("pace")), (Some("27"), Some("3")));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If the trace does not hold that tick, or was saved by version 0.1, which kept only the writes.
+    pub fn keys(&self, tick: u64) -> Result<Vec<KeyView<'_>>, Error> {
+        self.check_sound()?;
+        let (number, position) = self.locate(tick)?;
+        self.chapters[number].keys_after(position).ok_or_else(|| {
+            let error =
+                self.tree().error("this trace was saved by tickwood 0.1, which did not keep the blackboard");
+            error.with_help("print the trace for the writes in its ticks, or record it again").into()
+        })
     }
 
     /// Writes it as JSON, with a description of its tree, and makes the folders on the way.
@@ -130,7 +171,7 @@ impl Trace {
     /// If the file cannot be written, or the trace was given an agent of another tree.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<(), Error> {
         self.check_sound()?;
-        stored::write(path.as_ref(), &stored::to_json(self), &self.tree)
+        stored::write(path.as_ref(), &stored::to_json(self), self.tree())
     }
 
     /// Reads a file that this or any earlier release saved. The result is for reading, not for more recording.
@@ -143,83 +184,41 @@ impl Trace {
 
     pub(crate) fn check_sound(&self) -> Result<(), Error> {
         if self.saw_other_tree {
-            let error = self.tree.error("this trace was given an agent of another tree");
-            return Err(error.with_help("make one `Trace` for each agent").into());
+            let error = self.tree().error("this trace was given an agent of another tree");
+            return Err(error
+                .with_help("make one `Trace` for each agent; it follows that agent through `Agent::reload`")
+                .into());
         }
         Ok(())
-    }
-}
-
-impl Record {
-    pub fn heading(&self) -> String {
-        match self.status {
-            Some(status) => {
-                format!("tick {} at {:?}: {status}", self.tick, Duration::from_nanos(self.nanoseconds))
-            }
-            None => format!("after tick {}: halted by the game", self.tick),
-        }
-    }
-
-    /// What happened, in order.
-    pub fn lines(&self, tree: &NodeTable) -> impl Iterator<Item = String> {
-        let by_game = self.game_wrote.iter().map(|(key, value)| format!("the game: {key} = {value}"));
-        let by_nodes = self
-            .events
-            .iter()
-            .map(|(node, happening)| format!("{}: {happening}", tree.node(NodeId::new(*node as usize))));
-        by_game.chain(by_nodes).map(|line| one_line(&line))
-    }
-}
-
-impl fmt::Display for Happening {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Happening::Success => f.write_str("succeeded"),
-            Happening::Failure => f.write_str("failed"),
-            Happening::Running => f.write_str("is running"),
-            Happening::Skipped => f.write_str("was skipped"),
-            Happening::Halted => f.write_str("was halted"),
-            Happening::Learned => f.write_str("learned"),
-            Happening::Bypassed(attribute) => write!(f, "was passed over by its `{attribute}`"),
-            Happening::Faulted(message) => write!(f, "met a fault: {message}"),
-            Happening::Wrote(key, value) => write!(f, "{key} = {value}"),
-        }
-    }
-}
-
-impl Stored<VecDeque<Record>> {
-    fn open(self) -> Result<Trace, String> {
-        FORMAT.check(&self.format, self.version)?;
-        let is_stray = |&(node, _): &(u32, Happening)| node as usize >= self.nodes.len();
-        if let Some(record) = self.ticks.iter().find(|record| record.events.iter().any(is_stray)) {
-            return Err(format!("tick {} names a node that the tree does not have", record.tick));
-        }
-        Ok(Trace::of(stored::rebuild(self.tree, &self.nodes)?, self.ticks.len(), self.ticks))
     }
 }
 
 impl Serialize for Trace {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         self.check_sound().map_err(serde::ser::Error::custom)?;
-        let nodes = self.tree.iter().map(|node| StoredNode::new(node, ())).collect();
-        let (format, tree) = (FORMAT.name.to_owned(), self.tree.id.clone());
-        Stored { format, version: FORMAT.version, tree, nodes, ticks: &self.records }.serialize(serializer)
+        Stored::new(&self.chapters).serialize(serializer)
     }
 }
 
 impl<'de> Deserialize<'de> for Trace {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        Stored::<VecDeque<Record>>::deserialize(deserializer)?.open().map_err(de::Error::custom)
+        Stored::deserialize(deserializer)?.open().map(Trace::of).map_err(de::Error::custom)
     }
 }
 
 impl fmt::Display for Trace {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}: {} ticks", self.tree.title(), self.tick_numbers().count())?;
-        self.records.iter().try_for_each(|record| {
-            write!(f, "\n{}", record.heading())?;
-            record.lines(&self.tree).try_for_each(|line| write!(f, "\n  {line}"))
-        })
+        write!(f, "{}: {} ticks", self.chapters[0].tree.title(), self.tick_numbers().count())?;
+        for (number, Chapter { tree, records, .. }) in self.chapters.iter().enumerate() {
+            if number > 0 {
+                write!(f, "\nreloaded as {}", tree.title())?;
+            }
+            for record in records {
+                write!(f, "\n{}", record.heading())?;
+                record.lines(tree).try_for_each(|line| write!(f, "\n  {line}"))?;
+            }
+        }
+        Ok(())
     }
 }
 

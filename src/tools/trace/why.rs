@@ -3,11 +3,12 @@
 use std::collections::HashMap;
 use std::fmt;
 
-use super::{Happening, Record};
+use super::chapter::{Happening, Record};
 use crate::base::error::quote;
 use crate::base::index::Id;
 use crate::base::kind::{Flow, Sorting};
 use crate::run::nodes::{NodeId, NodeRef, NodeTable};
+use crate::state::save::successors;
 
 /// The answer of [`Trace::why`](crate::Trace::why); [`Trace`](crate::Trace) has an example. `Display` says it in words.
 #[derive(Clone, Debug)]
@@ -49,6 +50,9 @@ struct History<'a> {
     result: Option<(&'a Happening, usize)>,
     /// Its latest bypass or fault.
     obstacle: Option<(&'a Happening, usize)>,
+    /// The ports that it found unset before `result`, and those that it has found since.
+    unset: Option<&'a Happening>,
+    unset_since: Option<&'a Happening>,
     halted: usize,
     ended: usize,
     /// The end of the run before the one that gave `result`.
@@ -80,6 +84,20 @@ impl<'a> Replay<'a> {
         }
     }
 
+    /// Follows a reload. What is known of a node stays with the one that goes on in its place.
+    pub fn move_to(&mut self, tree: &'a NodeTable) {
+        if !tree.is_same_tree(self.tree) {
+            let mut nodes = vec![History::default(); tree.len()];
+            for (history, successor) in self.nodes.iter().zip(&*successors(self.tree, tree)) {
+                if let Some(node) = successor {
+                    nodes[node.index()] = *history;
+                }
+            }
+            self.nodes = nodes;
+        }
+        self.tree = tree;
+    }
+
     pub fn play(&mut self, record: &'a Record) {
         (self.tick, self.events_before_tick) = (record.tick, self.events);
         self.answered = HashMap::new();
@@ -90,10 +108,15 @@ impl<'a> Replay<'a> {
             match happening {
                 Happening::Success | Happening::Failure | Happening::Skipped | Happening::Running => {
                     (history.result, history.ended_before) = (Some((happening, now)), history.ended);
+                    history.unset = history.unset_since.take();
                     history.ended = if *happening == Happening::Running { history.ended } else { now };
                 }
                 Happening::Halted => (history.halted, history.ended) = (now, now),
                 Happening::Bypassed(_) | Happening::Faulted(_) => history.obstacle = Some((happening, now)),
+                Happening::FoundUnset(_) => {
+                    history.unset_since = Some(happening);
+                    continue;
+                }
                 Happening::Learned | Happening::Wrote(..) => continue,
             }
             let node = self.tree.node(NodeId::new(*node as usize));
@@ -126,7 +149,7 @@ impl<'a> Replay<'a> {
         let branch = node.ancestors().take_while(|&above| self.result(above).is_none()).last();
         let (decider, mut reason) = match branch {
             Some(branch) => self.blame(branch, &quote(branch.label())),
-            None => (node, format!("it {}", self.deed(node))),
+            None => (node, format!("it {}{}", self.deed(node), self.unset_below(node))),
         };
         if self.was_halted(node) {
             reason += "; it was halted in this tick";
@@ -141,7 +164,24 @@ impl<'a> Replay<'a> {
                 format!("was passed over by its {}", quote(&format!("{attribute}=\"{condition}\"")))
             }
             (Some(fault @ Happening::Faulted(_)), _) => fault.to_string(),
-            (_, result) => result.map_or("was not ticked".to_owned(), Happening::to_string),
+            (_, None) => "was not ticked".to_owned(),
+            (_, Some(result)) => match self.nodes[node.index()].unset {
+                Some(unset) => format!("{result}; {unset}"),
+                None => result.to_string(),
+            },
+        }
+    }
+
+    /// Names the leaf that a node's result came from, if that leaf failed with a port unset.
+    fn unset_below(&self, node: NodeRef<'a>) -> String {
+        match self.source(node) {
+            leaf if leaf != node
+                && self.result(leaf).is_some()
+                && self.nodes[leaf.index()].unset.is_some() =>
+            {
+                format!(", because {} {}", cite(leaf), self.deed(leaf))
+            }
+            _ => String::new(),
         }
     }
 

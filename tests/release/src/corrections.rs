@@ -33,7 +33,16 @@ pub const CORRECTIONS: &[Correction] = &[
     Correction {
         test: "a_running_timeout_follows_its_new_limit",
         changelog: "A running `Timeout` follows the limit that an edit gives it",
-        excuse: Excuse::Nothing,
+        excuse: Excuse::Divergence(|difference| {
+            let limits = |file: &str| -> Vec<String> {
+                let tags = file.split("<Timeout ").skip(1).filter_map(|rest| rest.split_once("msec=\""));
+                tags.filter_map(|(_, rest)| Some(rest.split_once('"')?.0.to_owned())).collect()
+            };
+            let (old, edited) = difference.xml.split_once("edited to:").unwrap_or_default();
+            let (old, edited) = (limits(old), limits(edited));
+            let is_off_or_a_key = |limit: &String| limit == "0" || limit.starts_with('{');
+            !edited.is_empty() && old != edited && old.iter().chain(&edited).any(is_off_or_a_key)
+        }),
     },
     Correction {
         test: "a_panic_inside_with_mut_leaves_the_values_and_a_squads_too",
