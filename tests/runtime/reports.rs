@@ -133,13 +133,13 @@ fn the_timeline_gives_every_node_the_reason_that_why_gives() {
         }
         let recording: Value = serde_json::from_str(&recording(&profile, &trace))?;
         let nodes: Vec<_> = tree.nodes().collect();
-        let reason = |text: &str| text.replace("; it was halted in this tick", "");
         for (tick, step) in (1..).zip(recording["steps"].as_array().unwrap()) {
             for &node in &nodes {
-                let why = trace.why(&node.path(), tick)?.to_string();
+                let why =
+                    trace.why(&node.path(), tick)?.to_string().replace("; it was halted in this tick", "");
                 let shown =
                     sentence(&recording, step, node, &nodes).replacen(':', &format!(" on tick {tick}:"), 1);
-                proptest::prop_assert!(reason(&why).ends_with(&reason(&shown)), "{}\n{}", why, shown);
+                proptest::prop_assert!(why.ends_with(&format!("{shown}.")), "{}\n{}", why, shown);
             }
         }
         Ok(())

@@ -79,7 +79,8 @@ pub(crate) fn to_json(value: &impl Serialize) -> String {
     let mut bytes = Vec::new();
     let mut serializer = Serializer::with_formatter(&mut bytes, ItemPerLine { depth: 0 });
     value.serialize(&mut serializer).expect("plain data is written to memory");
-    String::from_utf8_lossy(&bytes).into_owned() + "\n"
+    bytes.push(b'\n');
+    String::from_utf8(bytes).expect("JSON is UTF-8")
 }
 
 struct ItemPerLine {

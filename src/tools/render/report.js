@@ -64,7 +64,9 @@ function startTimeline({ texts, labels, steps }) {
   function describe() {
     const step = steps[slider.valueAsNumber];
     one("#heading").textContent = step.heading;
-    one("#why").textContent = `${rows[picked].querySelector(".label")?.textContent} ${reason(step, picked)}`;
+    const label = rows[picked].querySelector(".label")?.textContent;
+    const wasHalted = step.nodes.some(([node, state]) => node === picked && state === "halted");
+    one("#why").textContent = `${label} ${reason(step, picked)}${wasHalted ? "; it was halted in this tick" : ""}.`;
     one("#events").replaceChildren();
     for (const line of step.lines) one("#events").appendChild(document.createElement("li")).textContent = texts[line];
   }

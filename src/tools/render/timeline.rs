@@ -61,11 +61,11 @@ fn step<'a>(tree: &'a NodeTable, record: &Record, replay: &Replay<'a>, texts: &m
     let (mut nodes, mut idle) = (Vec::new(), Vec::new());
     for node in replay.involved() {
         let why = replay.explain(node);
-        let text = format!("{}: {}.", if why.ran() { "ran" } else { "did not run" }, why.reason);
+        let text = format!("{}: {}", if why.ran() { "ran" } else { "did not run" }, why.reason);
         nodes.push((node.index(), state(replay, node), texts.number(text)));
         let mut sentences = [None; 2];
         for (first, is_done) in replay.idle_stretches(node) {
-            let explain = || texts.number(format!("did not run: {}.", replay.blame(first, LABEL).1));
+            let explain = || texts.number(format!("did not run: {}", replay.blame(first, LABEL).1));
             idle.push((first.index(), *sentences[usize::from(is_done)].get_or_insert_with(explain)));
         }
     }

@@ -16,6 +16,7 @@ pub struct Explanation<'a> {
     node: NodeRef<'a>,
     tick: u64,
     ran: bool,
+    was_halted: bool,
     decider: NodeRef<'a>,
     pub(crate) reason: String,
 }
@@ -35,7 +36,8 @@ impl<'a> Explanation<'a> {
 impl fmt::Display for Explanation<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let verb = if self.ran { "ran" } else { "did not run" };
-        write!(f, "{} {verb} on tick {}: {}.", cite(self.node), self.tick, self.reason)
+        let halt = if self.was_halted { "; it was halted in this tick" } else { "" };
+        write!(f, "{} {verb} on tick {}: {}{halt}.", cite(self.node), self.tick, self.reason)
     }
 }
 
@@ -147,14 +149,18 @@ impl<'a> Replay<'a> {
 
     pub fn explain(&self, node: NodeRef<'a>) -> Explanation<'a> {
         let branch = node.ancestors().take_while(|&above| self.result(above).is_none()).last();
-        let (decider, mut reason) = match branch {
+        let (decider, reason) = match branch {
             Some(branch) => self.blame(branch, &quote(branch.label())),
             None => (node, format!("it {}{}", self.deed(node), self.unset_below(node))),
         };
-        if self.was_halted(node) {
-            reason += "; it was halted in this tick";
+        Explanation {
+            node,
+            tick: self.tick,
+            ran: branch.is_none(),
+            was_halted: self.was_halted(node),
+            decider,
+            reason,
         }
-        Explanation { node, tick: self.tick, ran: branch.is_none(), decider, reason }
     }
 
     fn deed(&self, node: NodeRef<'_>) -> String {
