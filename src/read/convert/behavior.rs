@@ -28,7 +28,6 @@ pub(super) fn one_tree(library: &Library, tree: TreeId) -> Result<File<'_>, Diag
     before.extend(root.contents.into_iter().filter(is_comment));
     after.splice(..0, later.filter(is_comment));
 
-    "Behavior".clone_into(&mut behavior.name);
     for attribute in root.attributes {
         if attribute.name != "BTCPP_format"
             && attribute.name != "main_tree_to_execute"
@@ -38,6 +37,7 @@ pub(super) fn one_tree(library: &Library, tree: TreeId) -> Result<File<'_>, Diag
         }
     }
     respell_contents(&mut behavior, &[library.node_of(tree)?])?;
+    "Behavior".clone_into(&mut behavior.name);
     Ok(File { before, root: *behavior, after })
 }
 

@@ -130,6 +130,17 @@ fn comments_and_notes_cross_between_the_dialects() {
 }
 
 #[test]
+fn keys_and_archetypes_are_carried_through_or_refused_by_name() {
+    let xml = "<root BTCPP_format='4'><BehaviorTree ID='A'><Keys><Key name='a' default='1'/></Keys><Walk/>\
+        </BehaviorTree><BehaviorTree ID='B' extends='A'/></root>";
+    assert_eq!(flat(&library(xml).to_xml().unwrap()), xml);
+    for (id, lacking) in [("A", "`Keys`"), ("B", "`BehaviorTree`")] {
+        let error = library(xml).set_main(id).unwrap().to_behavior_xml().unwrap_err();
+        assert!(error.to_string().starts_with(&format!("this {lacking} has no equal")), "{error}");
+    }
+}
+
+#[test]
 fn too_many_tags_are_refused() {
     let xml = tree(&format!("<A/><!-- {} -->", "<".repeat(2_500_000)));
     assert!(library(&xml).to_xml().unwrap_err().to_string().contains("more than 2,500,000 tags"));
