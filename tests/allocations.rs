@@ -247,11 +247,12 @@ mod game_types {
       <ScriptCondition code="seen.who == 'Bob' && seen.mood == alert && seen.at == goal && goal != '0;0' && seen == seen"/>
       <Script code="copy := route"/>
       <ScriptCondition code="len(route) == 500 && copy == route && !is_set(leader) && seen.at.y > 3"/>
+      <ForEach list="{route}" item="{stop}"><ScriptCondition code="stop.x == 3"/></ForEach>
       <Act alert="{alert}" goal="{goal}" route="{route}" seen="{seen}"/>
     </Sequence></BehaviorTree>"#;
 
     #[test]
-    fn a_warm_tick_allocates_nothing_with_enums_handles_and_fields() {
+    fn a_warm_tick_allocates_nothing_with_enums_handles_fields_and_lists() {
         let types = Types::new().with::<Alert>("Alert").with::<Vec2>("Vec2").with::<Sighting>("Sighting");
         let mut library = Library::new();
         library.add_types(&types.with_handle::<Entity>("Entity")).add_xml("guard.xml", TREE).unwrap();

@@ -296,7 +296,7 @@ impl Dice<'_> {
             Non, ForceSuccess, ForceFailure, Loop, Loop, UntilFails, UntilFailsLimited, Repeat,
             RetryUntilSuccessful, KeepRunningUntilFailure, LoopOver, LearnOnSuccess, LearnOnFailure, Delay,
             Timeout, Cooldown, RunOnce, Precondition, BlackboardCheck, SkipUnlessUpdated, WaitValueUpdate,
-            SubTree, SubTree, Custom, Cooldown, Every, Every,
+            SubTree, SubTree, Custom, Cooldown, Every, Every, ForEach, ForEach,
         ]);
         let node = match kind {
             SubTree => return self.subtree(child),
@@ -317,6 +317,10 @@ impl Dice<'_> {
                 .with("queue", self.pick(&["1", "2;0", "0;1;3"]))
                 .with("value", self.braced_key())
                 .with("if_empty", self.outcome()),
+            ForEach => node
+                .with("list", self.pick(&["2;0", "0;1;3", "1", "{never_set}"]))
+                .with("item", self.pick(&["{a}", "{c}", "b", ""]))
+                .with("resume", self.flag()),
             LearnOnSuccess | LearnOnFailure => node.with("target", self.below(256)),
             Delay | Timeout | Every => self.timed(node),
             Cooldown => self.cooldown(node),

@@ -192,4 +192,7 @@ kinds! {
             .takes(&["duration", "msec"]);
     /// Runs its children as a sequence, from a tick on which a write to its key is fresh.
     OnEvent ["OnEvent" Added] => composite(1, MANY, Flow::Listens).takes(&["key", "restart"]);
+    /// Runs its child once for each item of a list.
+    ForEach ["ForEach" Added] =>
+        decorator(Flow::Repeats { ends_on: Some(Failure), endless: Endless::Never }).takes(&["list", "item", "resume"]);
 }

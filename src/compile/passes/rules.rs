@@ -10,7 +10,7 @@ use crate::compile::bind::{Wiring, is_editors_attribute};
 use crate::read::outline::{Attribute, Dialect};
 use crate::run::nodes::NodeId;
 use crate::run::program::{
-    Cooling, Count, ItemType, Looping, OnEvent, Operand, Order, Pace, Queue, Recall, Rule,
+    Cooling, Count, ForEach, ItemType, Looping, OnEvent, Operand, Order, Pace, Queue, Recall, Rule,
 };
 use crate::run::script::Script;
 
@@ -110,6 +110,7 @@ impl Site<'_, '_> {
             }
             Kind::LoopUntil => Rule::LoopUntil,
             Kind::LoopOver => Rule::LoopOver(self.queue()?),
+            Kind::ForEach => Rule::ForEach(self.for_each()?),
             Kind::LearnOnSuccess | Kind::LearnOnFailure => {
                 self.require("target")?;
                 // The target is looked up once the whole tree is known.
@@ -334,6 +335,28 @@ impl Site<'_, '_> {
             self.warn_of_odd_count(attribute, 0);
         }
         Some(rounds)
+    }
+
+    fn for_each(&mut self) -> Option<ForEach> {
+        let item = self.get("item").map(|given| self.named_key(given, Access::Write));
+        let resumes = self.flag("resume", false);
+        let given = self.require("list")?;
+        let list = self.operand(given);
+        let text = self.text(given);
+        if matches!(list, Operand::Fixed(_))
+            && text.starts_with(char::is_alphabetic)
+            && !text.contains([';', ':'])
+        {
+            self.warn(Warning::MissingBrace, |site| {
+                let braced = format!("{{{text}}}");
+                site.document
+                    .error(given.value_at, "this is plain text, so the list has this one item")
+                    .with_help(format!("a key is written in braces: {}", quote(&braced)))
+                    .with_edit(site.document.replace_value(given, &braced))
+            });
+        }
+        let copy = self.unit.keys.hidden(Some(self.node), "list");
+        Some(ForEach { list, copy, item, resumes: resumes? })
     }
 
     fn queue(&mut self) -> Option<Queue> {

@@ -84,7 +84,7 @@ impl<L> Lookahead<'_, L> {
             return self.control_stays(control, run);
         }
         match self.memory.wait_of(run.pc).filter(|&deadline| deadline > self.memory.clock) {
-            Some(deadline) => Ok(self.deadline = self.deadline.min(deadline)),
+            Some(deadline) => self.until(deadline, self.program.shape.links[run.pc].node),
             None => self.restless(run.pc, Hindrance::Busy),
         }
     }
@@ -133,6 +133,7 @@ impl<L> Lookahead<'_, L> {
             | Rule::Loop(_)
             | Rule::LoopUntil
             | Rule::LoopOver(_)
+            | Rule::ForEach(_)
             | Rule::Learn { .. }
             | Rule::Sleep(_)
             | Rule::Delay(_)
@@ -313,6 +314,7 @@ impl<L> Lookahead<'_, L> {
             | Rule::Loop(_)
             | Rule::LoopUntil
             | Rule::LoopOver(_)
+            | Rule::ForEach(_)
             | Rule::Learn { .. }
             | Rule::Sleep(_)
             | Rule::Delay(_)

@@ -5,7 +5,7 @@ use crate::base::status::Outcome::{self, Failure, Running, Skipped, Success};
 use crate::base::value::Cause;
 use crate::run::leaf::Leaf;
 use crate::run::program::views::{AtChild, Progress};
-use crate::run::program::{Control, Frame, Looping, Pace, Queue};
+use crate::run::program::{Control, ForEach, Frame, Looping, Operand, Pace, Queue};
 
 impl<L: Leaf<W>, W: ?Sized, P: Probe> Engine<'_, L, W, P> {
     /// Every loop with one child.
@@ -60,6 +60,44 @@ impl<L: Leaf<W>, W: ?Sized, P: Probe> Engine<'_, L, W, P> {
             first = 0;
             began_in_this_tick = true;
         }
+    }
+
+    pub(super) fn for_each(
+        &mut self,
+        control: &Control,
+        run: &mut Frame,
+        is_first: bool,
+        each: &ForEach,
+    ) -> Ticked {
+        if is_first {
+            self.with_keys(|machine| match &each.list {
+                Operand::Fixed(list) => machine.store_copy(each.copy, list),
+                Operand::Key(list) => machine.store_key(each.copy, *list),
+            })?;
+        }
+        let length = self.with_keys(|machine| machine.count_items(each.copy))?;
+        let Progress(mut position) = run.get();
+        if is_first && each.resumes {
+            let Progress(halted_at) = self.frames[control.own].get();
+            self.frames[control.own].set(Progress(0));
+            position = if (halted_at as usize) < length { halted_at } else { 0 };
+        }
+        while (position as usize) < length {
+            run.set(Progress(position));
+            if let Some(item) = each.item.filter(|_| !self.is_running(control, 0)) {
+                self.with_keys(|machine| machine.store_item(each.copy, position as usize, item))?;
+                self.probe.wrote(control.node, self.memory);
+            }
+            if let outcome @ (Running | Failure) = self.child(control, 0) {
+                return Ok(outcome);
+            }
+            position = position.saturating_add(1);
+            if (position as usize) < length && !self.spend(control.regions[0].size) {
+                run.set(Progress(position));
+                return Ok(Running);
+            }
+        }
+        Ok(Success)
     }
 
     pub(super) fn loop_over(

@@ -3,7 +3,7 @@
 use super::{Engine, Probe, Ticked, keys};
 use crate::base::status::Outcome::{self, Success};
 use crate::run::leaf::Leaf;
-use crate::run::program::views::{AtChild, ListRun};
+use crate::run::program::views::{AtChild, ListRun, Progress};
 use crate::run::program::{Control, Frame, Recall, Rule};
 
 impl<L: Leaf<W>, W: ?Sized, P: Probe> Engine<'_, L, W, P> {
@@ -27,6 +27,7 @@ impl<L: Leaf<W>, W: ?Sized, P: Probe> Engine<'_, L, W, P> {
             Rule::Loop(looping) => self.repeat(control, run, looping),
             Rule::LoopUntil => Ok(self.loop_until(control, run)),
             Rule::LoopOver(queue) => self.loop_over(control, run, is_first, queue),
+            Rule::ForEach(each) => self.for_each(control, run, is_first, each),
             Rule::Learn { on, target } => Ok(self.learn(control, *on, *target)),
             Rule::Sleep(time) | Rule::Delay(time) => self.delay(control, run, is_first, *time),
             Rule::Timeout(time) => self.timeout(control, run, is_first, *time),
@@ -64,6 +65,11 @@ impl<L: Leaf<W>, W: ?Sized, P: Probe> Engine<'_, L, W, P> {
                 if catch_on_halt.get(self.memory.slots()) && run.get::<ListRun>().position < catch {
                     self.child(control, catch);
                     self.halt_children(control);
+                }
+            }
+            Rule::ForEach(each) => {
+                if each.resumes {
+                    self.frames[control.own].set(run.get::<Progress>());
                 }
             }
             Rule::Guard(conditions) => {

@@ -29,7 +29,8 @@ pub(crate) use keys::{KeyInfo, KeyUse};
 pub(crate) use lookups::{Lookups, ReloadNotes};
 pub(crate) use needs::{LastingState, RunState};
 pub(crate) use rule::{
-    Conditions, Cooling, Count, ItemType, Looping, OnEvent, Operand, Order, Pace, Queue, Recall, Rule,
+    Conditions, Cooling, Count, ForEach, ItemType, Looping, OnEvent, Operand, Order, Pace, Queue, Recall,
+    Rule,
 };
 pub(crate) use setting::{Answer, Flag};
 pub(crate) use shape::{Link, Shape};

@@ -60,6 +60,7 @@ pub(crate) enum LastingState {
     CoolingUntil(Cooling),
     HeldResult(Time),
     Listening(SlotId),
+    Progress,
     Succeeded,
     SeenWrites,
 }

@@ -43,6 +43,7 @@ pub(crate) enum Rule {
     Loop(Looping),
     LoopUntil,
     LoopOver(Queue),
+    ForEach(ForEach),
     Learn {
         on: Outcome,
         target: NodeId,
@@ -108,6 +109,9 @@ impl Rule {
             Rule::Loop(looping) => {
                 let children = if looping.pace == Pace::AfterEveryRound { InTurn } else { Repeatedly };
                 (children, if looping.passes_skip { WithAnyChild } else { Never }, Progress, None)
+            }
+            Rule::ForEach(each) => {
+                (Repeatedly, Never, Progress, each.resumes.then_some(LastingState::Progress))
             }
             Rule::LoopUntil => (Repeatedly, Never, AtChild, None),
             Rule::LoopOver(queue) => (InTurn, answering(&queue.if_empty), Progress, None),
@@ -210,6 +214,16 @@ pub(crate) struct OnEvent {
     pub takes_over: bool,
     /// The `Cooldown` that heads its children. While that is cooling, the running branch is spared.
     pub unless_cooling: Option<ControlId>,
+}
+
+#[derive(Debug)]
+pub(crate) struct ForEach {
+    pub list: Operand,
+    /// A hidden key with this run's copy of the list.
+    pub copy: SlotId,
+    pub item: Option<SlotId>,
+    /// Whether a run that follows a halt starts at the item that was halted.
+    pub resumes: bool,
 }
 
 /// What a `LoopInt` and its like run over.

@@ -4,6 +4,7 @@ mod compare;
 mod eval;
 mod fields;
 mod functions;
+mod lists;
 mod operators;
 mod store;
 mod typing;

@@ -321,6 +321,10 @@ impl<L, V> Fit<'_, L, V> {
                 let Lasting::Cooldown { until } = *lasting else { return None };
                 Frame::IDLE.with(CoolingUntil(Some(self.no_later_than(until, cooling.time))))
             }
+            LastingState::Progress => {
+                let Lasting::Progress(progress) = *lasting else { return None };
+                Frame::IDLE.with(Progress(progress))
+            }
             LastingState::Succeeded => {
                 let Lasting::Ran { succeeded } = *lasting else { return None };
                 Frame::IDLE.with(Succeeded(Some(succeeded)))

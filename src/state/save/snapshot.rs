@@ -66,6 +66,7 @@ pub(super) enum Lasting<V> {
         succeeded: bool,
     },
     Listening(Ear),
+    Progress(u32),
     /// `on_guard`: filed under the node's guard, as a mock's may be.
     Memory {
         value: V,

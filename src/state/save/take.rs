@@ -180,6 +180,10 @@ impl<L, V, E> Taker<'_, L, V, E> {
                     parked: if listening.is_lent { listening.own } else { listening.squads },
                 }))
             }
+            LastingState::Progress => {
+                let Progress(progress) = frame.get();
+                (progress > 0).then_some(Lasting::Progress(progress))
+            }
             LastingState::Succeeded => frame.get::<Succeeded>().0.map(|succeeded| Lasting::Ran { succeeded }),
             LastingState::SeenWrites => {
                 let SeenWrites(writes) = frame.get();

@@ -110,6 +110,9 @@ enum Lasting {
         is_lent: bool,
         parked: Option<(u32, bool)>,
     },
+    Progress {
+        progress: u32,
+    },
     /// Of the agent, so it is filed under the root, as the next one is.
     Rested {
         nanoseconds: u64,
@@ -320,6 +323,7 @@ impl Lasting {
             snapshot::Lasting::Ran { succeeded } => Lasting::Ran { succeeded },
             snapshot::Lasting::Seen { writes } => Lasting::Seen { writes },
             snapshot::Lasting::Memory { value, on_guard } => Lasting::Memory { value, on_guard },
+            snapshot::Lasting::Progress(progress) => Lasting::Progress { progress },
             snapshot::Lasting::Held { until, succeeded } => Lasting::Held { until, succeeded },
             snapshot::Lasting::Listening(Ear { owner, key, is_pending, is_lent, parked }) => {
                 let parked = parked.map(|watch| (watch.seen, watch.is_pending));
@@ -347,6 +351,7 @@ impl Lasting {
                     parked,
                 })
             }
+            Lasting::Progress { progress } => snapshot::Lasting::Progress(progress),
             Lasting::Rested { .. } | Lasting::Asleep { .. } => return None,
         })
     }

@@ -9,10 +9,10 @@ use super::{Fault, Happening, Reference, Ticked};
 use crate::actor::Deed;
 
 #[rustfmt::skip]
-const DECORATORS: [Kind; 22] = [
+const DECORATORS: [Kind; 23] = [
     SubTree, Non, ForceSuccess, ForceFailure, Loop, UntilFails, UntilFailsLimited, Repeat, RetryUntilSuccessful,
     KeepRunningUntilFailure, LoopOver, LearnOnSuccess, LearnOnFailure, Delay, Timeout, Cooldown, RunOnce,
-    Precondition, BlackboardCheck, SkipUnlessUpdated, WaitValueUpdate, Every,
+    Precondition, BlackboardCheck, SkipUnlessUpdated, WaitValueUpdate, Every, ForEach,
 ];
 
 impl Reference<'_> {
@@ -29,6 +29,7 @@ impl Reference<'_> {
             Loop | UntilFails | UntilFailsLimited | Repeat | RetryUntilSuccessful => {
                 return self.repeat(node, child);
             }
+            ForEach => return self.for_each(node, child),
             LoopOver => return Ok(self.loop_over(node, child)),
             _ => {}
         }
@@ -152,6 +153,26 @@ impl Reference<'_> {
             self.runs[node].count += 1;
         }
         Ok(on_limit)
+    }
+
+    fn for_each(&mut self, node: usize, child: usize) -> Ticked {
+        if !self.is_running[node] {
+            let list = self.attribute(node, "list").unwrap();
+            let items = list.split(';').map(|item| Ok(self.evaluate(node, item)? as i64));
+            self.runs[node].items = items.collect::<Result<_, Fault>>()?;
+            let halted_at = std::mem::take(&mut self.lives[node].position);
+            self.runs[node].position = if halted_at < self.runs[node].items.len() { halted_at } else { 0 };
+        }
+        while let Some(&item) = self.runs[node].items.get(self.runs[node].position) {
+            if let Some(key) = self.attribute(node, "item").filter(|_| !self.is_running[child]) {
+                self.write(node, key, Some(item));
+            }
+            if let outcome @ (Running | Failure) = self.tick(child) {
+                return Ok(outcome);
+            }
+            self.runs[node].position += 1;
+        }
+        Ok(Success)
     }
 
     fn loop_over(&mut self, node: usize, child: usize) -> Outcome {

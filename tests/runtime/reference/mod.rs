@@ -95,6 +95,7 @@ struct Run {
     /// Finished rounds, or skipped children.
     count: i64,
     order: Vec<usize>,
+    items: Vec<i64>,
     results: HashMap<usize, Outcome>,
     /// An actor's `tick.state`.
     state: u32,
@@ -288,6 +289,9 @@ impl<'a> Reference<'a> {
         match self.kind(node) {
             Kind::Leaf | Kind::Custom => self.log(node, Deed::Halt),
             Kind::SequenceWithMemory if self.flag(node, "rewind_on_halt") => self.lives[node].position = 0,
+            Kind::ForEach if self.flag(node, "resume") => {
+                self.lives[node].position = self.runs[node].position
+            }
             Kind::TryCatch if self.flag(node, "catch_on_halt") => self.catch_on_halt(node),
             _ => {}
         }

@@ -398,7 +398,7 @@ fn has_literal(expr: &Expr) -> bool {
     }
 }
 
-fn how_to_register(short_name: &str) -> String {
+pub(super) fn how_to_register(short_name: &str) -> String {
     let item = short_name.strip_prefix("Vec<").and_then(|rest| rest.strip_suffix('>')).unwrap_or(short_name);
     format!(
         "the game adds `.with::<{item}>(\"a name\")` to the `Types` that it gives to `Library::add_types`"

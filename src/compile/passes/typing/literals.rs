@@ -192,7 +192,7 @@ fn conform(
     }
 }
 
-fn report(unit: &mut Unit<'_>, node: NodeId, attribute: &str, misfit: Misfit) {
+pub(super) fn report(unit: &mut Unit<'_>, node: NodeId, attribute: &str, misfit: Misfit) {
     // No key is looked up, so any scope will do.
     let mut site = Site::new(unit, node, Scopes::ROOT);
     let Some(attribute) = site.document.find_attribute(site.item, attribute) else { return };

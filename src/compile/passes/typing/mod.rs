@@ -2,6 +2,7 @@
 //! finding what is wrong for them.
 
 mod expressions;
+mod lists;
 mod literals;
 mod scripts;
 mod sorts;
@@ -70,6 +71,7 @@ enum Purpose {
 
 pub(super) fn settle(unit: &mut Unit<'_>, controls: &mut [Control], slots: &mut [Slot]) -> Typing {
     let mut sorts = Sorts::new(unit);
+    lists::settle(unit, &mut sorts, controls);
     let mut typing = Typing {
         types: unit.library.context.types.clone(),
         of_keys: sorts.types_of_keys(),
@@ -129,6 +131,7 @@ fn each_script(rule: &mut Rule, visit: &mut dyn FnMut(&mut Script, Purpose)) {
         | Rule::Loop(_)
         | Rule::LoopUntil
         | Rule::LoopOver(_)
+        | Rule::ForEach(_)
         | Rule::Learn { .. }
         | Rule::Sleep(_)
         | Rule::Delay(_)

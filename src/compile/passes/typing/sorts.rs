@@ -215,6 +215,24 @@ impl<'a> Sorts<'a> {
         self.of_keys.get(slot).cloned().unwrap_or(Sort::Unknown)
     }
 
+    /// Gives a sort to a key that has none.
+    pub fn infer(&mut self, slot: SlotId, sort: impl FnOnce(&mut Self) -> Sort) {
+        if let Sort::Unknown = self.of_key(slot) {
+            self.of_keys[slot] = sort(self);
+        }
+    }
+
+    pub fn item_of(&mut self, list: &Type) -> Sort {
+        self.types().item_of(list).map_or(Sort::Unknown, |item| self.of_port(item.rust_name()))
+    }
+
+    /// Only a type of the game's tells which `Vec` its list is.
+    pub fn list_of(&mut self, item: &Sort) -> Sort {
+        let Sort::Game(game) = item else { return Sort::Unknown };
+        let list = self.types().named(&format!("{}[]", game.named.name()));
+        list.map_or(Sort::Unknown, |list| self.of_type(list))
+    }
+
     pub fn of_value(&mut self, value: &Value) -> Sort {
         match value {
             _ if value.as_text().is_some() => Sort::Text,
