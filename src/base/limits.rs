@@ -27,6 +27,8 @@ pub(crate) const VISITS_PER_TICK: u32 = 100_000;
 
 /// Of a heat map or an HTML report.
 pub(crate) const DRAWN_NODES: usize = 250_000;
+/// The files that a page shows as they were written, together. It writes the nodes of any others anew.
+pub(crate) const PAGE_XML_BYTES: usize = 1 << 20;
 
 /// A load stops looking after this many errors.
 pub(crate) const ERRORS: usize = 50;

@@ -9,4 +9,6 @@ pub(crate) mod profile;
 
 pub(crate) mod trace;
 
+pub(crate) mod viewer;
+
 pub(crate) mod render;

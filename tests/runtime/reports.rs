@@ -1,5 +1,6 @@
 //! Heat maps, CSV, LCOV and the HTML page, read by the programs that they are for.
 
+use std::cell::RefCell;
 use std::process::{Command, Output};
 use std::time::Duration;
 use std::{env, fs, io};
@@ -8,7 +9,7 @@ use quick_xml::events::Event;
 use serde_json::Value;
 use tickwood::{HtmlReport, Library, Mock, Mocks, NodeRef, Profile, Trace, Tree};
 
-use crate::baselines::{GUARD, profile, saved};
+use crate::baselines::{GUARD, saved};
 use crate::generate::{cases, check};
 use crate::support::mocked;
 use crate::traces::trace;
@@ -100,115 +101,70 @@ fn genhtml_accepts_the_coverage() {
     }
 }
 
-/// The sentence that the page shows for a node, found as `report.js` finds it.
-fn sentence(recording: &Value, step: &Value, node: NodeRef<'_>, nodes: &[NodeRef<'_>]) -> String {
-    let entries = |list: &str| step[list].as_array().unwrap().iter();
-    let number = |value: &Value| value.as_u64().unwrap() as usize;
-    let text = |value: &Value| recording["texts"][number(value)].as_str().unwrap().to_owned();
-    if let Some(own) = entries("nodes").find(|entry| number(&entry[0]) == node.index()) {
-        return text(&own[2]);
-    }
-    let is_elder = |first: NodeRef<'_>| first.index() <= node.index() && first.parent() == node.parent();
-    match entries("idle").rfind(|entry| is_elder(nodes[number(&entry[0])])) {
-        Some(stretch) => {
-            text(&stretch[1]).replace('\u{1}', recording["labels"][node.index()].as_str().unwrap())
-        }
-        None => sentence(recording, step, node.parent().unwrap(), nodes),
-    }
+fn data_of(page: &str) -> Value {
+    let data = page.split_once(r#"application/json">"#).unwrap().1.split_once("</script>").unwrap().0;
+    serde_json::from_str(data).unwrap()
 }
 
-fn recording(profile: &Profile, trace: &Trace) -> String {
-    let page = HtmlReport::new(&profile.to_saved().unwrap()).trace(trace).unwrap().to_string();
-    page.split_once(r#"application/json">"#).unwrap().1.split_once("</script>").unwrap().0.to_owned()
+fn page(tree: &Tree<Mock>, ticks: usize) -> String {
+    let profile = saved(tree, 0, 1);
+    HtmlReport::new(&profile).trace(&trace(tree, ticks, ticks)).unwrap().to_string()
 }
 
 #[test]
-fn the_timeline_gives_every_node_the_reason_that_why_gives() {
-    check(60, cases(), |case| {
+fn a_page_does_not_repeat_idle_nodes_for_each_tick() {
+    for list in ["Selector", "RandomSelector"] {
+        let bytes_of_ticks = |leaves: usize| {
+            let leaves: String = (0..leaves).map(|leaf| format!("<Leaf{leaf}/>")).collect();
+            let tree = mocked(&format!("<BehaviorTree><{list}>{leaves}</{list}></BehaviorTree>"), []);
+            page(&tree, 200).len() - page(&tree, 1).len()
+        };
+        assert!(bytes_of_ticks(1000) < 3 * bytes_of_ticks(100), "{list}");
+    }
+}
+
+#[test]
+fn a_page_takes_under_4_bytes_for_each_node_and_tick_when_all_run() {
+    let branches = "<ForceSuccess><Sequence><Check/><Act/></Sequence></ForceSuccess>".repeat(250);
+    let tree =
+        mocked(&format!("<BehaviorTree><Sequence>{branches}</Sequence></BehaviorTree>"), [("Check", "50%")]);
+    assert!(page(&tree, 100).len() - page(&tree, 1).len() < 4 * 1000 * 99);
+}
+
+#[test]
+fn no_name_can_close_the_pages_script() {
+    let page = page(&oddly_named_guard(), 3);
+    assert_eq!(page.matches("</script>").count(), 2);
+    assert_eq!(data_of(&page)["tree"]["nodes"][1]["name"], SCRIPT);
+}
+
+#[test]
+fn the_page_gives_every_node_the_sentence_that_why_gives() {
+    let (reports, expected) = (RefCell::new(Vec::new()), RefCell::new(Vec::new()));
+    check(100, cases(), |case| {
         let tree = case.tree();
         let (mut agent, mut stage) = (tree.spawn(case.seed), Default::default());
-        let (mut profile, mut trace) = (Profile::new(&tree), Trace::new(&tree, 5));
-        for _ in 0..5 {
+        let (mut profile, mut trace) = (Profile::new(&tree), Trace::new(&tree, 6));
+        for _ in 0..8 {
             agent.tick_with(&mut stage, Duration::from_millis(50), &mut (&mut profile, &mut trace));
         }
-        let recording: Value = serde_json::from_str(&recording(&profile, &trace))?;
-        let nodes: Vec<_> = tree.nodes().collect();
-        for (tick, step) in (1..).zip(recording["steps"].as_array().unwrap()) {
-            for &node in &nodes {
-                let why =
-                    trace.why(&node.path(), tick)?.to_string().replace("; it was halted in this tick", "");
-                let shown =
-                    sentence(&recording, step, node, &nodes).replacen(':', &format!(" on tick {tick}:"), 1);
-                proptest::prop_assert!(why.ends_with(&format!("{shown}.")), "{}\n{}", why, shown);
+        reports.borrow_mut().push(data_of(&HtmlReport::new(&profile.to_saved()?).trace(&trace)?.to_string()));
+        for tick in trace.tick_numbers() {
+            for path in tree.nodes().map(NodeRef::path) {
+                expected.borrow_mut().push(format!("{path} {}", trace.why(&path, tick)?));
             }
         }
         Ok(())
     });
-}
-
-#[test]
-fn the_timeline_does_not_repeat_idle_nodes_for_each_tick() {
-    for list in ["Selector", "RandomSelector"] {
-        let bytes = |leaves: usize| {
-            let leaves: String = (0..leaves).map(|leaf| format!("<Leaf{leaf}/>")).collect();
-            let tree = mocked(&format!("<BehaviorTree><{list}>{leaves}</{list}></BehaviorTree>"), []);
-            recording(&profile(&tree, 0, 1), &trace(&tree, 200, 200)).len()
-        };
-        assert!(bytes(1000) < 2 * bytes(100), "{list}");
-    }
-}
-
-/// Uses the page, and leaves what it saw in the title.
-const DRIVER: &str = r##"<script type="module">
-const one = (selector) => document.querySelector(selector);
-const shown = () => [...document.querySelectorAll("tbody tr")].filter((row) => row.offsetHeight > 0);
-const label = (row) => row.querySelector(".label").textContent;
-const press = (key) => document.body.dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true }));
-const seen = [label(shown()[1]).length, shown().length];
-shown()[1].querySelector("button").click();
-seen.push(shown().length);
-shown()[1].querySelector("button").click();
-for (const column of [2, 2, 1]) {
-  one(`th:nth-child(${column}) button`).click();
-  seen.push(label(shown()[0]), label(shown().at(-1)));
-}
-shown()[6].click();
-for (const key of ["ArrowRight", "End", "ArrowLeft"]) {
-  press(key);
-  seen.push(one("#heading").textContent.split(" at")[0], one("#n6").dataset.state);
-}
-seen.push(one("#why").textContent.split(" (")[0], document.querySelectorAll("tr.moved").length > 0);
-document.title = seen.join("|");
-console.log("driven");
-</script>"##;
-
-#[test]
-fn the_page_sorts_folds_and_steps_in_chromium() {
-    let tree = oddly_named_guard();
-    let (profile, baseline, trace) =
-        (saved(&tree, 0, 1000), saved(&mocked(GUARD, []), 0, 1000), trace(&tree, 6, 6));
-    let page = HtmlReport::new(&profile).baseline(&baseline, 2.0).trace(&trace).unwrap();
-    let folder = tempfile::tempdir().unwrap();
-    let file = folder.path().join("report.html");
-    fs::write(&file, format!("{page}{DRIVER}")).unwrap();
-    let mut chromium = Command::new("chromium");
-    chromium
-        .args(["--headless", "--no-sandbox", "--disable-gpu", "--enable-logging=stderr", "--dump-dom"])
-        .args(["--disable-background-networking", "--host-resolver-rules=MAP * ~NOTFOUND"])
-        .arg(format!("--user-data-dir={}", folder.path().join("browser").display()))
-        .arg(&file);
-    let Some(output) = run(&mut chromium) else { return };
-    let (dom, log) = (String::from_utf8_lossy(&output.stdout), String::from_utf8_lossy(&output.stderr));
-    let console: Vec<_> = log.lines().filter(|line| line.contains(":CONSOLE")).collect();
-    assert!(console.len() == 1 && console[0].contains("driven"), "{console:?}");
-    assert_eq!(
-        dom.split_once("<title>").unwrap().1.split_once("</title>").unwrap().0,
-        format!(
-            "{}|11|9|ReactiveSelector|RunAway|RunAway|SeesEnemy|ReactiveSelector|Patrol|\
-             tick 2|success|tick 6|success|tick 5|idle|Shoot did not run: `SeesEnemy`|true",
-            format!("When \"{SCRIPT}\"").len()
-        )
-    );
+    let file = tempfile::NamedTempFile::new().unwrap();
+    fs::write(&file, Value::from(reports.take()).to_string()).unwrap();
+    let Some(output) = run(Command::new("node").arg("tests/browser/sentences.js").arg(file.path())) else {
+        return;
+    };
+    let (shown, expected) = (String::from_utf8(output.stdout).unwrap(), expected.take());
+    assert!(expected.iter().any(|sentence| sentence.ends_with("halted in this tick.")));
+    assert_eq!(shown.lines().count(), expected.len());
+    shown.lines().zip(expected).for_each(|(shown, expected)| assert_eq!(shown, expected));
 }
 
 #[cfg(feature = "cli")]
@@ -235,7 +191,7 @@ fn report_reads_what_run_saves() {
     says("report rarer.json --baseline rare.json --relative 25", 1, "`RunAway`");
     says("report --trace t.json --why Shoot --tick 3", 0, "`RunAway` (guard.xml:5) succeeded");
     says("report a.json --trace t.json -o page.HTML", 0, "");
-    assert!(fs::read_to_string(folder.path().join("page.HTML")).unwrap().contains("<h2>Timeline"));
+    assert!(fs::read_to_string(folder.path().join("page.HTML")).unwrap().contains(r#""tick":1000,"#));
     says("report a.json -o a.json", 1, "overwrite");
     says("report t.json", 1, "its format is `tickwood trace`");
     says("report a.json --baseline a.json --tolerance 1,5", 2, "such as 2.5");

@@ -236,5 +236,5 @@ fn tables_and_pictures_say_how_often_a_when_held_and_how_long_a_node_ran() {
     assert!(saved.to_svg().contains(">held 37.5%, time 37.5%<"));
     assert!(saved.to_csv().lines().nth(1).unwrap().contains(",37.500,37.500,"));
     let page = tickwood::HtmlReport::new(&saved).to_string();
-    assert!(page.contains("Held</button>") && page.contains(&"<td data-value=\"37.5\">37.5%</td>".repeat(2)));
+    assert!(page.contains("[[100.0,0.0,37.5,37.5,"), "usage, its error, held and time share");
 }

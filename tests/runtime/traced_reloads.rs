@@ -87,9 +87,10 @@ fn a_report_has_the_ticks_that_were_on_its_tree() {
         tree.spawn(0).tick_with(&mut Stage::default(), DT, &mut profile);
         HtmlReport::new(&profile.to_saved()?).trace(&trace).map(|report| report.to_string())
     };
-    for (body, shown, left_out) in [(BEFORE, "tick 2 at", "tick 3 at"), (AFTER, "tick 3 at", "tick 2 at")] {
+    for (body, shown, left_out) in [(BEFORE, 2, 3), (AFTER, 3, 2)] {
         let page = page(body).unwrap();
-        assert!(page.contains(shown) && !page.contains(left_out));
+        let has_tick = |tick| page.contains(&format!(r#""tick":{tick},"#));
+        assert!(has_tick(shown) && !has_tick(left_out));
     }
     assert!(page("<AlwaysSuccess/>").unwrap_err().to_string().contains("different trees"));
 }

@@ -54,7 +54,7 @@ impl<'a> KeyView<'a> {
 
     /// What [`Agent::set_from_text`] knows it by: its name, after the path of its sub-tree if it has one.
     pub fn address(&self) -> String {
-        address(self.sub_tree, self.name)
+        key_address(self.sub_tree, self.name)
     }
 
     /// The type that the tree gives it, or else that of its value. A registered type has the name that it was given.
@@ -81,7 +81,7 @@ impl fmt::Debug for KeyView<'_> {
     }
 }
 
-fn address(sub_tree: Option<NodeRef<'_>>, name: &str) -> String {
+pub(crate) fn key_address(sub_tree: Option<NodeRef<'_>>, name: &str) -> String {
     sub_tree.map_or_else(|| name.to_owned(), |call| format!("{}/{name}", call.path()))
 }
 
@@ -98,7 +98,7 @@ impl Shape {
     }
 
     pub(crate) fn key_address(&self, slot: SlotId) -> String {
-        address(self.sub_tree_of(slot), &self.keys[slot].name)
+        key_address(self.sub_tree_of(slot), &self.keys[slot].name)
     }
 
     /// The type of a key that holds `value`, or else the name of one that is not registered. `None` if any will do.

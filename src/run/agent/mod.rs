@@ -15,6 +15,7 @@ pub use blackboard::{AsKey, Key};
 pub use event::Event;
 pub(crate) use event::Reporter;
 pub use inspect::KeyView;
+pub(crate) use inspect::key_address;
 pub(crate) use observer::Observe;
 pub use observer::Observer;
 pub use sleep::Wakefulness;

@@ -62,15 +62,19 @@ impl<'a> NodeRef<'a> {
         ordinals[self.id]
     }
 
+    /// The last part of its exact address.
+    pub(crate) fn segment(self) -> String {
+        match self.ordinal() {
+            1 => escape(self.label()),
+            nth => format!("{}[{nth}]", escape(self.label())),
+        }
+    }
+
     /// Its exact address, such as `/Selector/fight/Shoot[2]`.
     ///
     /// Only an edit to one of these labels, or to an earlier sibling with the same label, changes it.
     pub fn path(self) -> String {
-        let segment = |node: NodeRef<'_>| match node.ordinal() {
-            1 => format!("/{}", escape(node.label())),
-            nth => format!("/{}[{nth}]", escape(node.label())),
-        };
-        let mut segments: Vec<String> = self.ancestors().map(segment).collect();
+        let mut segments: Vec<String> = self.ancestors().map(|node| format!("/{}", node.segment())).collect();
         segments.reverse();
         segments.concat()
     }

@@ -102,6 +102,11 @@ impl<'a> NodeRef<'a> {
         &self.home().name
     }
 
+    /// The whole text of that file. A stored tree has none.
+    pub(crate) fn file_text(self) -> Option<&'a str> {
+        self.home().source.as_ref().map(|source| &*source.text)
+    }
+
     /// Its line in that file, from 1. It is 0 for a node of a baseline, which keeps no lines.
     pub fn line(self) -> usize {
         match &self.description().place {

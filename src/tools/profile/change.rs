@@ -178,7 +178,7 @@ impl<'a> Change<'a> {
     }
 
     /// What was changed in its element, if anything.
-    pub(super) fn edit(&self) -> Option<String> {
+    pub(crate) fn edit(&self) -> Option<String> {
         let (old, new) = (self.before?.node, self.after?.node);
         let names: BTreeSet<&str> = old.attributes().chain(new.attributes()).map(|(name, _)| name).collect();
         let value = |node: NodeRef<'_>, name| node.attribute(name).map_or("not set".to_owned(), quote);

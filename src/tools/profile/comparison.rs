@@ -76,6 +76,28 @@ impl<'a> Comparison<'a> {
         &self.changes
     }
 
+    /// Whether it is a match, and of which runs.
+    pub(crate) fn heading(&self) -> String {
+        let episodes = |profile: &SavedProfile| {
+            profile.run.episodes.map(|episodes| format!(" in {episodes} episodes")).unwrap_or_default()
+        };
+        format!(
+            "{} {} its baseline (tolerance {}; {} ticks{} then, {}{} now).",
+            self.profile.tree.title(),
+            if self.is_match() { "matches" } else { "no longer behaves as in" },
+            self.tolerance,
+            self.baseline.ticks(),
+            episodes(self.baseline),
+            self.profile.ticks(),
+            episodes(self.profile),
+        )
+    }
+
+    /// What became of a node, in words that follow its name.
+    pub(crate) fn describe(&self, change: &Change<'_>) -> String {
+        change.describe(self.tolerance)
+    }
+
     fn section(
         &self,
         f: &mut fmt::Formatter<'_>,
@@ -99,7 +121,7 @@ impl<'a> Comparison<'a> {
     }
 
     /// What to do about moves that may be chance.
-    fn advice(&self) -> Option<String> {
+    pub(crate) fn advice(&self) -> Option<String> {
         let times =
             self.changes.iter().filter_map(|change| change.shortfall(self.tolerance)).reduce(f64::max)?;
         let have_episodes = self.profile.run.episodes.is_some() && self.baseline.run.episodes.is_some();
@@ -126,20 +148,7 @@ impl<'a> Comparison<'a> {
 
 impl fmt::Display for Comparison<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let episodes = |profile: &SavedProfile| {
-            profile.run.episodes.map(|episodes| format!(" in {episodes} episodes")).unwrap_or_default()
-        };
-        write!(
-            f,
-            "{} {} its baseline (tolerance {}; {} ticks{} then, {}{} now).",
-            self.profile.tree.title(),
-            if self.is_match() { "matches" } else { "no longer behaves as in" },
-            self.tolerance,
-            self.baseline.ticks(),
-            episodes(self.baseline),
-            self.profile.ticks(),
-            episodes(self.profile),
-        )?;
+        f.write_str(&self.heading())?;
         self.section(f, "Edited since the baseline", Change::edit)?;
         for (title, verdict) in [
             ("Moved", Verdict::Moved),
@@ -147,9 +156,7 @@ impl fmt::Display for Comparison<'_> {
             ("Vanished", Verdict::Vanished),
             ("Beyond the tolerance, but it may be chance", Verdict::Chance),
         ] {
-            self.section(f, title, |change| {
-                (change.verdict == verdict).then(|| change.describe(self.tolerance))
-            })?;
+            self.section(f, title, |change| (change.verdict == verdict).then(|| self.describe(change)))?;
         }
         self.advice().map_or(Ok(()), |advice| write!(f, "\n\n{advice}"))
     }

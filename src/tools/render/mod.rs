@@ -3,12 +3,11 @@
 mod export;
 mod graph;
 mod heat_map;
-mod html;
 mod layout;
 mod overlay;
-mod timeline;
+mod report;
 
-pub use html::HtmlReport;
+pub use report::HtmlReport;
 
 /// Users' text for SVG or HTML, in an element or a quoted attribute. XML forbids the characters that become spaces.
 fn escape(text: &str) -> String {

@@ -13,7 +13,7 @@ use crate::run::program::Shape;
 pub(super) const VALUE_CHARACTERS: usize = 120;
 
 #[derive(Clone, Serialize, Deserialize)]
-pub(super) struct TracedKey {
+pub(crate) struct TracedKey {
     pub name: String,
     /// The index of the `SubTree` whose own key it is.
     pub sub_tree: Option<u32>,
@@ -22,13 +22,13 @@ pub(super) struct TracedKey {
 }
 
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
-pub(super) struct Held {
+pub(crate) struct Held {
     pub type_name: Option<String>,
     pub value: Option<String>,
 }
 
 /// A key's place among the traced ones, and what it now holds.
-pub(super) type Change = (u32, Held);
+pub(crate) type Change = (u32, Held);
 
 pub(super) fn keys_of(shape: &Shape) -> Vec<TracedKey> {
     let traced = |slot: SlotId| TracedKey {

@@ -19,7 +19,7 @@ use crate::run::nodes::{NodeId, NodeTable};
 pub(crate) struct Chapter {
     pub tree: Arc<NodeTable>,
     /// `None` in a trace of version 1, which did not keep the blackboard.
-    pub(super) keys: Option<Vec<TracedKey>>,
+    pub keys: Option<Vec<TracedKey>>,
     pub records: VecDeque<Record>,
 }
 
@@ -54,18 +54,18 @@ impl Chapter {
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Record {
     pub tick: u64,
-    pub(super) nanoseconds: u64,
-    pub(super) status: Option<Status>,
+    pub nanoseconds: u64,
+    pub status: Option<Status>,
     /// Keys and values that the game wrote since the record before.
     pub game_wrote: Vec<(String, String)>,
     /// Each with its node's index.
     pub events: Vec<(u32, Happening)>,
     /// The keys that hold something else at its end than at the end of the record before.
     #[serde(default)]
-    pub(super) changes: Vec<Change>,
+    pub changes: Vec<Change>,
 }
 
-#[derive(Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(crate) enum Happening {
     Success,
     Failure,

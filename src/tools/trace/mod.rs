@@ -3,6 +3,7 @@
 mod board;
 mod chapter;
 mod file;
+mod reason;
 mod record;
 mod why;
 
@@ -14,9 +15,10 @@ use std::sync::Arc;
 use board::Watcher;
 pub(crate) use chapter::{Chapter, Happening, Record};
 use file::{FORMAT, Stored};
+pub(crate) use reason::{ALSO_HALTED, Piece, Reason};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 pub use why::Explanation;
-pub(crate) use why::Replay;
+pub(crate) use why::{Extent, Replay};
 
 use crate::base::error::{Diagnostic, Error};
 use crate::compile::tree::Tree;
@@ -45,7 +47,7 @@ use crate::state::stored;
 #[derive(Clone)]
 pub struct Trace {
     /// Oldest first, and never empty.
-    chapters: VecDeque<Chapter>,
+    pub(crate) chapters: VecDeque<Chapter>,
     capacity: usize,
     /// In all chapters.
     records: usize,
