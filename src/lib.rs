@@ -41,6 +41,7 @@
 //! | Save them | [`Save`] |
 //! | Use your own types in trees and saves | [`Types`] |
 //! | Test them | [`Profile`], [`Mocks`], [`Trace`] |
+//! | Watch them think, in a browser | `Debugger` and `Watch`, with the `debugger` feature |
 //! | Write composites | [`Children`] |
 //! | Feed an editor | [`Palette`], [`SyntaxTree`] |
 //!
@@ -78,6 +79,8 @@ pub use run::leaf::{Children, In, InKey, InOut, Leaf, Out, Port, PortMut, Step, 
 pub use run::nodes::NodeRef;
 pub use run::program::Fault;
 pub use state::save::{CrowdSave, Save};
+#[cfg(feature = "debugger")]
+pub use tools::debugger::{Debugger, Watch};
 pub use tools::mock::{Mock, Mocked, Mocks};
 pub use tools::profile::{Change, Comparison, NodeUsage, Profile, SavedProfile, Tolerance, Verdict};
 pub use tools::render::HtmlReport;
@@ -90,6 +93,9 @@ mod manual {
     mod readme {}
     #[doc = include_str!("../docs/convert.md")]
     mod convert {}
+    #[cfg(feature = "debugger")]
+    #[doc = include_str!("../docs/debugger.md")]
+    mod debugger {}
     #[doc = include_str!("../docs/embedding.md")]
     mod embedding {}
     #[doc = include_str!("../docs/nodes.md")]

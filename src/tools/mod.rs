@@ -12,3 +12,6 @@ pub(crate) mod trace;
 pub(crate) mod viewer;
 
 pub(crate) mod render;
+
+#[cfg(feature = "debugger")]
+pub(crate) mod debugger;

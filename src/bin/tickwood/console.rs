@@ -1,7 +1,7 @@
 //! Messages on standard error, and the exit status.
 
 use std::env;
-use std::fmt::Display;
+use std::fmt::{self, Display};
 use std::io::{self, IsTerminal, Write};
 use std::path::Path;
 use std::process::ExitCode;
@@ -11,6 +11,8 @@ use tickwood::{Diagnostic, OutputFile};
 /// Why a command ends early.
 pub enum Failure {
     Trees(tickwood::Error),
+    /// Those of several paths.
+    Files(Vec<tickwood::Error>),
     /// The messages have been printed already.
     Reported,
     Message(String),
@@ -31,14 +33,27 @@ impl From<io::Error> for Failure {
 }
 
 impl Failure {
-    pub fn report(self) -> ExitCode {
+    pub fn report(&self) -> ExitCode {
         match self {
             Failure::Trees(error) => print_diagnostics(error.diagnostics()),
+            Failure::Files(errors) => errors.iter().for_each(|error| print_diagnostics(error.diagnostics())),
             Failure::Reported => {}
-            Failure::Message(message) => note(format_args!("error: {message}")),
-            Failure::Output(error) => note(format_args!("error: cannot write the output: {error}")),
+            Failure::Message(_) | Failure::Output(_) => note(self),
         }
         ExitCode::FAILURE
+    }
+}
+
+/// Without colours.
+impl Display for Failure {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Failure::Trees(error) => error.fmt(f),
+            Failure::Files(errors) => errors.iter().try_for_each(|error| writeln!(f, "{error}")),
+            Failure::Reported => Ok(()),
+            Failure::Message(message) => write!(f, "error: {message}"),
+            Failure::Output(error) => write!(f, "error: cannot write the output: {error}"),
+        }
     }
 }
 

@@ -3,6 +3,7 @@
 mod check;
 mod console;
 mod convert;
+mod debug;
 mod output;
 mod report;
 mod run;
@@ -17,7 +18,7 @@ use clap::{Parser, Subcommand};
 use console::Failure;
 use output::Output;
 
-/// Checks, dry-runs, draws and converts behaviour trees. It needs no game code.
+/// Checks, dry-runs, debugs, draws and converts behaviour trees. It needs no game code.
 #[derive(Parser)]
 #[command(
     name = "tickwood",
@@ -33,6 +34,7 @@ struct Arguments {
 enum Command {
     Check(check::Check),
     Run(run::Run),
+    Debug(debug::Debug),
     Show(show::Show),
     Report(report::Report),
     Convert(convert::Convert),
@@ -44,11 +46,12 @@ fn main() -> ExitCode {
     let done = match command {
         Command::Check(check) => check.execute(&mut out),
         Command::Run(run) => run.execute(&mut out),
+        Command::Debug(debug) => debug.execute(&mut out),
         Command::Show(show) => show.execute(&mut out),
         Command::Report(report) => report.execute(&mut out),
         Command::Convert(convert) => convert.execute(&mut out),
     };
     // What was printed counts after a failure too.
     let flushed = out.flush().map_err(Failure::from);
-    done.and(flushed).map_or_else(Failure::report, |()| ExitCode::SUCCESS)
+    done.and(flushed).map_or_else(|failure| failure.report(), |()| ExitCode::SUCCESS)
 }

@@ -1,12 +1,13 @@
 //! `tickwood run`
 
 use std::collections::HashSet;
-use std::io::Write;
+use std::io::{self, Write};
+use std::ops::RangeInclusive;
 use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::Args;
-use tickwood::{Agent, Event, Kind, Mock, Mocks, Profile, Status, Trace, parse_duration};
+use tickwood::{Agent, Event, Kind, Library, Mock, Mocks, Profile, Status, Trace, Tree, parse_duration};
 
 use crate::console::{Failure, note, protect};
 use crate::output::Output;
@@ -21,27 +22,27 @@ const LAST_UNREAD_TICK: u64 = 100_000;
 #[command(after_help = "Example:\n  tickwood run guard.xml --leaf SeesEnemy=30% --leaf Patrol=RRS")]
 pub struct Run {
     /// How many ticks to run
-    #[arg(long, value_name = "N", default_value_t = 1000)]
-    ticks: u64,
+    #[arg(long, value_name = "N", default_value = "1000")]
+    pub ticks: Option<u64>,
 
     /// The time that passes in each tick
     #[arg(long, value_name = "TIME", default_value = "16ms", value_parser = time)]
-    dt: Duration,
+    pub dt: Duration,
 
     /// Seeds the random choices. The same seed gives the same run
     #[arg(long, value_name = "N", default_value_t = 0)]
-    seed: u64,
+    pub seed: u64,
 
     /// What the leaves of a kind or name return. Other leaves succeed
     ///
     /// SCRIPT is a chance of success such as 30%, or letters, one for each call and repeated:
     /// S for success, F for failure, R for running.
     #[arg(long = "leaf", value_name = "NAME=SCRIPT", value_parser = scripted_leaf)]
-    leaves: Vec<(String, String)>,
+    pub leaves: Vec<(String, String)>,
 
     /// Print one line a tick instead: its number, the root's status, and each call and halt of a leaf
     #[arg(long)]
-    events: bool,
+    pub events: bool,
 
     /// Save the profile. The extension picks the format: .json for `report`, .html, .svg, .csv or .lcov
     #[arg(long, value_name = "FILE", conflicts_with = "events")]
@@ -52,7 +53,7 @@ pub struct Run {
     trace: Option<PathBuf>,
 
     #[command(flatten)]
-    choice: Choice,
+    pub choice: Choice,
 }
 
 /// A bad argument's message and help on one line, as clap shows it.
@@ -72,6 +73,23 @@ fn scripted_leaf(text: &str) -> Result<(String, String), String> {
 
 impl Run {
     pub fn execute(self, out: &mut Output) -> Result<(), Failure> {
+        let (_, tree) = self.prepare()?;
+        let mut agent = self.spawn(&tree)?;
+        if self.events {
+            return self.print_events(agent, out);
+        }
+        let (mut profile, mut trace) = self.observers(&tree);
+        for _ in self.tick_numbers() {
+            match &mut trace {
+                Some(trace) => agent.tick_with(&mut (), self.dt, &mut (&mut profile, trace)),
+                None => agent.tick_with(&mut (), self.dt, &mut profile),
+            };
+        }
+        self.conclude(&profile, trace.as_ref(), out)
+    }
+
+    /// Loads and compiles the tree, once it is sure that no output would replace an input.
+    pub fn prepare(&self) -> Result<(Library, Tree<Mock>), Failure> {
         let mocks =
             self.leaves.iter().try_fold(Mocks::new(), |mocks, (name, script)| mocks.leaf(name, script))?;
         let library = self.choice.sources.load()?;
@@ -81,41 +99,69 @@ impl Run {
             return Err(Failure::Message("--profile and --trace need a file each".to_owned()));
         }
         let tree = self.choice.compile(&library, &mocks)?;
+        Ok((library, tree))
+    }
+
+    pub fn spawn(&self, tree: &Tree<Mock>) -> Result<Agent<Mock>, Failure> {
         let mut agent = tree.spawn(self.seed);
         self.choice.sources.write_keys(&mut agent)?;
-        if self.events {
-            return self.print_events(agent, out);
-        }
-        let (mut profile, mut trace) = (Profile::new(&tree), Trace::new(&tree, TRACED_TICKS));
-        for _ in 0..self.ticks {
-            match self.trace {
-                Some(_) => agent.tick_with(&mut (), self.dt, &mut (&mut profile, &mut trace)),
-                None => agent.tick_with(&mut (), self.dt, &mut profile),
-            };
-        }
+        Ok(agent)
+    }
+
+    pub fn tick_numbers(&self) -> RangeInclusive<u64> {
+        1..=self.ticks.unwrap_or(u64::MAX)
+    }
+
+    pub fn observers(&self, tree: &Tree<Mock>) -> (Profile, Option<Trace>) {
+        (Profile::new(tree), self.trace.as_ref().map(|_| Trace::new(tree, TRACED_TICKS)))
+    }
+
+    /// Saves the files that were asked for, and prints the usage.
+    pub fn conclude(
+        &self,
+        profile: &Profile,
+        trace: Option<&Trace>,
+        out: &mut Output,
+    ) -> Result<(), Failure> {
         self.profile.iter().try_for_each(|path| profile.save(path))?;
-        self.trace.iter().try_for_each(|path| trace.save(path))?;
+        self.trace.iter().zip(trace).try_for_each(|(path, trace)| trace.save(path))?;
         writeln!(out, "{profile}")?;
         profile.faults().into_iter().try_for_each(within_limits)
     }
 
     fn print_events(&self, mut agent: Agent<Mock>, out: &mut Output) -> Result<(), Failure> {
-        let mut faulty_nodes = HashSet::new();
-        for tick in 1..=self.ticks {
-            let mut calls = String::new();
-            let status = agent.tick_with(&mut (), self.dt, &mut |event: Event| match event {
-                Event::Faulted { fault, .. } if faulty_nodes.insert(fault.node().index()) => {
-                    note(format_args!("fault in tick {tick}: {fault}"));
-                }
-                _ => calls.extend(leaf_call(event)),
-            });
-            writeln!(out, "{tick} {status}{calls}")?;
+        let mut lines = EventLines::default();
+        for tick in self.tick_numbers() {
+            let status = agent.tick_with(&mut (), self.dt, &mut |event: Event| lines.hear(tick, event));
+            lines.print(tick, status, out)?;
             agent.fault().map_or(Ok(()), within_limits)?;
             if out.is_closed() && tick >= LAST_UNREAD_TICK {
                 break;
             }
         }
         Ok(())
+    }
+}
+
+/// What `--events` prints.
+#[derive(Default)]
+pub struct EventLines {
+    calls: String,
+    faulty_nodes: HashSet<usize>,
+}
+
+impl EventLines {
+    pub fn hear(&mut self, tick: u64, event: Event<'_>) {
+        match event {
+            Event::Faulted { fault, .. } if self.faulty_nodes.insert(fault.node().index()) => {
+                note(format_args!("fault in tick {tick}: {fault}"));
+            }
+            _ => self.calls.extend(leaf_call(event)),
+        }
+    }
+
+    pub fn print(&mut self, tick: u64, status: Status, out: &mut Output) -> io::Result<()> {
+        writeln!(out, "{tick} {status}{}", std::mem::take(&mut self.calls))
     }
 }
 

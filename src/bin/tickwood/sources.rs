@@ -108,8 +108,12 @@ impl Sources {
             library.add_palette(&Palette::load(path)?);
         }
         let errors: Vec<_> = self.paths.iter().filter_map(|path| library.load(path).err()).collect();
-        errors.iter().for_each(|error| print_diagnostics(error.diagnostics()));
-        if errors.is_empty() { Ok(library) } else { Err(Failure::Reported) }
+        if errors.is_empty() { Ok(library) } else { Err(Failure::Files(errors)) }
+    }
+
+    /// The files and folders that the command line names.
+    pub fn named_paths(&self) -> impl Iterator<Item = &Path> {
+        self.paths.iter().chain(&self.palettes).map(PathBuf::as_path)
     }
 
     /// Refuses to write over a tree file, a palette, or a file that either includes.

@@ -37,7 +37,7 @@ use crate::base::index::{Id, Table};
 use crate::base::kind::Rechecks;
 use crate::compile::tree::Tree;
 use crate::run::nodes::NodeRef;
-use crate::run::program::{Fault, Pc, Shape};
+use crate::run::program::{Fault, Pc, Program, Shape};
 
 /// Whether a node's first child is a condition for the rest, as a `When`'s is.
 fn has_condition(node: NodeRef<'_>) -> bool {
@@ -84,8 +84,12 @@ pub struct Profile {
 impl Profile {
     /// An empty profile for the agents of `tree`.
     pub fn new<L>(tree: &Tree<L>) -> Profile {
-        let shape = Arc::clone(tree.shape());
-        let (cells, ledger) = counter::prepare(&tree.program);
+        Profile::of_program(&tree.program)
+    }
+
+    pub(crate) fn of_program<L>(program: &Program<L>) -> Profile {
+        let shape = Arc::clone(&program.shape);
+        let (cells, ledger) = counter::prepare(program);
         let (batches, scratch) = (Batches::new(&shape.nodes), shape.links.alongside(Totals::default()));
         Profile { shape, cells, ledger, batches, episodes: Episodes::default(), scratch }
     }

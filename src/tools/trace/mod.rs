@@ -24,6 +24,7 @@ use crate::base::error::{Diagnostic, Error};
 use crate::compile::tree::Tree;
 use crate::run::agent::KeyView;
 use crate::run::nodes::NodeTable;
+use crate::run::program::Shape;
 use crate::state::stored;
 
 /// The latest ticks of one agent: each node's result, halts, faults, writes and the whole blackboard.
@@ -61,7 +62,10 @@ impl Trace {
     /// A recorder for one agent of `tree` that keeps its latest `ticks` ticks, or fewer if those hold
     /// over a million events.
     pub fn new<L>(tree: &Tree<L>, ticks: usize) -> Trace {
-        let shape = tree.shape();
+        Trace::of_shape(tree.shape(), ticks)
+    }
+
+    pub(crate) fn of_shape(shape: &Shape, ticks: usize) -> Trace {
         let keys = Some(board::keys_of(shape));
         let chapter = Chapter { tree: Arc::clone(&shape.nodes), keys, records: VecDeque::new() };
         Trace { capacity: ticks, watcher: Watcher::new(shape, |_| None), ..Trace::of([chapter].into()) }
@@ -91,6 +95,12 @@ impl Trace {
 
     pub(crate) fn chapters_on<'a>(&'a self, tree: &'a NodeTable) -> impl Iterator<Item = &'a Chapter> {
         self.chapters.iter().filter(|chapter| chapter.tree.is_same_tree(tree))
+    }
+
+    /// The records on that tree, oldest first.
+    #[cfg(feature = "debugger")]
+    pub(crate) fn latest_records(&self) -> &VecDeque<Record> {
+        &self.chapters[self.chapters.len() - 1].records
     }
 
     /// The numbers of the ticks that it holds, oldest first.
