@@ -201,10 +201,20 @@ impl Value {
     }
 
     /// Becomes a copy of another value, in the box that it has if that fits.
-    #[inline]
+    #[inline(always)]
     pub fn copy_from(&mut self, source: &Value) {
         match (&mut *self, source) {
             (Value::Int(old), Value::Int(new)) => *old = *new,
+            (Value::Real(old), Value::Real(new)) => *old = *new,
+            (Value::Bool(old), Value::Bool(new)) => *old = *new,
+            _ => self.copy_other(source),
+        }
+    }
+
+    #[inline(never)]
+    fn copy_other(&mut self, source: &Value) {
+        match (&mut *self, source) {
+            (Value::Text(old), Value::Text(new)) if Arc::ptr_eq(old, new) => {}
             (Value::Opaque(old), Value::Opaque(new)) => old.clone_from(new),
             (Value::Cleared(old), Value::Opaque(new)) => {
                 old.clone_from(new);

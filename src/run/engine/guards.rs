@@ -57,7 +57,7 @@ impl<L: Leaf<W>, W: ?Sized, P: Probe> Engine<'_, L, W, P> {
     }
 
     pub(super) fn run_script(&mut self, script: &Option<Script>) -> Result<(), Cause> {
-        script.as_ref().map_or(Ok(()), |script| self.with_keys(|machine| script.run(machine)))
+        script.as_ref().map_or(Ok(()), |script| self.execute(script))
     }
 
     pub(super) fn precondition(

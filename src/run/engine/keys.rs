@@ -28,7 +28,28 @@ impl<L: Leaf<W>, W: ?Sized, P: Probe> Engine<'_, L, W, P> {
 
     #[inline(always)]
     pub(super) fn holds(&mut self, condition: &Script) -> Result<bool, Cause> {
-        self.with_keys(|machine| condition.holds(machine))
+        match condition.holds_at_once(self.memory.slots(), &self.program.shape.typing) {
+            Some(verdict) => Ok(verdict),
+            None => self.with_keys(|machine| condition.holds(machine)),
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn execute(&mut self, script: &Script) -> Result<(), Cause> {
+        if script.run_at_once(self.memory.slots_and_random().0, &self.program.shape.typing) {
+            self.memory.note_write();
+            return Ok(());
+        }
+        self.with_keys(|machine| script.run(machine))
+    }
+
+    /// `SetBlackboard`.
+    #[inline(always)]
+    pub(super) fn set(&mut self, slot: SlotId, operand: &Operand) -> Result<(), Cause> {
+        if set_at_once(self.memory.slots_mut(), &self.program.shape.typing, slot, operand) {
+            return Ok(());
+        }
+        self.with_keys(|machine| set(machine, slot, operand))
     }
 }
 
@@ -98,8 +119,23 @@ pub(crate) fn time(slots: &[Slot], slot: SlotId, unit: u32) -> Result<Time, Caus
     }
 }
 
+/// `false`, with nothing written, if the value may have to be converted or paid for.
+fn set_at_once(slots: &mut [Slot], typing: &Typing, slot: SlotId, operand: &Operand) -> bool {
+    let keeps_text = !slots[slot].value.is_set() || matches!(slots[slot].value, Value::Text(_));
+    let copied = match operand {
+        Operand::Fixed(Value::Text(_)) if !keeps_text => return false,
+        Operand::Fixed(value) => return typing.store_at_once(slots, slot, value),
+        Operand::Key(source) => match &slots[*source].value {
+            Value::Text(_) if !keeps_text => return false,
+            Value::Opaque(_) => return false,
+            value => value.clone(),
+        },
+    };
+    typing.store_at_once(slots, slot, &copied)
+}
+
 /// Text takes the type of the value that it replaces, where it can.
-pub(super) fn set(machine: &mut Machine<'_>, slot: SlotId, operand: &Operand) -> Result<(), Cause> {
+fn set(machine: &mut Machine<'_>, slot: SlotId, operand: &Operand) -> Result<(), Cause> {
     let new = match operand {
         Operand::Fixed(value) => value,
         Operand::Key(source) => read(&machine.slots, *source)?,

@@ -41,11 +41,9 @@ impl<L: Leaf<W>, W: ?Sized, P: Probe> Engine<'_, L, W, P> {
             }
             Rule::Updated { slot, otherwise } => Ok(self.updated(control, *slot, *otherwise)),
             Rule::Constant(outcome) => Ok(*outcome),
-            Rule::Set { slot, value } => {
-                self.with_keys(|machine| keys::set(machine, *slot, value)).map(|()| Success)
-            }
+            Rule::Set { slot, value } => self.set(*slot, value).map(|()| Success),
             Rule::Unset(slot) => Ok(keys::unset(self.memory.slots_mut(), *slot)),
-            Rule::Script(script) => self.with_keys(|machine| script.run(machine)).map(|()| Success),
+            Rule::Script(script) => self.execute(script).map(|()| Success),
             Rule::ScriptCondition(script) => self.holds(script).map(Outcome::from),
             Rule::Guard(conditions) => self.guard(control, is_first, conditions),
             Rule::Custom(custom) => self.custom(control, run, is_first, *custom),

@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 
 use super::{Comparison, Evaluated, Typing, Work};
-use crate::base::value::{Cause, Content, Opaque, SEPARATORS, SlotId, Value, rounds_to};
+use crate::base::value::{Cause, Content, Opaque, SEPARATORS, SlotId, Value, rounds_to, widen};
 
 const NO_NUMBER: Cause = Cause::Other("a value that is not a number is used as one");
 
@@ -59,19 +59,18 @@ impl Typing {
         right: Side<'_>,
         work: &mut Work,
     ) -> Evaluated<bool> {
-        match (left.value, right.value) {
-            (Value::Int(left), Value::Int(right)) => return Ok(comparison.holds_for(Some(left.cmp(right)))),
-            (Value::Opaque(first), Value::Opaque(second)) if comparison.is_equality() => {
-                let code = left.key.or(right.key).and_then(|slot| self.of_key(slot)?.code());
-                if let Some(equal) =
-                    code.filter(|code| code.is_small).and_then(|code| (code.equal)(first, second))
-                {
-                    return Ok(equal == (comparison == Comparison::Equal));
-                }
-            }
-            _ => {}
-        }
-        self.order(left, right, comparison.is_equality(), work).map(|order| comparison.holds_for(order))
+        let order = match order_of_plain(left.value, right.value, comparison.is_equality()) {
+            Some(order) => order,
+            None => self.order(left, right, comparison.is_equality(), work)?,
+        };
+        Ok(comparison.holds_for(order))
+    }
+
+    /// `None` unless both have the type of the key, and that type is small.
+    #[inline(always)]
+    pub(super) fn are_small_and_equal(&self, slot: SlotId, left: &Opaque, right: &Opaque) -> Option<bool> {
+        let code = self.of_key(slot)?.code().filter(|code| code.is_small)?;
+        (code.equal)(left, right)
     }
 
     #[inline(never)]
@@ -82,18 +81,28 @@ impl Typing {
         is_equality: bool,
         work: &mut Work,
     ) -> Evaluated<Option<Ordering>> {
-        if !matches!(left.value, Value::Opaque(_) | Value::Text(_))
-            && !matches!(right.value, Value::Opaque(_) | Value::Text(_))
+        if let (Value::Opaque(first), Value::Opaque(second), true) = (left.value, right.value, is_equality)
+            && let Some(equal) =
+                left.key.or(right.key).and_then(|slot| self.are_small_and_equal(slot, first, second))
         {
-            return order_of_numbers(left.value, right.value, is_equality);
+            return Ok(equal.then_some(Ordering::Equal));
+        }
+        if let (Some(first), Some(second)) = (left.value.as_text(), right.value.as_text()) {
+            // Text from a file or a script has been counted as an operand.
+            if matches!(left.value, Value::Opaque(_)) && matches!(right.value, Value::Opaque(_)) {
+                work.handle_bytes(first.len() + second.len());
+            }
+            return Ok(Some(first.cmp(second)));
         }
         for side in [left, right] {
             if let Value::Opaque(held) = side.value {
                 work.handle_boxed(held, &self.types);
             }
         }
-        if let (Some(left), Some(right)) = (left.value.as_text(), right.value.as_text()) {
-            return Ok(Some(left.cmp(right)));
+        if left.boxed().or(right.boxed()).is_none()
+            && let Ok(order) = order_of_numbers(left.value, right.value, is_equality)
+        {
+            return Ok(order);
         }
         if is_equality && let Some(equal) = self.equals(left, right).or_else(|| self.equals(right, left)) {
             return Ok(equal.then_some(Ordering::Equal));
@@ -145,7 +154,7 @@ impl Typing {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn real(&self, side: Side<'_>) -> Evaluated<f64> {
         real(side.value).or_else(|_| real(&self.number(side)?))
     }
@@ -161,68 +170,92 @@ impl Typing {
     /// in silence, so that is a fault.
     #[inline]
     pub fn matches(&self, left: Side<'_>, right: Side<'_>, work: &mut Work) -> Evaluated<bool> {
-        match (left.value, right.value) {
-            (Value::Int(left), Value::Int(right)) => Ok(left == right),
-            _ if left.boxed().or(right.boxed()).is_some() => {
-                self.compare(Comparison::Equal, left, right, work)
-            }
-            (left, right) => {
-                work.handle(left, &self.types);
-                work.handle(right, &self.types);
-                Ok(are_equal(left, right))
-            }
+        let is_boxed = |side: Side<'_>| matches!(side.value, Value::Opaque(_)) && side.boxed().is_some();
+        if is_boxed(left) || is_boxed(right) {
+            return self.compare(Comparison::Equal, left, right, work);
         }
+        let texts = (left.value.as_text(), right.value.as_text());
+        work.handle_bytes(texts.0.map_or(0, str::len) + texts.1.map_or(0, str::len));
+        Ok(match texts {
+            (Some(first), Some(second)) => {
+                first == second
+                    || Value::parse_number(first).is_some_and(|first| are_equal_numbers(&first, right.value))
+            }
+            _ => are_equal_numbers(left.value, right.value),
+        })
     }
 }
 
-#[inline]
+#[inline(always)]
 fn real(value: &Value) -> Evaluated<f64> {
     match *value {
-        Value::Int(int) => Some(int as f64),
-        Value::Huge(int) => Some(int as f64),
-        _ => value.to_f64().or_else(|| value.to_bool().map(f64::from)),
+        Value::Int(int) => Ok(int as f64),
+        Value::Real(real) => Ok(real),
+        _ => other_real(value).ok_or(NO_NUMBER),
     }
-    .ok_or(NO_NUMBER)
 }
 
+fn other_real(value: &Value) -> Option<f64> {
+    match value {
+        Value::Huge(int) => Some(*int as f64),
+        Value::Single(single) => Some(widen(*single)),
+        Value::Text(text) if is_short_whole_number(text) => text.parse::<u64>().ok().map(|int| int as f64),
+        _ => value.to_f64().or_else(|| value.to_bool().map(f64::from)),
+    }
+}
+
+/// As most cases of a `Switch` are. It is exact as a real.
+fn is_short_whole_number(text: &str) -> bool {
+    (1..=f64::DIGITS as usize).contains(&text.len()) && text.bytes().all(|byte| byte.is_ascii_digit())
+}
+
+#[inline(always)]
+fn order_of_reals(left: f64, right: f64, is_equality: bool) -> Option<Ordering> {
+    let is_close = is_equality && (left - right).abs() <= f32::EPSILON.into();
+    if is_close { Some(Ordering::Equal) } else { left.partial_cmp(&right) }
+}
+
+/// The order of the commonest pairs of numbers. `None` for any other pair.
+#[inline(always)]
+pub(super) fn order_of_plain(left: &Value, right: &Value, is_equality: bool) -> Option<Option<Ordering>> {
+    let (left, right) = match (left, right) {
+        (Value::Int(left), Value::Int(right)) => return Some(Some(left.cmp(right))),
+        (&Value::Real(left), &Value::Real(right)) => (left, right),
+        (&Value::Real(left), &Value::Int(right)) => (left, right as f64),
+        (&Value::Int(left), &Value::Real(right)) => (left as f64, right),
+        (&Value::Single(left), &Value::Int(right)) => (left.into(), right as f64),
+        (&Value::Single(left), &Value::Real(right)) if !rounds_to(right, left) => (left.into(), right),
+        _ => return None,
+    };
+    Some(order_of_reals(left, right, is_equality))
+}
+
+/// Either may also be a boolean, or the text of a number.
 pub(super) fn order_of_numbers(
     left: &Value,
     right: &Value,
     is_equality: bool,
 ) -> Evaluated<Option<Ordering>> {
+    let is_whole = |value: &Value| matches!(value, Value::Int(_) | Value::Huge(_));
     // An `f32` is in the same order as the decimal that it stands for, so it need not be worked out.
     let exact =
         |value: &Value| if let Value::Single(single) = *value { Ok(single.into()) } else { real(value) };
-    Ok(match (left, right) {
-        (Value::Int(_) | Value::Huge(_), Value::Int(_) | Value::Huge(_)) => {
-            Some(left.to_integer::<i128>().cmp(&right.to_integer()))
+    match (left, right) {
+        (Value::Int(left), Value::Int(right)) => Ok(Some(left.cmp(right))),
+        _ if is_whole(left) && is_whole(right) => {
+            Ok(Some(left.to_integer::<i128>().cmp(&right.to_integer())))
         }
-        (Value::Single(single), Value::Real(real)) | (Value::Real(real), Value::Single(single))
-            if rounds_to(*real, *single) =>
+        (&Value::Single(single), other) | (other, &Value::Single(single))
+            if !is_whole(other) && rounds_to(exact(other)?, single) =>
         {
-            Some(Ordering::Equal)
+            Ok(Some(Ordering::Equal))
         }
-        _ => {
-            let (left, right) = (exact(left)?, exact(right)?);
-            let is_close = is_equality && (left - right).abs() <= f32::EPSILON.into();
-            if is_close { Some(Ordering::Equal) } else { left.partial_cmp(&right) }
-        }
-    })
+        _ => Ok(order_of_reals(exact(left)?, exact(right)?, is_equality)),
+    }
 }
 
-/// Equal as text, or else as numbers.
-fn are_equal(left: &Value, right: &Value) -> bool {
-    let as_number = |value: &Value| match value.as_text() {
-        Some(_) => real(value).ok().map(Value::Real),
-        None => Some(value.clone()),
-    };
-    let number = match (left.as_text(), right.as_text()) {
-        (Some(left), Some(right)) if left == right => return true,
-        (Some(text), Some(_)) => Value::parse_number(text),
-        _ => as_number(left),
-    };
-    let order = number.zip(as_number(right)).map(|(left, right)| order_of_numbers(&left, &right, true));
-    order == Some(Ok(Some(Ordering::Equal)))
+fn are_equal_numbers(left: &Value, right: &Value) -> bool {
+    order_of_numbers(left, right, true) == Ok(Some(Ordering::Equal))
 }
 
 /// Whether two literals of lists have equal items, as `3;4` and `3.0; 4` do.
@@ -230,7 +263,7 @@ pub(super) fn have_equal_items(left: &str, right: &str) -> bool {
     let items = |text| str::split(text, SEPARATORS).map(str::trim);
     let are_same = |(left, right): (&str, &str)| {
         let numbers = Value::parse_number(left).zip(Value::parse_number(right));
-        left == right || numbers.is_some_and(|(left, right)| are_equal(&left, &right))
+        left == right || numbers.is_some_and(|(left, right)| are_equal_numbers(&left, &right))
     };
     items(left).count() == items(right).count() && items(left).zip(items(right)).all(are_same)
 }

@@ -128,7 +128,7 @@ impl<S: Keys> Machine<'_, S> {
     #[inline(always)]
     fn holds(&mut self, script: &Script) -> Evaluated<bool> {
         let found = match self.all_but_last(script)? {
-            Expr::Chain(first, links) => return self.chain(first, links),
+            last if last.is_logical() => return self.truth(last),
             last => self.evaluate(last)?,
         };
         match side(&self.slots, &found) {
@@ -174,7 +174,9 @@ impl<S: Keys> Machine<'_, S> {
     fn compute<'s>(&mut self, expr: &'s Expr) -> Evaluated<Found<'s>> {
         let found = match expr {
             Expr::Constant(_) | Expr::Key(_) => unreachable!("these need no computing"),
-            Expr::Chain(first, links) => return Ok(Found::Made(Value::Bool(self.chain(first, links)?))),
+            Expr::Chain(..) | Expr::Unary(Unary::Not, _) | Expr::Binary(Binary::And | Binary::Or, _) => {
+                return Ok(Found::Made(Value::Bool(self.truth(expr)?)));
+            }
             Expr::Assign(assignment, slot, value) => {
                 self.assign(*assignment, *slot, value).map(|()| Found::Key(*slot))?
             }
@@ -190,28 +192,40 @@ impl<S: Keys> Machine<'_, S> {
     }
 
     /// An operand that must keep its value while `later` ones are evaluated.
-    #[inline]
+    #[inline(always)]
     pub(super) fn evaluate_before<'s>(
         &mut self,
         expr: &'s Expr,
         mut later: impl Iterator<Item = &'s Expr>,
     ) -> Evaluated<Found<'s>> {
         match self.evaluate(expr)? {
-            Found::Key(slot) if later.any(Expr::assigns) => {
-                let value = &self.slots[slot].value;
-                self.work.handle(value, &self.typing.types);
-                Ok(Found::Made(value.clone()))
-            }
+            Found::Key(slot) if later.any(Expr::assigns) => Ok(Found::Made(self.copy_of(slot))),
             found => Ok(found),
         }
     }
 
-    fn truth(&mut self, expr: &Expr) -> Evaluated<bool> {
-        if let Expr::Chain(first, links) = expr {
-            return self.chain(first, links);
+    #[cold]
+    fn copy_of(&mut self, slot: SlotId) -> Value {
+        let value = &self.slots[slot].value;
+        if let Value::Opaque(held) = value {
+            self.work.handle_boxed(held, &self.typing.types);
         }
-        let found = self.evaluate(expr)?;
-        self.typing.truth(side(&self.slots, &found))
+        value.clone()
+    }
+
+    fn truth(&mut self, expr: &Expr) -> Evaluated<bool> {
+        let verdict = match expr {
+            Expr::Chain(first, links) => return self.chain(first, links),
+            Expr::Unary(Unary::Not, operand) => !self.truth(operand)?,
+            Expr::Binary(Binary::And, operands) => self.truth(&operands[0])? && self.truth(&operands[1])?,
+            Expr::Binary(Binary::Or, operands) => self.truth(&operands[0])? || self.truth(&operands[1])?,
+            _ => {
+                let found = self.evaluate(expr)?;
+                return self.typing.truth(side(&self.slots, &found));
+            }
+        };
+        self.work.step();
+        Ok(verdict)
     }
 
     fn choice<'s>(&mut self, [condition, yes, no]: &'s [Expr; 3]) -> Evaluated<Found<'s>> {
@@ -219,10 +233,8 @@ impl<S: Keys> Machine<'_, S> {
         self.evaluate(chosen)
     }
 
+    /// `-` or `~`.
     fn unary(&mut self, operator: Unary, operand: &Expr) -> Evaluated<Value> {
-        if operator == Unary::Not {
-            return Ok(Value::Bool(!self.truth(operand)?));
-        }
         let operand = self.evaluate(operand)?;
         let (operator, left) =
             if operator == Unary::Negate { (Binary::Subtract, 0) } else { (Binary::BitXor, -1) };
@@ -230,24 +242,18 @@ impl<S: Keys> Machine<'_, S> {
     }
 
     fn binary(&mut self, operator: Binary, [left, right]: &[Expr; 2]) -> Evaluated<Value> {
-        match operator {
-            Binary::And => Ok(Value::Bool(self.truth(left)? && self.truth(right)?)),
-            Binary::Or => Ok(Value::Bool(self.truth(left)? || self.truth(right)?)),
-            _ => {
-                let left = self.evaluate_before(left, [right].into_iter())?;
-                let right = self.evaluate(right)?;
-                self.apply(operator, &left, &right)
-            }
-        }
+        let left = self.evaluate_before(left, [right].into_iter())?;
+        let right = self.evaluate(right)?;
+        self.apply(operator, &left, &right)
     }
 
-    #[inline]
+    #[inline(always)]
     fn apply(&mut self, operator: Binary, left: &Found<'_>, right: &Found<'_>) -> Evaluated<Value> {
         let (left, right) = (side(&self.slots, left), side(&self.slots, right));
         operators::apply(self.typing, operator, left, right, self.slots.len())
     }
 
-    /// It counts its own step, so that a condition need not go through [`Machine::evaluate`].
+    /// It counts its own step.
     #[inline(always)]
     fn chain(&mut self, first: &Expr, links: &[(Comparison, Expr)]) -> Evaluated<bool> {
         self.work.step();
@@ -265,6 +271,7 @@ impl<S: Keys> Machine<'_, S> {
     #[inline(never)]
     fn long_chain(&mut self, first: &Expr, links: &[(Comparison, Expr)]) -> Evaluated<bool> {
         if let [(comparison, second)] = links
+            && (matches!(first, Expr::Field(_)) || matches!(second, Expr::Field(_)))
             && let Some(verdict) = self.compare_field(*comparison, first, second)
         {
             return verdict;

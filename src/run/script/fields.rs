@@ -95,6 +95,7 @@ impl<S: Keys> Machine<'_, S> {
     }
 
     /// Compares a field that is no number in place, since making a value of it would allocate.
+    #[inline(never)]
     pub(super) fn compare_field(
         &mut self,
         comparison: Comparison,

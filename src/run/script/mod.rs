@@ -6,6 +6,7 @@ mod fields;
 mod functions;
 mod lists;
 mod operators;
+mod shortcuts;
 mod store;
 mod typing;
 mod work;
@@ -118,6 +119,15 @@ impl Expr {
                 Expr::Call(_, arguments) => any(arguments),
                 Expr::Passed(passed) => any(&passed.script.statements),
             }
+    }
+
+    /// Whether its value is always a boolean.
+    #[inline]
+    fn is_logical(&self) -> bool {
+        matches!(
+            self,
+            Expr::Chain(..) | Expr::Unary(Unary::Not, _) | Expr::Binary(Binary::And | Binary::Or, _)
+        )
     }
 
     #[inline]

@@ -28,11 +28,11 @@ impl<S: Keys> Machine<'_, S> {
     #[inline(always)]
     pub(super) fn store(&mut self, slot: SlotId, found: Found<'_>) -> Evaluated<()> {
         let slots = self.slots.for_writing()?;
-        // A number that takes another's place needs no thought, unless the key is to convert it.
-        if let (&Value::Int(new), Value::Int(_)) = (side(slots, &found).value, &slots[slot].value)
-            && self.typing.of_key(slot).is_none()
-        {
-            slots[slot].write().copy_from(&Value::Int(new));
+        let is_stored = match &found {
+            Found::Made(value) => self.typing.store_at_once(slots, slot, value),
+            Found::Fixed(_) | Found::Key(_) => false,
+        };
+        if is_stored {
             return Ok(());
         }
         self.store_any(slot, found)
@@ -64,9 +64,7 @@ impl<S: Keys> Machine<'_, S> {
             },
         };
         if let Value::Opaque(held) = source
-            && !wanted
-                .and_then(Type::code)
-                .is_some_and(|code| code.is_small && (code.id)() == held.held_type())
+            && !wanted.is_some_and(|wanted| wanted.is_small_and_holds(held))
         {
             self.work.handle_boxed(held, &self.typing.types);
         }

@@ -4,7 +4,7 @@ use crate::base::value::{Opaque, Types, Value};
 
 /// Counted in bytes of text.
 #[derive(Default)]
-pub(crate) struct Work(usize);
+pub(crate) struct Work(u64);
 
 impl Work {
     /// One operand or operator.
@@ -40,19 +40,20 @@ impl Work {
     #[inline]
     pub(super) fn handle_bytes(&mut self, bytes: usize) {
         if bytes >= Work::VISIT {
-            self.add(bytes);
+            // This much spends any budget, and no sum of such overflows.
+            self.add(bytes.min(u32::MAX as usize));
         }
     }
 
     #[inline(always)]
     fn add(&mut self, bytes: usize) {
-        self.0 = self.0.saturating_add(bytes);
+        self.0 += bytes as u64;
     }
 
     #[inline(always)]
     pub fn charge(&self, budget: &mut u32) {
-        if self.0 >= Work::VISIT {
-            *budget = budget.saturating_sub((self.0 / Work::VISIT).try_into().unwrap_or(u32::MAX));
+        if self.0 >= Work::VISIT as u64 {
+            *budget = budget.saturating_sub((self.0 / Work::VISIT as u64).try_into().unwrap_or(u32::MAX));
         }
     }
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::Code;
 use crate::base::error::quote;
 use crate::base::value::schema::Schema;
-use crate::base::value::{Value, ValueError};
+use crate::base::value::{Opaque, Value, ValueError};
 
 /// One type of a [`Types`](super::Types), under one of its names. A clone is cheap.
 #[derive(Clone)]
@@ -67,6 +67,12 @@ impl Type {
             Knowledge::Code(code) => Some((code.serde?.schema)()),
             Knowledge::Description { schema, .. } => schema.clone(),
         }
+    }
+
+    /// Whether a value is of this type, and too small for a copy of it to cost the budget anything.
+    #[inline]
+    pub fn is_small_and_holds(&self, value: &Opaque) -> bool {
+        self.code().is_some_and(|code| code.is_small && (code.id)() == value.held_type())
     }
 
     pub fn is_list(&self) -> bool {
