@@ -9,7 +9,6 @@ mod opaque;
 pub(crate) mod schema;
 mod single;
 mod slot;
-#[allow(dead_code, unused_imports)]
 mod types;
 
 use std::any::{Any, TypeId};

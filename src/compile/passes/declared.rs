@@ -63,6 +63,11 @@ impl<'a> DeclaredSlots<'a> {
         }
     }
 
+    #[inline]
+    pub fn has_range(&self, slot: SlotId) -> bool {
+        self.strictest.contains_key(&slot)
+    }
+
     /// Holds a literal that a node writes to the key's range.
     #[inline]
     pub fn check_range(&self, slot: SlotId, literal: &Value) -> Result<(), ValueError> {

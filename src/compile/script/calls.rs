@@ -7,6 +7,7 @@ use std::ops::Range;
 
 use super::{Mistake, Parsed, Parser};
 use crate::base::error::{closest, list, quote};
+use crate::base::limits;
 use crate::base::value::{Access, Step};
 use crate::read::tokens::{SyntaxError, Token, tokens};
 use crate::run::script::{Expr, Field, Function};
@@ -47,11 +48,14 @@ impl<'a> Parser<'a, '_> {
             Some(_) if may_be_statements && self.names.hides_function(name) => None,
             Some(function) => {
                 self.notes.is_new |= !may_be_statements;
-                self.notes.may_be_keys.extend(may_be_statements.then_some((function, at)));
+                if may_be_statements && self.notes.may_be_keys.iter().all(|(known, _)| *known != function) {
+                    self.notes.may_be_keys.push((function, at));
+                }
                 Some(self.arguments(function))
             }
             // With a space before the bracket, it may well be meant as a key.
             None if may_be_statements && function.is_none() && at.end < self.range.start => None,
+            None if may_be_statements && self.notes.doubts.len() >= limits::ERRORS => None,
             None => {
                 self.notes.doubts.push(wrong_call(name, function, given, at));
                 (!may_be_statements).then(|| Err(self.error("")))

@@ -1,17 +1,22 @@
 //! What is wrong for a key's type is found at load, by the game and by `check` alike.
 
+use std::sync::LazyLock;
 use std::time::Duration;
 
+use proptest::prelude::*;
 use tickwood::{Diagnostic, Library, Mocks, Palette, Status, Tree};
 
-use super::{Npc, file, library};
+use super::{Npc, file, library, spawn};
+use crate::generate::check;
 
 /// A library that has only what the game's palette says, after a trip through its file.
 fn without_game(xml: &str) -> Library {
-    let palette = Palette::of::<Npc>().unwrap().with_library(&library(xml));
-    let palette = Library::new().add_xml("palette.xml", &palette.to_xml()).unwrap().palette().clone();
+    static PALETTE: LazyLock<Palette> = LazyLock::new(|| {
+        let palette = Palette::of::<Npc>().unwrap().with_library(&library(&file("")));
+        Library::new().add_xml("palette.xml", &palette.to_xml()).unwrap().palette().clone()
+    });
     let mut library = Library::new();
-    library.add_palette(&palette).add_xml("npc.xml", xml).unwrap();
+    library.add_palette(&PALETTE).add_xml("npc.xml", xml).unwrap();
     library
 }
 
@@ -212,4 +217,52 @@ fn a_condition_on_variants_that_always_holds_is_still_noticed() {
     for found in [library(&xml).main_tree::<Npc>().unwrap().warnings(), without_game(&xml).check()] {
         assert!(found.iter().any(|found| found.name() == Some("constant-condition")), "{found:?}");
     }
+}
+
+fn expressions() -> impl Strategy<Value = String> {
+    let words = "alert wanted noise home cell route numbers health seen target leader pause speed weather other \
+        noise.x cell.1 seen.at seen.mood seen.who seen.trail seen.age seen.bounty other.x alert.x \
+        'Calm' 'Clam' '3;4' '1,2;3,4' '2s' '' 0 1 2.5 true";
+    let word = prop::sample::select(words.split_whitespace().collect::<Vec<_>>()).prop_map(str::to_owned);
+    let forms = [
+        "A == B",
+        "A != B",
+        "(A == B)",
+        "A > B",
+        "(A + B)",
+        "A .. B",
+        "A && B",
+        "!A",
+        "(true ? A : B)",
+        "len(A)",
+        "is_set(A)",
+        "min(A, B)",
+        "abs(A)",
+        "(alert := A)",
+        "(home := A)",
+        "(other := A)",
+        "(health += A)",
+    ];
+    word.prop_recursive(2, 4, 2, move |inner| {
+        (prop::sample::select(forms.to_vec()), inner.clone(), inner)
+            .prop_map(|(form, a, b)| form.replace('A', "\0").replace('B', &b).replace('\0', &a))
+    })
+}
+
+#[test]
+fn check_gives_the_games_verdict_on_any_expression_and_what_loads_runs_without_a_panic() {
+    check(300, expressions(), |expression| {
+        let nodes = script(&format!("x := {expression}"));
+        verdict(&file(&nodes));
+        if let Ok(tree) = super::load(&nodes) {
+            spawn(&tree).tick(&mut (), Duration::ZERO);
+        }
+        Ok(())
+    });
+}
+
+#[test]
+fn a_script_of_very_many_mistakes_draws_only_a_few_messages() {
+    let code = format!("x := noise.x; {}", "x := sqrt(1) + len(speed) + noise.q; ".repeat(5000));
+    assert_eq!(super::load(&script(&code)).unwrap_err().diagnostics().len(), 50);
 }

@@ -2,7 +2,6 @@
 
 use std::any::{TypeId, type_name};
 use std::fmt;
-use std::time::Duration;
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -26,7 +25,7 @@ pub(crate) struct Code {
     /// For a type that came through `Types::with`.
     pub serde: Option<&'static SerdeCode>,
     /// For one that came through `Types::with_handle`.
-    debug: Option<fn(&Opaque) -> Option<&dyn fmt::Debug>>,
+    pub(super) debug: Option<fn(&Opaque) -> Option<&dyn fmt::Debug>>,
     pub list: Option<&'static ListCode>,
 }
 
@@ -34,9 +33,9 @@ pub(crate) struct SerdeCode {
     pub(super) walk: fn(&Opaque, &[Step], &mut (dyn Sink + 'static)) -> Walked,
     /// Reads a literal into a value, whose box is used again if it fits.
     pub read: fn(&str, &mut Value) -> Result<(), ValueError>,
-    equals_literal: fn(&Opaque, &str) -> Option<bool>,
+    pub(super) equals_literal: fn(&Opaque, &str) -> Option<bool>,
     pub(super) schema: fn() -> Schema,
-    json: fn(&Opaque) -> Option<String>,
+    pub(super) json: fn(&Opaque) -> Option<String>,
     pub encode: fn(&Opaque, Form) -> Result<Vec<u8>, rmp_serde::encode::Error>,
     pub decode: fn(&[u8], Form) -> Result<Opaque, rmp_serde::decode::Error>,
 }
@@ -58,7 +57,7 @@ pub(crate) struct ListCode {
     plain_item_bytes: Option<usize>,
 }
 
-const fn is_small<T>() -> bool {
+pub(super) const fn is_small<T>() -> bool {
     !std::mem::needs_drop::<T>() && size_of::<T>() <= 256
 }
 
@@ -156,7 +155,7 @@ impl Code {
 impl SerdeCode {
     const fn of<T: Storable + Serialize + DeserializeOwned>() -> SerdeCode {
         SerdeCode {
-            walk: |value, path, sink| value.get::<T>().ok_or(Stop)?.serialize(Walker::new(sink, path)),
+            walk: walk::<T>,
             read: |text, value| parse_literal::<T>(text).map(|read| value.set(read)),
             equals_literal: |value, text| are_same::<T>(value.get()?, &parse_literal(text).ok()?),
             schema: Schema::of::<T>,
@@ -165,6 +164,14 @@ impl SerdeCode {
             decode: decode::<T>,
         }
     }
+}
+
+pub(super) fn walk<T: Storable + Serialize>(
+    value: &Opaque,
+    path: &[Step],
+    sink: &mut (dyn Sink + 'static),
+) -> Walked {
+    value.get::<T>().ok_or(Stop)?.serialize(Walker::new(sink, path))
 }
 
 /// MessagePack with field names, so that a game's type may gain fields between releases.
@@ -191,7 +198,7 @@ fn decode<T: Storable + DeserializeOwned>(
 }
 
 impl ListCode {
-    const fn of<T: Storable>() -> ListCode {
+    pub(super) const fn of<T: Storable>() -> ListCode {
         ListCode {
             item: TypeId::of::<T>,
             length: |list| list.get::<Vec<T>>().map(Vec::len),
@@ -207,21 +214,3 @@ impl ListCode {
         }
     }
 }
-
-/// A type that needs no registering.
-pub(super) struct BuiltIn {
-    /// Its name in a save.
-    pub name: &'static str,
-    pub code: Code,
-    pub list_code: Code,
-}
-
-macro_rules! built_in {
-    ($($type:ty),*) => {
-        &[$(BuiltIn { name: stringify!($type), code: Code::of::<$type>(), list_code: Code::of_list::<$type>() }),*]
-    };
-}
-
-pub(super) const BUILT_IN: &[BuiltIn] = built_in!(
-    String, Duration, i8, i16, i32, i64, i128, isize, u8, u16, u32, u64, u128, usize, f32, f64, bool
-);

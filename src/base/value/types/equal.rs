@@ -91,7 +91,7 @@ impl Sink for Recorder {
             Piece::Text(text) => self.record_text(b't', text),
             Piece::Field(name) => self.record_text(b'.', name),
             Piece::Variant(position, _) => self.record(b'v', &position.to_le_bytes()),
-            Piece::Tag(position, _) => self.record(b'w', &position.to_le_bytes()),
+            Piece::Tag(position) => self.record(b'w', &position.to_le_bytes()),
             Piece::Nothing => self.bytes.push(b'n'),
             Piece::Something => self.bytes.push(b's'),
             Piece::Omitted => self.bytes.push(b'_'),

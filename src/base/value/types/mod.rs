@@ -1,6 +1,7 @@
 //! The game's own types: one registration for saving, printing, literals, comparison, fields and lists.
 
 mod buffer;
+mod built_in;
 mod code;
 mod equal;
 mod named;
@@ -10,10 +11,11 @@ mod step;
 mod walk;
 
 use std::any::TypeId;
+use std::collections::BTreeMap;
 use std::fmt;
 
 pub(crate) use buffer::Buffer;
-use code::BUILT_IN;
+use built_in::BUILT_IN;
 pub(crate) use code::{Code, Form, ListCode, SerdeCode};
 pub(crate) use named::Type;
 pub(crate) use part::{Content, Part};
@@ -52,7 +54,7 @@ pub struct Types {
     /// The lists that registrations imply come first, so that a name which the game chose wins.
     registered: Vec<Registration>,
     /// Those that only a palette tells of.
-    described: Vec<Type>,
+    described: BTreeMap<String, Type>,
 }
 
 /// The first name of [`Types`].
@@ -144,8 +146,7 @@ impl Types {
 
     /// Adds a type of a palette's. One that is registered under its name comes first.
     pub(crate) fn describe(&mut self, described: Type) {
-        self.described.retain(|other| other.name() != described.name());
-        self.described.push(described);
+        self.described.insert(described.name().to_owned(), described);
     }
 
     /// The types that the game has named, without the lists that they imply.
@@ -154,7 +155,7 @@ impl Types {
             |described: &&Type| self.chosen().all(|other| other.named.name() != described.name());
         self.chosen()
             .map(|registration| &registration.named)
-            .chain(self.described.iter().filter(is_unregistered))
+            .chain(self.described.values().filter(is_unregistered))
     }
 
     /// The names that a file may use, each also with `[]`.
@@ -168,7 +169,7 @@ impl Types {
             return Some(found.named.clone());
         }
         let item = name.strip_suffix("[]").unwrap_or(name);
-        if let Some(described) = self.described.iter().find(|described| described.name() == item) {
+        if let Some(described) = self.described.get(item) {
             return Some(if item == name { described.clone() } else { described.described_list() });
         }
         let stored = PLAIN_NAMES.iter().find(|(plain, _)| *plain == item).map_or(item, |(_, stored)| stored);
@@ -193,7 +194,7 @@ impl Types {
             false => self.find(|code| short_type_name((code.rust_name)()) == port_name),
         };
         let with_port_name =
-            |name: &str| self.described.iter().find(|described| described.rust_name() == name);
+            |name: &str| self.described.values().find(|described| described.rust_name() == name);
         let item = port_name.strip_prefix("Vec<").and_then(|rest| rest.strip_suffix('>'));
         registered
             .or_else(|| with_port_name(port_name).cloned())

@@ -21,7 +21,7 @@ pub(super) enum Piece<'a> {
     /// A variant that has no fields, by its position and name.
     Variant(u32, &'static str),
     /// A variant whose fields follow.
-    Tag(u32, &'static str),
+    Tag(u32),
     /// `None` or `()`.
     Nothing,
     /// `Some`, whose value follows.
@@ -187,10 +187,10 @@ impl<'a, S: Sink + ?Sized> ser::Serializer for Walker<'a, S> {
         mut self,
         _: &'static str,
         position: u32,
-        name: &'static str,
+        _: &'static str,
         value: &T,
     ) -> Walked {
-        self.mark(Piece::Tag(position, name))?;
+        self.mark(Piece::Tag(position))?;
         self.inside(self.path, value)
     }
 
@@ -210,10 +210,10 @@ impl<'a, S: Sink + ?Sized> ser::Serializer for Walker<'a, S> {
         mut self,
         _: &'static str,
         position: u32,
-        name: &'static str,
+        _: &'static str,
         length: usize,
     ) -> Result<Parts<'a, S>, Stop> {
-        self.mark(Piece::Tag(position, name))?;
+        self.mark(Piece::Tag(position))?;
         self.serialize_tuple(length)
     }
 

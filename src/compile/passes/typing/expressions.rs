@@ -2,18 +2,17 @@
 
 use std::borrow::Cow;
 use std::cell::Cell;
-use std::rc::Rc;
 
 use super::super::scope::Scopes;
 use super::literals::{Meeting, Misfit, check_sorts, read_as};
-use super::sorts::{GameType, Nature, Sort, Sorts, advise_on_field, find_field};
+use super::sorts::{Nature, Sort, Sorts, how_to_register};
 use super::{Gravity, Purpose};
 use crate::base::error::{Warning, quote};
 use crate::base::limits;
 use crate::base::value::{SlotId, Value};
 use crate::compile::script::Mistake;
 use crate::read::tokens::{Token, tokens};
-use crate::run::script::{Assignment, Binary, Comparison, Expr, Field, Function, Script, Unary};
+use crate::run::script::{Assignment, Binary, Comparison, Expr, Function, Script, Unary};
 
 /// A name or a value in a script, by how many come before it. Expressions keep no places of their own.
 type Word = usize;
@@ -66,8 +65,8 @@ struct Seen {
 }
 
 pub(super) struct Checker<'c, 'k, 's> {
-    keys: &'c Scopes<'k>,
-    sorts: &'c mut Sorts<'s>,
+    pub keys: &'c Scopes<'k>,
+    pub sorts: &'c mut Sorts<'s>,
     next: Word,
     findings: Vec<Finding>,
 }
@@ -79,6 +78,13 @@ impl<'c, 'k, 's> Checker<'c, 'k, 's> {
         keys: &'c Scopes<'k>,
         sorts: &'c mut Sorts<'s>,
     ) -> Vec<Finding> {
+        if !script
+            .statements
+            .iter()
+            .any(|statement| statement.contains(&|expr| needs_check(expr, keys, sorts)))
+        {
+            return Vec::new();
+        }
         let mut checker = Checker { keys, sorts, next: 0, findings: Vec::new() };
         let last = script.statements.iter_mut().map(|statement| checker.visit(statement)).last();
         if let Some(last) = last.filter(|_| purpose == Purpose::Number) {
@@ -87,7 +93,7 @@ impl<'c, 'k, 's> Checker<'c, 'k, 's> {
         checker.findings
     }
 
-    fn find(&mut self, gravity: Gravity, word: Word, field: usize, misfit: Misfit) {
+    pub fn find(&mut self, gravity: Gravity, word: Word, field: usize, misfit: Misfit) {
         if self.findings.len() < limits::ERRORS {
             self.findings.push(Finding { gravity, word, field, misfit });
         }
@@ -97,7 +103,7 @@ impl<'c, 'k, 's> Checker<'c, 'k, 's> {
         self.find(Gravity::WRONG_TYPE, word, 0, misfit);
     }
 
-    fn word(&mut self) -> Word {
+    pub fn word(&mut self) -> Word {
         self.next += 1;
         self.next - 1
     }
@@ -230,6 +236,7 @@ impl<'c, 'k, 's> Checker<'c, 'k, 's> {
         let name = &*self.keys.infos[slot].name;
         if let Sort::Game(game) = wanted
             && game.variants().any(|variant| variant == name)
+            && !self.keys.infos[slot].has_initial_value
         {
             let message = format!(
                 "{} is read as a key, and not as the variant of {}",
@@ -304,89 +311,16 @@ impl<'c, 'k, 's> Checker<'c, 'k, 's> {
             Misfit::new(format!("{} has no length that is known", list.sort.describe()), help),
         );
     }
+}
 
-    fn field(&mut self, field: &mut Field) -> Sort {
-        let word = self.word();
-        let mut sort = self.sorts.of_key(field.slot);
-        let mut positions = Vec::new();
-        for depth in 0..field.path.len() {
-            match self.step(&sort, field, depth) {
-                Ok((inner, position)) => {
-                    sort = inner;
-                    positions.push(position);
-                }
-                Err((gravity, misfit)) => {
-                    self.find(gravity, word, depth + 1, misfit);
-                    positions.extend(field.path[depth..].iter().map(|step| step.position));
-                    sort = Sort::Unknown;
-                    break;
-                }
-            }
-        }
-        field.in_literal = positions.into_iter().collect();
-        field.of_type = if let Sort::Game(game) = &sort { Some(game.named.clone()) } else { None };
-        sort
-    }
-
-    /// The sort of a field, and its place in a literal.
-    fn step(
-        &mut self,
-        owner: &Sort,
-        field: &mut Field,
-        depth: usize,
-    ) -> Result<(Sort, Option<usize>), (Gravity, Misfit)> {
-        let step = &mut field.path[depth];
-        let (key, name) = (&*self.keys.infos[field.slot].name, quote(&step.name));
-        let lacks = format!("{} has no field {name}", owner.describe());
-        let rename = format!(
-            "a key's name has no dot in an expression, so for a key of its own write `{key}_{}`",
-            step.name
-        );
-        let misfit = match owner {
-            Sort::Game(game) if game.nature() == Nature::Unsure => return Ok((Sort::Unknown, step.position)),
-            Sort::Game(game) => {
-                match game.schema.as_ref().map_or(Err(Vec::new()), |schema| find_field(schema, step)) {
-                    Ok(found) => {
-                        step.aliases = found.names.into();
-                        return Ok((self.sorts.of_schema(found.schema, &step.name), found.position));
-                    }
-                    Err(names) => {
-                        let (help, meant) = advise_on_field(game, &step.name, &names);
-                        Misfit { message: lacks, help: Some(help), meant: meant.map(str::to_owned) }
-                    }
-                }
-            }
-            Sort::Number | Sort::Text => Misfit::new(lacks, rename),
-            Sort::Unknown if depth > 0 => return Ok((Sort::Unknown, step.position)),
-            Sort::Unknown | Sort::Unregistered(_) if !self.sorts.knows_types => {
-                let message = format!(
-                    "whether {} has a field {name} cannot be told without the game's types",
-                    quote(key)
-                );
-                let help = "the game must register the key's type; a palette made with `Palette::with_library` has those that it does";
-                return Err((Gravity::Doubt(Warning::UncheckedField.as_note()), Misfit::new(message, help)));
-            }
-            Sort::Unregistered(short) => Misfit::new(
-                format!("{} is not registered, so its field {name} cannot be read", quote(short)),
-                how_to_register(short),
-            ),
-            Sort::Unknown => {
-                let may_have = |game: &Rc<GameType>| {
-                    game.nature() == Nature::Unsure
-                        || game.schema.as_ref().is_some_and(|schema| find_field(schema, step).is_ok())
-                };
-                if self.sorts.registered().iter().any(may_have) {
-                    return Ok((Sort::Unknown, step.position));
-                }
-                let message =
-                    format!("the key {} has no type, and no registered type has a field {name}", quote(key));
-                Misfit::new(
-                    message,
-                    format!("to read a field, register the key's type with `Library::add_types`; {rename}"),
-                )
-            }
-        };
-        Err((Gravity::WRONG_TYPE, misfit))
+/// Nothing can be wrong with a script that has only numbers, and keys that are not of the game's types.
+fn needs_check(expr: &Expr, keys: &Scopes<'_>, sorts: &Sorts<'_>) -> bool {
+    match expr {
+        Expr::Constant(value) => matches!(value, Value::Text(_) | Value::Opaque(_)),
+        Expr::Key(slot) => sorts.is_of_game(*slot),
+        Expr::Assign(_, slot, _) => sorts.is_of_game(*slot) || keys.declarations.has_range(*slot),
+        Expr::Field(_) | Expr::Call(..) => true,
+        Expr::Unary(..) | Expr::Binary(..) | Expr::Chain(..) | Expr::Choice(_) | Expr::Passed(_) => false,
     }
 }
 
@@ -396,13 +330,6 @@ fn has_literal(expr: &Expr) -> bool {
         Expr::Choice(parts) => parts[1..].iter().any(has_literal),
         _ => false,
     }
-}
-
-pub(super) fn how_to_register(short_name: &str) -> String {
-    let item = short_name.strip_prefix("Vec<").and_then(|rest| rest.strip_suffix('>')).unwrap_or(short_name);
-    format!(
-        "the game adds `.with::<{item}>(\"a name\")` to the `Types` that it gives to `Library::add_types`"
-    )
 }
 
 /// The value of a literal, or of a number with its minus sign.

@@ -1,8 +1,8 @@
 //! The types of a `ForEach`'s list and item, each of which tells the other.
 
 use super::super::site::Unit;
-use super::expressions::how_to_register;
 use super::literals::{Meeting, Misfit, check_sorts, read_as, report};
+use super::sorts::how_to_register;
 use super::sorts::{Sort, Sorts};
 use crate::base::error::quote;
 use crate::base::value::{SlotId, Value};

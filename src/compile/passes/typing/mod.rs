@@ -2,6 +2,7 @@
 //! finding what is wrong for them.
 
 mod expressions;
+mod fields;
 mod lists;
 mod literals;
 mod scripts;
@@ -189,7 +190,7 @@ impl<'a> Site<'_, 'a> {
     fn report(&mut self, attribute: &Attribute, gravity: Gravity, mistake: impl FnOnce() -> Mistake) {
         let word = |site: &Self| site.diagnose(attribute, mistake());
         match gravity {
-            Gravity::Error(_) if self.was_refused() => {}
+            Gravity::Error(_) if self.was_refused() || self.unit.report.is_full() => {}
             Gravity::Error(_) if self.unit.is_new() => self.refuse(word(self)),
             Gravity::Error(warning) => self.warn(warning, word),
             Gravity::Doubt(topic) => self.warn(topic, word),

@@ -152,6 +152,9 @@ pub(super) fn settle(unit: &mut Unit<'_>, sorts: &mut Sorts<'_>, script: &mut Sc
     let mut site = Site::new(unit, node, scope);
     let mut mistakes = notes.map_or_else(Vec::new, |notes| settle_calls(&mut site, script, text, *notes));
     let findings = Checker::check(script, purpose, &site.unit.keys, sorts);
+    if findings.is_empty() && mistakes.is_empty() {
+        return;
+    }
     let is_key = site.text(&attribute).starts_with('{') || site.text(&attribute).starts_with("${");
     mistakes.extend(findings.into_iter().map(|finding: Finding| (finding.gravity, finding.locate(text))));
     for (gravity, mistake) in mistakes {

@@ -5,10 +5,10 @@ use std::rc::Rc;
 use std::time::Duration;
 
 use super::super::site::Unit;
-use crate::base::error::{closest, list, quote, short_type_name};
+use crate::base::error::{quote, short_type_name};
 use crate::base::index::Table;
-use crate::base::value::schema::{Field, Scalar, Schema};
-use crate::base::value::{AXES, SlotId, Step, Type, Types, Value, is_number_type};
+use crate::base::value::schema::{Scalar, Schema};
+use crate::base::value::{SlotId, Type, Types, Value, is_number_type};
 use crate::read::library::Context;
 
 #[derive(Clone)]
@@ -103,68 +103,6 @@ impl Sort {
     }
 }
 
-/// Where a step leads.
-pub(super) struct FieldOf<'s> {
-    pub schema: &'s Schema,
-    /// Its place in a literal. A variant's fields have none.
-    pub position: Option<usize>,
-    pub names: Vec<String>,
-}
-
-/// The field that a step names, or else the names that there are.
-pub(super) fn find_field<'s>(schema: &'s Schema, step: &Step) -> Result<FieldOf<'s>, Vec<String>> {
-    match schema.core() {
-        Schema::Struct(found) => {
-            let is_named = |field: &&Field| field.names().any(|name| *name == *step.name);
-            let field = found.fields.iter().enumerate().find(|(_, field)| is_named(field));
-            let (position, field) = field
-                .ok_or_else(|| found.fields.iter().map(|field| field.name.clone()).collect::<Vec<_>>())?;
-            let names = field.names().map(str::to_owned).collect();
-            Ok(FieldOf { schema: &field.schema, position: Some(position), names })
-        }
-        Schema::Tuple(items) => match step.position.and_then(|position| items.get(position)) {
-            Some(schema) => Ok(FieldOf { schema, position: step.position, names: Vec::new() }),
-            None if items.len() <= AXES.len() => {
-                Err(AXES[..items.len()].iter().map(|&axis| axis.to_owned()).collect())
-            }
-            None => Err((0..items.len()).map(|position| position.to_string()).collect()),
-        },
-        Schema::Enum(found) => {
-            let mut others = Vec::new();
-            for content in found.variants.iter().filter_map(|variant| variant.content.as_ref()) {
-                match find_field(content, step) {
-                    Ok(field) => return Ok(FieldOf { position: None, ..field }),
-                    Err(names) => others.extend(names),
-                }
-            }
-            others.sort_unstable();
-            others.dedup();
-            Err(others)
-        }
-        _ => Err(Vec::new()),
-    }
-}
-
-/// The help for a field that a type lacks, and the field that is likely meant.
-pub(super) fn advise_on_field<'n>(
-    game: &GameType,
-    wrong: &str,
-    names: &'n [String],
-) -> (String, Option<&'n str>) {
-    let names = || names.iter().map(String::as_str);
-    let help = match game.nature() {
-        Nature::List => "a list has no fields; `len(…)` counts its items".to_owned(),
-        Nature::Number | Nature::Text => "it only wraps one value, so use the key itself".to_owned(),
-        _ if game.schema.is_none() => "a handle has no fields; ask with a leaf".to_owned(),
-        _ if names().next().is_some() => format!("it has {}", list(names())),
-        _ => match closest(wrong, game.variants()).or(game.variants().next()) {
-            Some(variant) => format!("it has no fields; compare it with a variant, as in `== '{variant}'`"),
-            None => "it has no fields".to_owned(),
-        },
-    };
-    (help, closest(wrong, names()))
-}
-
 /// The sorts of one tree's keys.
 pub(super) struct Sorts<'a> {
     context: &'a Context,
@@ -233,6 +171,11 @@ impl<'a> Sorts<'a> {
         list.map_or(Sort::Unknown, |list| self.of_type(list))
     }
 
+    #[inline]
+    pub fn is_of_game(&self, slot: SlotId) -> bool {
+        matches!(self.of_keys.get(slot), Some(Sort::Game(_)))
+    }
+
     pub fn of_value(&mut self, value: &Value) -> Sort {
         match value {
             _ if value.as_text().is_some() => Sort::Text,
@@ -293,4 +236,11 @@ impl<'a> Sorts<'a> {
     pub fn is_constant(&self, name: &str) -> bool {
         self.context.constants.contains_key(name)
     }
+}
+
+pub(super) fn how_to_register(short_name: &str) -> String {
+    let item = short_name.strip_prefix("Vec<").and_then(|rest| rest.strip_suffix('>')).unwrap_or(short_name);
+    format!(
+        "the game adds `.with::<{item}>(\"a name\")` to the `Types` that it gives to `Library::add_types`"
+    )
 }
