@@ -59,4 +59,56 @@ pub const CORRECTIONS: &[Correction] = &[
                 && difference.today.text == "the tree is refused"
         }),
     },
+    Correction {
+        test: "a_write_is_credited_to_the_node_that_made_it_and_not_to_a_child_that_reads_it",
+        changelog: "is reported as its own, before its child runs",
+        excuse: Excuse::Lines(|line| {
+            matches!(line.topic, Topic::Write | Topic::Printed) && line.text.contains(": item = ")
+        }),
+    },
+    Correction {
+        test: "a_negative_number_of_rounds_is_none_and_a_fraction_is_cut_off",
+        changelog: "a negative number of rounds other than -1 is none",
+        excuse: Excuse::Nothing,
+    },
+    Correction {
+        test: "an_f32_equals_the_decimal_that_it_was_written_as",
+        changelog: "An `f32` that the game writes is the decimal",
+        excuse: Excuse::Nothing,
+    },
+    Correction {
+        test: "a_port_reads_a_plain_number_as_seconds_as_a_timer_does",
+        changelog: "reads a plain number as seconds",
+        excuse: Excuse::Nothing,
+    },
+    Correction {
+        test: "every_way_of_writing_text_to_a_key_gives_it_the_keys_type",
+        changelog: "is stored as that type",
+        excuse: Excuse::Nothing,
+    },
+    Correction {
+        test: "any_number_but_zero_holds",
+        changelog: "any number but 0 holds",
+        excuse: Excuse::Nothing,
+    },
+    Correction {
+        test: "text_that_a_subtree_passes_in_runs_as_a_script",
+        changelog: "runs the text that a `SubTree` passes in",
+        excuse: Excuse::Nothing,
+    },
+    Correction {
+        test: "copying_or_comparing_a_large_value_draws_on_the_ticks_budget",
+        changelog: "draws on the tick's budget",
+        excuse: Excuse::Nothing,
+    },
+    Correction {
+        test: "a_share_of_endless_time_does_not_stop_the_crowds_clock",
+        changelog: "After a `tick_share` of `Duration::MAX`",
+        excuse: Excuse::Nothing,
+    },
+    Correction {
+        test: "a_value_that_could_not_be_restored_is_refused_when_saved",
+        changelog: "is refused when it is saved",
+        excuse: Excuse::Nothing,
+    },
 ];
