@@ -104,6 +104,8 @@ mod manual {
     mod sleep {}
     #[doc = include_str!("../docs/palettes.md")]
     mod palettes {}
+    #[doc = include_str!("../docs/smart-objects.md")]
+    mod smart_objects {}
     #[doc = include_str!("../docs/testing.md")]
     mod testing {}
     #[doc = include_str!("../docs/tuning.md")]

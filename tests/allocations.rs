@@ -264,3 +264,65 @@ mod game_types {
         assert_eq!(measure(ticks).count_total, 0);
     }
 }
+
+/// A tree that chooses among so many candidates of 10 nodes and 3 keys, one in ten with a `Cooldown`.
+fn smart_objects(count: usize) -> Tree<Npc> {
+    let candidate = |n: usize| {
+        let wait = if n % 10 == 9 { "Cooldown" } else { "Timeout" };
+        format!(
+            "<BehaviorTree ID='Use{n}'><Keys><Key name='pace{n}' default='{n}'/></Keys><Sequence>
+               <Look found='{{seen{n}}}'/><Script code='shots{n} := pace{n} + 1'/>
+               <{wait} duration='1s'><Selector><Shoot at='{{seen{n}}}'/><AlwaysSuccess/></Selector></{wait}>
+               <Non><AlwaysFailure/></Non><Sleep msec='10'/>
+             </Sequence></BehaviorTree>"
+        )
+    };
+    let main = "<BehaviorTree ID='Main'><SubTree ID='{use}' among='Use*'/></BehaviorTree>";
+    let tree =
+        Tree::from_xml(&(0..count).map(candidate).chain([main.to_owned()]).collect::<String>()).unwrap();
+    assert_eq!(tree.nodes().len(), 1 + count * 11);
+    tree
+}
+
+#[test]
+fn two_hundred_candidates_cost_an_agent_no_more_than_their_cooldowns() {
+    let size = |tree: Tree<Npc>| {
+        let (mut kept, chosen) = (None, tree.key("use").unwrap());
+        let heap = measure(|| {
+            let agent = kept.insert(tree.spawn(0));
+            agent.set(chosen, "Use0").unwrap();
+            assert_eq!(agent.tick(&mut (), Duration::ZERO), Status::Running);
+        });
+        size_of::<Agent<Npc>>() + heap.bytes_current as usize
+    };
+    let (one, many) = (size(smart_objects(1)), size(smart_objects(200)));
+    assert_eq!(many, one + 20 * 16);
+}
+
+#[test]
+fn choosing_a_subtree_allocates_nothing() {
+    #[derive(Clone, Copy, serde::Serialize, serde::Deserialize)]
+    enum Job {
+        UseA,
+        UseB,
+    }
+    let xml = r#"<root BTCPP_format="4">
+      <BehaviorTree ID="Main">
+        <Keys><Key name="job" type="Job"/><Key name="odds" type="int[]" default="1;3"/></Keys>
+        <SubTree ID="{job}" among="Use*" word="hello"/>
+      </BehaviorTree>
+      <BehaviorTree ID="UseA"><Sequence><Look found="{foe}"/><Shoot at="{foe}" _post="word := 'bye'"/></Sequence></BehaviorTree>
+      <BehaviorTree ID="UseB"><Sequence><ForEach list="{@odds}" item="{n}"><Look found="{friend}"/></ForEach></Sequence></BehaviorTree>
+    </root>"#;
+    let mut library = Library::new();
+    library.add_types(&tickwood::Types::new().with::<Job>("Job")).add_xml("jobs.xml", xml).unwrap();
+    let mut agent = library.main_tree::<Npc>().unwrap().spawn(0);
+    let mut round = || {
+        for job in [Job::UseA, Job::UseB] {
+            agent.set("job", job).unwrap();
+            assert_eq!(agent.tick(&mut (), Duration::ZERO), Status::Success);
+        }
+    };
+    round();
+    assert_eq!(measure(round).count_total, 0);
+}

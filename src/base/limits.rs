@@ -9,6 +9,8 @@ pub(crate) const CHECKED_BYTES: u64 = 512 << 20;
 /// All the files that are converted to one, together.
 pub(crate) const CONVERTED_TAGS: usize = 2_500_000;
 pub(crate) const ATTRIBUTES: usize = 256;
+/// A library's patterns in `among`, times the bytes of its trees' IDs.
+pub(crate) const PATTERN_WORK: usize = 100_000_000;
 pub(crate) const INCLUDE_DEPTH: usize = 64;
 pub(crate) const EXPRESSION_HEIGHT: usize = 128;
 /// The scripts that the `SubTree`s of one tree pass in as text, counted for each node that runs one.

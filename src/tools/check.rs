@@ -69,7 +69,8 @@ impl Library {
         self.trees().try_for_each(|tree| measurer.measure(tree).map(drop))?;
         let mains = (0..self.documents.len() as u32).filter_map(|index| self.declared_main(index)?.ok());
         let mut seen = HashSet::new();
-        let trees: Vec<_> = mains.chain(self.top_trees()).filter(|&tree| seen.insert(tree)).collect();
+        let mut trees: Vec<_> = mains.chain(self.top_trees()).filter(|&tree| seen.insert(tree)).collect();
+        self.add_unreached(&mut trees);
         let mut bytes = 0;
         for &tree in &trees {
             bytes += measurer.bytes(tree)?;

@@ -49,6 +49,16 @@ fn run_prints_usage_that_the_seed_decides() {
 }
 
 #[test]
+fn run_starts_with_defaults_and_reads_a_key_as_its_declared_type() {
+    let keys = "<Keys><Key name='nap' type='duration' default='2s'/></Keys>";
+    let desk = Desk::with(&[("a.xml", &tree(&format!("{keys}<Sleep duration='{{nap}}'/>")))]);
+    let run = "run a.xml --events --ticks 2 --dt 1s";
+    assert_eq!(desk.output(run), "1 Running\n2 Running\n");
+    assert_eq!(desk.output(&format!("{run} --key nap=500ms")), "1 Running\n2 Success\n");
+    desk.assert_says(&format!("{run} --key nap=long"), 1, "the key `nap` cannot be set to `long`");
+}
+
+#[test]
 fn run_takes_the_time_keys_and_constants_from_its_options() {
     let nodes = "<Sequence><Sleep duration='1s'/><Flee _skipIf='health > LOW'/></Sequence>";
     let desk = Desk::with(&[("a.xml", &tree(nodes))]);

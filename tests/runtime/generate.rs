@@ -44,7 +44,7 @@ pub fn check<S: Strategy>(count: u32, strategy: S, property: impl Fn(S::Value) -
 /// A tree, and what the game does with one agent of it.
 #[derive(Clone)]
 pub struct Case {
-    /// A `SubTree` holds its tree as its child, so this has the nodes of `Tree::nodes`, in order.
+    /// A `SubTree` holds its tree as its child, and a choice its candidates, so this has the nodes of `Tree::nodes`, in order.
     pub root: Node,
     pub seed: u64,
     pub moves: Vec<Move>,
@@ -78,7 +78,9 @@ impl Case {
     pub fn library(&self) -> Library {
         fn hoist(node: &mut Node, library: &mut Library) {
             node.children_mut().iter_mut().for_each(|child| hoist(child, library));
-            if node.kind() == Kind::SubTree {
+            if is_choice(node) {
+                node.children_mut().clear();
+            } else if node.kind() == Kind::SubTree {
                 let body = node.children_mut().remove(0);
                 library.add_node(node.tag(), &body).unwrap();
             }
@@ -353,6 +355,23 @@ impl Dice<'_> {
         }
     }
 
+    /// A script that works out an ID from a key, and the choice that it leads to. `finish` gives the IDs.
+    fn choice(&mut self, bodies: Vec<Node>) -> Node {
+        let key = self.key();
+        // The reference looks for a call's attributes on the node above the tree, so every candidate has them.
+        let dice = self.0.clone();
+        let candidates: Vec<Node> = bodies.into_iter().map(|body| Dice(dice.clone()).subtree(body)).collect();
+        let mut choice = candidates[0]
+            .attributes()
+            .fold(Node::subtree("{@use}"), |node, (name, value)| node.with(name, value));
+        *choice.children_mut() = candidates;
+        let choice = if self.below(4) == 3 { self.guard(choice) } else { choice };
+        Node::sequence([
+            Node::new(Kind::Script, []).with("code", format!("@use := ID - {key}")),
+            choice.with("among", "?"),
+        ])
+    }
+
     fn conductor(&mut self, children: Vec<Node>) -> Node {
         let steps = self
             .pick(&["0R", "0S", "01R", "0R1aR0F", "00S1R", "012R2bRS", "0Ra0R", "1R0!", "0123RRF", "0R9S"]);
@@ -372,7 +391,7 @@ impl Dice<'_> {
             Sequence, Selector, Sequence, Selector, RandomSequence, RandomSelector, Utility, ReactiveSequence,
             ReactiveSelector, ReactiveSelector, ReactiveSelector, ReactiveSelector, When, When, AsyncSequence,
             AsyncSelector, SequenceWithMemory, Parallel, Parallel, ParallelAll, IfThenElse, WhileDoElse, Switch,
-            TryCatch, LoopUntil, Custom, OnEvent, OnEvent,
+            TryCatch, LoopUntil, Custom, SubTreeChoice, OnEvent, OnEvent,
         ]);
         let (fewest, most) = match kind {
             When | TryCatch | LoopUntil => (2, 4),
@@ -384,6 +403,7 @@ impl Dice<'_> {
         let count = children.len();
         let children = match kind {
             Custom => return self.conductor(children),
+            SubTreeChoice => return self.choice(children),
             RandomSequence | RandomSelector if self.flag() => {
                 self.ranked(children, "_weight", &["", "5", "0.5"])
             }
@@ -447,6 +467,25 @@ impl Dice<'_> {
     }
 }
 
+pub fn is_choice(node: &Node) -> bool {
+    node.attributes().any(|(name, _)| name == "among")
+}
+
+fn renamed(call: &mut Node, id: &str) -> Node {
+    let renamed = subtree(id, call.children_mut().remove(0));
+    call.attributes().fold(renamed, |renamed, (name, value)| renamed.with(name, value))
+}
+
+/// The IDs of candidates are numbers, which the reference's keys can hold. They fall from `first`.
+fn number_candidates(script: &mut Node, choice: &mut Node, first: usize) {
+    let code = script.attributes().next().unwrap().1.replace("ID", &first.to_string());
+    *script = script.clone().with("code", code);
+    let ids: Vec<String> =
+        (0..choice.children().len()).map(|position| (first - position).to_string()).collect();
+    choice.children_mut().iter_mut().zip(&ids).for_each(|(call, id)| *call = renamed(call, id));
+    *choice = choice.clone().with("among", ids.join(";"));
+}
+
 fn subtree(id: &str, body: Node) -> Node {
     let mut node = Node::subtree(id);
     node.children_mut().push(body);
@@ -464,9 +503,12 @@ fn finish(mut root: Node) -> Node {
         if matches!(node.kind(), Kind::Leaf | Kind::Custom) {
             actors.push(format!("n{index}"));
             *node = node.clone().named(format!("n{index}"));
-        } else if node.kind() == Kind::SubTree {
-            let renamed = subtree(&format!("Tree{index}"), node.children_mut().remove(0));
-            *node = node.attributes().fold(renamed, |renamed, (name, value)| renamed.with(name, value));
+        } else if node.kind() == Kind::SubTree && node.tag().is_empty() {
+            *node = renamed(node, &format!("Tree{index}"));
+        } else if let [script, choice] = &mut node.children_mut()[..]
+            && is_choice(choice)
+        {
+            number_candidates(script, choice, 10 * index + 19);
         }
         index += 1;
     });

@@ -6,6 +6,7 @@ mod baselines;
 mod binding;
 mod btcpp_differences;
 mod builtins;
+mod choices;
 mod conformance;
 mod crowd;
 mod deep_trees;

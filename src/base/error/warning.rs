@@ -63,6 +63,7 @@ warnings! {
     MissingPort "missing-port",
     UnusedTree "unused-tree",
     AmbiguousTree "ambiguous-tree",
+    UnmatchedId "unmatched-id",
 
     // The game's nodes.
     MisspeltNode "misspelt-node",

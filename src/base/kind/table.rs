@@ -195,4 +195,6 @@ kinds! {
     /// Runs its child once for each item of a list.
     ForEach ["ForEach" Added] =>
         decorator(Flow::Repeats { ends_on: Some(Failure), endless: Endless::Never }).takes(&["list", "item", "resume"]);
+    /// A `SubTree` with `among`, once it is loaded. It runs one of its children, which are `SubTree`s.
+    SubTreeChoice [] => composite(0, MANY, Flow::Picks).family();
 }

@@ -15,3 +15,15 @@ pub(crate) enum Cause {
     FoundUnset(SlotSet),
     Other(&'static str),
 }
+
+impl Cause {
+    /// The same, with the key that it is about exchanged.
+    pub fn with_slot(self, exchange: impl FnOnce(SlotId) -> SlotId) -> Cause {
+        match self {
+            Cause::Unset(slot) => Cause::Unset(exchange(slot)),
+            Cause::WrongType(slot, wanted) => Cause::WrongType(exchange(slot), wanted),
+            Cause::Misread(slot, wanted) => Cause::Misread(exchange(slot), wanted),
+            Cause::FoundUnset(_) | Cause::Retyped(_) | Cause::Other(_) => self,
+        }
+    }
+}

@@ -21,7 +21,7 @@ pub struct Sources {
 
     /// A key that the game writes. `run` starts with VALUE in it
     #[arg(long = "key", value_name = "NAME[=VALUE]", value_parser = key, help_heading = GAME)]
-    keys: Vec<(String, Option<Literal>)>,
+    keys: Vec<(String, Option<String>)>,
 
     /// A constant for expressions and numeric attributes
     #[arg(long = "const", value_name = "NAME=VALUE", value_parser = constant, help_heading = GAME)]
@@ -84,9 +84,9 @@ fn constant(text: &str) -> Result<(String, Literal), String> {
     pair(text).map(|(name, value)| (name, Literal::new(&value)))
 }
 
-fn key(text: &str) -> Result<(String, Option<Literal>), String> {
+fn key(text: &str) -> Result<(String, Option<String>), String> {
     match text.contains('=') {
-        true => constant(text).map(|(name, value)| (name, Some(value))),
+        true => pair(text).map(|(name, value)| (name, Some(value))),
         false => Ok((text.trim().to_owned(), None)),
     }
 }
@@ -126,9 +126,11 @@ impl Sources {
 
     /// Gives an agent the values of `--key`.
     pub fn write_keys(&self, agent: &mut Agent<Mock>) -> Result<(), Failure> {
-        for (name, literal) in &self.keys {
-            if let Some(literal) = literal {
-                typed!(literal, |value| agent.set(name, value))?;
+        for (name, text) in &self.keys {
+            if let Some(text) = text {
+                // What it looks like is refused if the key has been declared as something else.
+                typed!(Literal::new(text), |value| agent.set(name, value))
+                    .or_else(|_| agent.set_from_text(name, text))?;
             }
         }
         Ok(())

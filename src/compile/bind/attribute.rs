@@ -95,9 +95,11 @@ impl<'e, 'a> Field<'e, 'a> {
         if initial.is_some() && !takes_literal && access != Access::Write {
             self.element.wiring.refuse_text(slot)?;
         }
+        // Only the game's own leaf keeps the slot, and only it has settled the key's type.
+        let kept = if self.modelled_type.is_none() { self.element.wiring.final_slot(slot) } else { slot };
         let value = initial.as_ref().and_then(Value::as_text).map(|text| self.literal_of(text));
         visitor
-            .visit_seq(PortParts { wire: Some(Wire::Key(slot)), value })
+            .visit_seq(PortParts { wire: Some(Wire::Key(kept)), value })
             .map_err(|error| self.element.wiring.passed_in(slot, error))
     }
 }

@@ -110,6 +110,10 @@ fn plain(schema: &Schema, value: &Json, nesting: usize) -> Option<String> {
 struct Unwired;
 
 impl Wiring for Unwired {
+    fn final_slot(&mut self, slot: SlotId) -> SlotId {
+        slot
+    }
+
     fn refuse_text(&self, _: SlotId) -> Result<(), ValueError> {
         Ok(())
     }

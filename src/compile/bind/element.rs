@@ -24,6 +24,8 @@ pub(crate) trait Wiring {
         access: Access,
         key_type: KeyType<'_>,
     ) -> Result<(SlotId, Option<Value>), ValueError>;
+    /// Where an agent will keep that key. It differs only in a tree that chooses sub-trees.
+    fn final_slot(&mut self, slot: SlotId) -> SlotId;
     /// For a port that cannot read text, when its key starts with a value.
     fn refuse_text(&self, slot: SlotId) -> Result<(), ValueError>;
     /// Adds to the error of such a literal which `SubTree` gave it.

@@ -3,6 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use crate::base::value::{SlotId, Value};
+use crate::run::nodes::NodeId;
 use crate::run::program::Shape;
 use crate::run::script::{Comparison, Expr, Unary};
 
@@ -29,7 +30,7 @@ pub(super) struct Claim<'a> {
 }
 
 impl<'a> Point<'a> {
-    fn of(expression: &'a Expr, shape: &'a Shape) -> Option<Self> {
+    fn of(expression: &'a Expr, shape: &'a Shape, node: NodeId) -> Option<Self> {
         match expression {
             Expr::Constant(Value::Bool(truth)) => Some(Point::Number(f64::from(*truth))),
             Expr::Constant(value) => match value.as_text().or_else(|| shape.typing.types.variant_of(value)) {
@@ -39,7 +40,7 @@ impl<'a> Point<'a> {
                 None => value.to_f64().map(Point::Number),
             },
             Expr::Key(slot) => {
-                let letters = &*shape.keys[*slot].name;
+                let letters = &*shape.keys[shape.key_in(*slot, node)].name;
                 let is_capitals = letters.len() > 1
                     && letters.chars().all(|c| c.is_ascii_uppercase() || c.is_ascii_digit() || c == '_');
                 is_capitals.then_some(Point::Word(Word { is_name: true, letters }))
@@ -50,20 +51,20 @@ impl<'a> Point<'a> {
 }
 
 impl<'a> Claim<'a> {
-    pub fn of(expression: &'a Expr, shape: &'a Shape) -> Option<Self> {
+    pub fn of(expression: &'a Expr, shape: &'a Shape, node: NodeId) -> Option<Self> {
         match expression {
             Expr::Key(key) => {
                 Some(Claim { key: *key, comparison: Comparison::NotEqual, point: Point::Number(0.0) })
             }
-            Expr::Unary(Unary::Not, operand) => Claim::of(operand, shape).map(Claim::denied),
+            Expr::Unary(Unary::Not, operand) => Claim::of(operand, shape, node).map(Claim::denied),
             Expr::Chain(left, links) => match (&**left, &links[..]) {
-                (Expr::Key(key), [(comparison, right)]) if Point::of(right, shape).is_some() => {
-                    Some(Claim { key: *key, comparison: *comparison, point: Point::of(right, shape)? })
+                (Expr::Key(key), [(comparison, right)]) if Point::of(right, shape, node).is_some() => {
+                    Some(Claim { key: *key, comparison: *comparison, point: Point::of(right, shape, node)? })
                 }
                 (left, [(comparison, Expr::Key(key))]) => Some(Claim {
                     key: *key,
                     comparison: mirrored(*comparison),
-                    point: Point::of(left, shape)?,
+                    point: Point::of(left, shape, node)?,
                 }),
                 _ => None,
             },

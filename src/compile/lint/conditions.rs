@@ -54,14 +54,17 @@ impl Written<'_> {
     fn contradiction(self, run: &Expr, is_whole: bool, shape: &Shape, findings: &mut Findings<'_>) {
         let (is_or, operands) = (logical_operator(run) == Some(Binary::Or), operands(run));
         let claims: Vec<Claim<'_>> =
-            operands.iter().filter_map(|operand| Claim::of(operand, shape)).collect();
+            operands.iter().filter_map(|operand| Claim::of(operand, shape, self.node.id)).collect();
         let denied_if =
             |deny: bool| claims.iter().map(move |&claim| if deny { claim.denied() } else { claim });
         let Some(key) = contradicted(denied_if(is_or)) else { return };
         findings.warn_at(Warning::ConstantCondition, self.node, (self.attribute.value_at, 0), || {
             let subject = if is_whole { "this condition" } else { "a part of this" };
             let (fate, given, other) = if is_or { ("always", "||", "&&") } else { ("never", "&&", "||") };
-            let message = format!("{subject} {fate} holds, whatever {} is", quote(&shape.keys[key].name));
+            let message = format!(
+                "{subject} {fate} holds, whatever {} is",
+                quote(&shape.keys[shape.key_in(key, self.node.id)].name)
+            );
             let found = self.document.error(self.attribute.value_at, message);
             if contradicted(denied_if(!is_or)).is_some() {
                 return found.with_help("change one of the comparisons, or drop both");

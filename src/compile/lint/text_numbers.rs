@@ -43,21 +43,23 @@ pub(super) fn lint(
 ) {
     let setters = controls.iter().filter_map(|control| {
         let Rule::Set { slot, value: Operand::Fixed(value) } = &control.rule else { return None };
-        let key = &shape.keys[*slot];
+        let slot = shape.key_in(*slot, control.node);
+        let key = &shape.keys[slot];
         let number = Value::parse_number(value.as_text()?)
             .filter(|_| key.type_name.is_none() && !key.has_initial_value)?;
-        Some((*slot, shape.nodes.node(control.node), number))
+        Some((slot, shape.nodes.node(control.node), number))
     });
     let mut texts: HashSet<SlotId> = setters.clone().map(|(slot, ..)| slot).collect();
     let mut pairs = Vec::new();
     for &script in scripts {
+        let key_in = |slot| shape.key_in(slot, script.node.id);
         script.walk(&mut |expression, _| {
-            pairs.extend(paired_keys(expression).into_iter().map(|pair| (pair, script.node)));
+            pairs.extend(paired_keys(expression).into_iter().map(|pair| (pair.map(key_in), script.node)));
             // Text takes the type of the number that it replaces.
             if let Expr::Assign(Assignment::Create, slot, value) = expression
                 && matches!(&**value, Expr::Constant(number) if number.as_text().is_none())
             {
-                texts.remove(slot);
+                texts.remove(&key_in(*slot));
             }
         });
     }

@@ -17,7 +17,7 @@ fn is_list_of_numbers(rust_name: &str) -> bool {
 }
 
 /// A palette leaves out the paths of types where it can.
-fn are_alike(left: &str, right: &str) -> bool {
+pub(super) fn are_alike(left: &str, right: &str) -> bool {
     let abbreviates = |short: &str, full: &str| short == short_type_name(full);
     left == right
         || (is_number_type(left) && is_number_type(right))

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::LeafId;
-use super::expand::{Draft, Expanded};
+use super::expanded::{Draft, Expanded};
 use crate::base::index::{Id, Table};
 use crate::base::kind::{Flow, Kind, Rechecks};
 use crate::base::status::Outcome::{self, Failure, Running, Skipped, Success};
@@ -40,7 +40,7 @@ struct Emitter<'a> {
 }
 
 pub(super) fn emit(expanded: Expanded) -> Program<LeafId> {
-    let Expanded { nodes, drafts, mut controls, customs, keys, uses, slots, typing } = expanded;
+    let Expanded { nodes, drafts, mut controls, customs, keys, lodgers, uses, slots, typing } = expanded;
     let mut first_frame = FrameId::ROOT.plus(1);
     for control in controls.iter_mut().filter(|control| control.rule.needs().lasting.is_some()) {
         control.own = first_frame;
@@ -74,6 +74,7 @@ pub(super) fn emit(expanded: Expanded) -> Program<LeafId> {
         repeaters,
         links,
         keys,
+        lodgers,
         uses,
         typing,
         lookups: Default::default(),

@@ -3,42 +3,23 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
+use super::choice::Entered;
+use super::expanded::{Draft, Expanded};
 use super::leaves::Bind;
 use super::origin::{ItemRef, Origin};
+use super::renumber::Plan;
 use super::rules::{Behaviour, ChildFacts, Placement};
-use super::scope::{ScopeId, Scopes};
+use super::scope::{ScopeId, Scopes, Sharing};
 use super::site::{Site, Unit};
 use super::{KnownLeaves, LeafId, learn, typing};
 use crate::base::error::{ALLOW, Error};
 use crate::base::index::{Id, Table};
 use crate::base::kind::{Kind, Sorting};
-use crate::base::value::{Slot, SlotId};
 use crate::read::library::{Library, Lineage, TreeId};
-use crate::read::outline::Dialect;
-use crate::run::nodes::{DescriptionId, FileId, NodeId, NodeTable, Place};
-use crate::run::program::{Control, ControlId, CustomId, FrameId, KeyInfo, KeyUse, Op, Rule};
-use crate::run::script::{Script, Typing};
-
-/// A tree that has been checked, and only lacks its jumps and frames.
-pub(super) struct Expanded {
-    pub nodes: NodeTable,
-    pub drafts: Table<NodeId, Draft>,
-    pub controls: Table<ControlId, Control>,
-    pub customs: Table<CustomId, LeafId>,
-    pub keys: Table<SlotId, KeyInfo>,
-    pub uses: Vec<KeyUse>,
-    pub slots: Box<[Slot]>,
-    pub typing: Typing,
-}
-
-#[derive(Clone, Copy)]
-pub(super) struct Draft {
-    pub op: Op<LeafId>,
-    /// The control with its pre- and post-conditions.
-    pub guard: Option<ControlId>,
-    /// For a `When`: whether it halts the displaced branch before its body ticks.
-    pub preempts: bool,
-}
+use crate::read::outline::{Attribute, Dialect};
+use crate::run::nodes::{DescriptionId, FileId, NodeId, Place};
+use crate::run::program::{Control, ControlId, CustomId, FrameId, Op, Rule};
+use crate::run::script::Script;
 
 /// One use of one tree.
 #[derive(Clone, Copy)]
@@ -66,6 +47,10 @@ struct Expander<'a, 'b> {
     files: HashMap<u32, FileId>,
     /// For each tree that has been used, the description of its top node.
     described: HashMap<TreeId, DescriptionId>,
+    /// The same for the node that stands for a candidate of a choice.
+    described_candidates: HashMap<(ItemRef, TreeId), DescriptionId>,
+    /// The trees whose nodes are being expanded, outermost first.
+    chain: Vec<TreeId>,
 }
 
 pub(super) fn expand(
@@ -87,6 +72,8 @@ pub(super) fn expand(
         customs: Table::default(),
         files: HashMap::new(),
         described: HashMap::new(),
+        described_candidates: HashMap::new(),
+        chain: Vec::new(),
     };
     expander.tree(tree, Scopes::ROOT, None, Placement::Plain);
 
@@ -94,25 +81,31 @@ pub(super) fn expand(
     let mut slots = unit.keys.slots();
     unit.settle_declared_keys(&mut slots);
     let typing = typing::settle(&mut unit, &mut controls, &mut slots);
-    let Unit { keys, nodes, items, mut report, warnings, .. } = unit;
+    let Unit { keys, nodes, items, mut report, warnings, mut lodgings, .. } = unit;
     let (documents, context) = (library.documents.clone(), Arc::clone(&library.context));
     let origin =
         Origin { documents, context, items, warnings: warnings.found, key_warnings: warnings.about_keys };
     learn::resolve_targets(&nodes, &origin, &mut controls, &mut report);
     report.finish()?;
-    Ok((
-        Expanded { nodes, drafts, controls, customs, keys: keys.infos, uses: keys.uses, slots, typing },
-        origin,
-    ))
+    let plan = Plan::of(&mut lodgings, &keys, &nodes, &controls, &typing);
+    let (uses, keys, lodgers) = (keys.uses, keys.infos, Vec::new());
+    let mut expanded = Expanded { nodes, drafts, controls, customs, keys, lodgers, uses, slots, typing };
+    if let Some(plan) = plan {
+        plan.apply(&mut expanded);
+    }
+    Ok((expanded, origin))
 }
 
-impl Expander<'_, '_> {
+impl<'a> Expander<'a, '_> {
     fn tree(&mut self, tree: TreeId, scope: ScopeId, call: Option<NodeId>, placement: Placement) -> Child {
         let lineage = self.unit.library.lineage(tree).expect("measuring refuses a broken `extends`");
         self.unit.declare_keys(tree, &lineage, scope);
         let Lineage { base, root: root_item, .. } = lineage;
         let within = Use { document: base.document, root_item, root_description: self.describe(base), scope };
-        self.node(within, root_item, call, placement)
+        self.chain.push(base);
+        let root = self.node(within, root_item, call, placement);
+        self.chain.pop();
+        root
     }
 
     /// Copies a tree's texts into the node table, on its first use.
@@ -175,12 +168,55 @@ impl Expander<'_, '_> {
 
     /// Returns whether it can be skipped.
     fn subtree(&mut self, node: NodeId, scope: ScopeId, placement: Placement) -> bool {
-        let Some((callee, inner)) = Site::new(&mut self.unit, node, scope).enter_subtree() else {
-            return false;
-        };
+        let mut site = Site::new(&mut self.unit, node, scope);
+        let Some(sharing) = site.begin_call() else { return false };
+        if let Some(among) = site.document.among(site.item) {
+            return self.choice(node, scope, among, sharing);
+        }
+        let Some(callee) = site.callee() else { return false };
+        let inner = site.open_scope(callee, sharing);
         let root = self.tree(callee, inner, Some(node), placement);
-        Site::new(&mut self.unit, node, scope).warn_of_unused_ports(inner);
+        Site::new(&mut self.unit, node, scope).warn_of_unused_ports(&[(callee, inner)]);
         root.can_skip
+    }
+
+    /// Expands a `SubTree` with `among` into one plain `SubTree` for each candidate. Returns whether it can be skipped.
+    fn choice(&mut self, node: NodeId, scope: ScopeId, among: &'a Attribute, sharing: Sharing) -> bool {
+        self.unit.nodes.set_kind(node, Kind::SubTreeChoice);
+        let mut site = Site::new(&mut self.unit, node, scope);
+        let (mut choice, candidates) = (site.open_choice(), site.candidates(among));
+        let (mut entered, mut can_skip) = (Vec::new(), false);
+        for candidate in candidates.iter() {
+            if candidate.is_passed_over(&self.chain) || self.unit.report.is_full() {
+                continue;
+            }
+            let call = self.add_candidate(node, candidate.tree);
+            let inner = Site::new(&mut self.unit, call, scope).open_scope(candidate.tree, sharing);
+            can_skip |= self.tree(candidate.tree, inner, Some(call), Placement::Plain).can_skip;
+            self.unit.nodes.close(call);
+            entered.push(Entered { tree: candidate.tree, node: call, scope: inner });
+        }
+        Site::new(&mut self.unit, node, scope).close_choice(&mut choice, &entered);
+        self.drafts[node].op = Op::Control(self.add_control(node, Rule::Choose(Box::new(choice))));
+        can_skip
+    }
+
+    /// It stands where its choice does, and has the candidate's ID for a tag.
+    fn add_candidate(&mut self, choice: NodeId, tree: TreeId) -> NodeId {
+        let Unit { library, nodes, items, .. } = &mut self.unit;
+        let item = items[choice];
+        let description = *self.described_candidates.entry((item, tree)).or_insert_with(|| {
+            let at = library.documents[item.document as usize].items[item.item as usize].at;
+            nodes.describe(
+                (self.files[&item.document], Place::Written(at)),
+                library.id_of(tree),
+                "",
+                std::iter::empty(),
+            )
+        });
+        items.push(item);
+        self.drafts.push(Draft { op: Op::Derived, guard: None, preempts: false });
+        nodes.add(Kind::SubTree, description, Some(choice))
     }
 
     /// Expands any node but a leaf or a sub-tree. Returns whether it can be skipped.

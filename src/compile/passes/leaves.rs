@@ -203,6 +203,10 @@ impl Wiring for Site<'_, '_> {
         Ok((slot, keys.initial(slot)))
     }
 
+    fn final_slot(&mut self, slot: SlotId) -> SlotId {
+        self.unit.lodgings.slot_for(slot, &self.unit.keys, &self.unit.nodes)
+    }
+
     fn refuse_text(&self, slot: SlotId) -> Result<(), ValueError> {
         self.unit.refuse_default_as_text(slot).map_err(|error| self.passed_in(slot, error))
     }

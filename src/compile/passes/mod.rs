@@ -3,17 +3,21 @@
 //! Only the last step names the leaf type, so a game compiles little code for each of its enums.
 
 mod attributes;
+mod choice;
 mod conditions;
 mod declarations;
 mod declared;
 mod defaults;
 mod emit;
 mod expand;
+mod expanded;
 mod learn;
 mod leaves;
+mod lodging;
 mod measure;
 mod origin;
 mod range;
+mod renumber;
 mod rules;
 mod scope;
 mod site;

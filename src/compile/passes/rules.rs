@@ -77,7 +77,9 @@ impl Site<'_, '_> {
         self.check_attribute_names(kind);
         let decisive = kind.flow().ends_on().unwrap_or(Failure);
         Some(Behaviour::Control(match kind {
-            Kind::Leaf | Kind::Custom | Kind::SubTree => unreachable!("the expansion binds or enters these"),
+            Kind::Leaf | Kind::Custom | Kind::SubTree | Kind::SubTreeChoice => {
+                unreachable!("the expansion binds or enters these")
+            }
             Kind::Non | Kind::ForceSuccess | Kind::ForceFailure => return Some(Behaviour::Derived),
             // It shares the region of the selector.
             Kind::When if placement == Placement::Branch => return Some(Behaviour::Derived),

@@ -124,6 +124,7 @@ impl<'a> Scopes<'a> {
             type_name: None,
             has_initial_value: false,
             declaration: None,
+            is_lodging: false,
             hash: hash_name(name),
         });
         self.initial.push(None)
@@ -136,6 +137,11 @@ impl<'a> Scopes<'a> {
     /// Whether a key was passed into a scope, and no node there has named it.
     pub fn is_unused(&self, scope: ScopeId, name: &'a str) -> bool {
         matches!(self.slots.get(&(scope, name)), Some((_, false)))
+    }
+
+    /// The slot of a key that was passed into a scope.
+    pub fn passed_in(&self, scope: ScopeId, name: &'a str) -> Option<SlotId> {
+        self.slots.get(&(scope, name)).map(|&(slot, _)| slot)
     }
 
     pub fn not_passed_in(&self, scope: ScopeId) -> &[&'a str] {

@@ -5,6 +5,7 @@ use std::rc::Rc;
 
 use super::KnownLeaves;
 use super::declared::DeclaredKey;
+use super::lodging::Lodgings;
 use super::origin::ItemRef;
 use super::scope::{ScopeId, Scopes};
 use super::typing::Pending;
@@ -12,7 +13,7 @@ use super::warnings::Warnings;
 use crate::base::error::{Diagnostic, Report, Span, Topic};
 use crate::base::index::Table;
 use crate::base::value::{Access, SlotId, ValueError};
-use crate::read::library::{Library, TreeId};
+use crate::read::library::{Candidate, Library, TreeId};
 use crate::read::outline::{Attribute, Document, Item};
 use crate::run::nodes::{NodeId, NodeTable};
 
@@ -28,6 +29,9 @@ pub(super) struct Unit<'a> {
     pub pending: Pending<'a>,
     /// The keys of each tree that has been used, and declares any.
     pub declared: HashMap<TreeId, Rc<[Rc<DeclaredKey<'a>>]>>,
+    /// Those of each choice that has been used.
+    pub candidates: HashMap<ItemRef, Rc<[Candidate]>>,
+    pub lodgings: Lodgings,
     /// For a document's item, the node at which it first drew an error.
     /// A sub-tree's later uses need not repeat that work.
     refused: HashMap<ItemRef, NodeId>,
@@ -45,6 +49,8 @@ impl<'a> Unit<'a> {
             warnings: Warnings::default(),
             pending: Pending::default(),
             declared: HashMap::new(),
+            candidates: HashMap::new(),
+            lodgings: Lodgings::default(),
             refused: HashMap::new(),
         }
     }

@@ -2,15 +2,11 @@
 
 use super::scope::{ScopeId, Sharing};
 use super::site::Site;
-use crate::base::error::{Warning, closest, quote, wrong_arity};
+use crate::base::error::{Diagnostic, Warning, closest, quote, wrong_arity};
 use crate::base::limits;
 use crate::compile::bind::{Wiring, is_editors_attribute};
 use crate::read::library::TreeId;
-use crate::read::outline::{Attribute, key_reference};
-
-fn is_remap(port: &str, attribute: &Attribute) -> bool {
-    !is_editors_attribute(port) && !attribute.value.is_empty()
-}
+use crate::read::outline::{Attribute, Model, key_reference};
 
 /// Whether a `SubTree` can have an attribute for a key. It needs `name` and `ID` for itself.
 pub(crate) fn can_be_passed(key: &str) -> bool {
@@ -20,82 +16,111 @@ pub(crate) fn can_be_passed(key: &str) -> bool {
 }
 
 impl<'a> Site<'_, 'a> {
-    /// Opens the callee's scope. Returns the callee and that scope.
-    pub fn enter_subtree(&mut self) -> Option<(TreeId, ScopeId)> {
+    /// Checks what is the same for every callee, and tells which keys they share with their caller.
+    pub fn begin_call(&mut self) -> Option<Sharing> {
         if self.was_refused() {
             return None;
         }
-        let (library, id) = (self.unit.library, self.tag());
         if let Some(message) = wrong_arity(self.item.children as usize, 0, 0) {
             self.refuse(
                 self.error(format!("a `SubTree` {message}"))
                     .with_help("its nodes belong in a `<BehaviorTree>` with this ID"),
             );
         }
-        let mut nearest = library.nearest(id, self.unit.items[self.node].document);
-        let Some(callee) = nearest.next_back() else {
-            self.refuse(library.unresolved(id, |message| self.error(message)));
-            return None;
-        };
-        if let Some(other) = nearest.next() {
-            let [used, other] = [callee, other].map(|tree| &library.definition(tree).0.source.name);
-            self.warn(Warning::AmbiguousTree, |site| {
-                let help = format!("the one in {used} runs, not the one in {other}; rename one of them");
-                site.error(format!("several files have a tree {}", quote(id))).with_help(help)
-            });
-        }
         let sharing = match (self.flag("__shared_blackboard", false)?, self.flag("_autoremap", false)?) {
-            (true, _) => Sharing::Everything,
+            (true, _) => return Some(Sharing::Everything),
             (_, true) => Sharing::Public,
             _ => Sharing::Nothing,
         };
-        let scope = self.unit.keys.open_scope(self.node, self.scope, sharing);
-        for (port, attribute) in self.attributes().filter(|_| sharing != Sharing::Everything) {
-            if is_remap(port, attribute) {
-                self.note_dot(
-                    key_reference(port, self.text(attribute)).unwrap_or_default(),
-                    attribute.value_at,
-                );
-                self.remap(scope, port, self.text(attribute));
+        for (port, attribute) in self.remaps() {
+            self.note_dot(key_reference(port, self.text(attribute)).unwrap_or_default(), attribute.value_at);
+        }
+        Some(sharing)
+    }
+
+    /// The attributes that give the callee a key or a literal.
+    pub fn remaps(&self) -> impl Iterator<Item = (&'a str, &'a Attribute)> + use<'a> {
+        let is_choice = self.document.among(self.item).is_some();
+        self.attributes().filter(move |&(port, attribute)| {
+            !(is_editors_attribute(port) || attribute.value.is_empty() || (is_choice && port == "among"))
+        })
+    }
+
+    /// The tree that a plain `SubTree` calls.
+    pub fn callee(&mut self) -> Option<TreeId> {
+        let (library, id) = (self.unit.library, self.tag());
+        let callee = library.resolve(id, self.unit.items[self.node].document);
+        match callee {
+            Some(callee) => self.warn_of_namesakes(callee),
+            None if key_reference("ID", id).is_some() => {
+                self.refuse(self.error("a `SubTree` whose `ID` is a key needs `among`").with_help(
+                    "add `among=\"…\"` with the IDs that the key may hold: `Cook;Smith`, or `Job*`",
+                ))
             }
+            None => self.refuse(library.unresolved(id, |message| self.error(message))),
+        }
+        callee
+    }
+
+    /// Another tree with the callee's ID that stands as near as it does.
+    fn namesake(&self, callee: TreeId) -> Option<TreeId> {
+        let library = self.unit.library;
+        library
+            .nearest(library.id_of(callee), self.unit.items[self.node].document)
+            .find(|&tree| tree != callee)
+    }
+
+    pub fn warn_of_namesakes(&mut self, callee: TreeId) {
+        let (library, Some(other)) = (self.unit.library, self.namesake(callee)) else { return };
+        let [used, other] = [callee, other].map(|tree| &library.definition(tree).0.source.name);
+        self.warn(Warning::AmbiguousTree, |site| {
+            let help = format!("the one in {used} runs, not the one in {other}; rename one of them");
+            site.error(format!("several files have a tree {}", quote(library.id_of(callee)))).with_help(help)
+        });
+    }
+
+    pub fn open_scope(&mut self, callee: TreeId, sharing: Sharing) -> ScopeId {
+        let scope = self.unit.keys.open_scope(self.node, self.scope, sharing);
+        for (port, attribute) in self.remaps().filter(|_| sharing != Sharing::Everything) {
+            self.remap(scope, port, self.text(attribute));
         }
         if sharing == Sharing::Nothing {
             self.apply_defaults(callee, scope);
         }
-        Some((callee, scope))
+        scope
     }
 
-    /// Called once the callee has been expanded. A misspelt port would leave the real one unset.
-    pub fn warn_of_unused_ports(&mut self, scope: ScopeId) {
-        let model = self.unit.library.palette().subtrees.get(self.tag());
-        for (port, attribute) in self.attributes().filter(|&(port, attribute)| is_remap(port, attribute)) {
-            if self.unit.keys.is_unused(scope, port)
-                && model.is_none_or(|model| model.port(port).is_none())
-                && !self.has_several_callees()
-            {
-                self.warn(Warning::UnusedPort, |site| {
-                    let others =
-                        site.unit.keys.not_passed_in(scope).iter().copied().take(limits::SUGGESTED_FROM);
-                    let message =
-                        format!("the tree {} does not use a key {}", quote(site.tag()), quote(port));
-                    let (document, found) = (site.document, site.document.error(attribute.name_at, message));
-                    match closest(
-                        port,
-                        others.filter(|other| can_be_passed(other) && site.get(other).is_none()),
-                    ) {
-                        Some(meant) => found.suggest(meant, document.replace(attribute.name_at, meant)),
-                        None => found
-                            .with_help("delete the attribute")
-                            .with_edit(document.remove_attribute(attribute)),
-                    }
-                });
+    fn model_of(&self, callee: TreeId) -> Option<&'a Model> {
+        self.unit.library.palette().subtrees.get(self.unit.library.id_of(callee))
+    }
+
+    /// Called once the callees have been expanded. A misspelt port would leave the real one unset.
+    pub fn warn_of_unused_ports(&mut self, callees: &[(TreeId, ScopeId)]) {
+        for (port, attribute) in self.remaps() {
+            // With a namesake that is the fault, and the ports may well suit the tree that was meant.
+            let is_unused = |&(callee, scope): &(TreeId, ScopeId)| {
+                self.unit.keys.is_unused(scope, port)
+                    && self.model_of(callee).is_none_or(|model| model.port(port).is_none())
+                    && self.namesake(callee).is_none()
+            };
+            if !callees.is_empty() && callees.iter().all(is_unused) {
+                self.warn(Warning::UnusedPort, |site| site.unused_port(port, attribute, callees));
             }
         }
     }
 
-    /// Then that is the fault, and the ports may well suit the tree that was meant.
-    fn has_several_callees(&self) -> bool {
-        self.unit.library.nearest(self.tag(), self.unit.items[self.node].document).nth(1).is_some()
+    fn unused_port(&self, port: &str, attribute: &Attribute, callees: &[(TreeId, ScopeId)]) -> Diagnostic {
+        let message = match self.document.among(self.item) {
+            Some(_) => format!("no tree in `among` uses a key {}", quote(port)),
+            None => format!("the tree {} does not use a key {}", quote(self.tag()), quote(port)),
+        };
+        let (document, found) = (self.document, self.document.error(attribute.name_at, message));
+        let others = callees.iter().flat_map(|&(_, scope)| self.unit.keys.not_passed_in(scope));
+        let others = others.copied().take(limits::SUGGESTED_FROM);
+        match closest(port, others.filter(|other| can_be_passed(other) && self.get(other).is_none())) {
+            Some(meant) => found.suggest(meant, document.replace(attribute.name_at, meant)),
+            None => found.with_help("delete the attribute").with_edit(document.remove_attribute(attribute)),
+        }
     }
 
     fn remap(&mut self, scope: ScopeId, port: &'a str, value: &'a str) {
@@ -113,8 +138,7 @@ impl<'a> Site<'_, 'a> {
 
     /// Fills in the ports that the tree's model declares and this use leaves out.
     fn apply_defaults(&mut self, callee: TreeId, scope: ScopeId) {
-        let model = self.unit.library.palette().subtrees.get(self.tag());
-        for port in model.iter().flat_map(|model| &model.ports) {
+        for port in self.model_of(callee).iter().flat_map(|model| &model.ports) {
             match &port.default {
                 _ if is_editors_attribute(&port.name) || self.get(&port.name).is_some() => {}
                 Some(default) => self.remap(scope, &port.name, default),
@@ -124,7 +148,7 @@ impl<'a> Site<'_, 'a> {
                     let message = format!(
                         "the port {} of {} has no default, and is not given here",
                         quote(&port.name),
-                        quote(site.tag())
+                        quote(site.unit.library.id_of(callee))
                     );
                     site.error(message).with_help(format!("add {}", quote(&format!("{}=\"…\"", port.name))))
                 }),

@@ -198,7 +198,7 @@ impl Loader<'_, '_> {
         let added = xml::decode(&name, &self.store.read(path)?)
             .map_err(Error::from)
             .and_then(|text| xml::read(name, Some(path.to_owned()), text))
-            .map(|document| self.library.add_document(document));
+            .and_then(|document| self.library.add_document(document));
         Ok(added.map_err(|error| self.report.extend(error.diagnostics().iter().cloned())).ok())
     }
 

@@ -4,9 +4,8 @@ use std::collections::{BTreeSet, HashSet};
 
 use super::{Library, Origin};
 use crate::base::error::{Diagnostic, did_you_mean, list, quote};
-use crate::base::kind::Kind;
 use crate::base::limits;
-use crate::read::outline::{Definition, Document, Item};
+use crate::read::outline::{Definition, Document};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) struct TreeId {
@@ -98,11 +97,8 @@ impl Library {
 
     /// For each ID that only the caller can ask for, and would ask for in vain: its last tree, and the error.
     pub(crate) fn ambiguous_ids(&self) -> Vec<(TreeId, Diagnostic)> {
-        let called: HashSet<&str> = self
-            .trees()
-            .flat_map(|tree| self.calls(tree))
-            .filter_map(|(_, callee)| Some(self.id_of(callee?)))
-            .collect();
+        let called: HashSet<&str> =
+            self.trees().flat_map(|tree| self.callees(tree)).map(|callee| self.id_of(callee)).collect();
         let main = self.main().ok();
         let is_last_of_several =
             |tree: &TreeId| matches!(self.ids[self.id_of(*tree)][..], [_, .., last] if last == *tree);
@@ -171,17 +167,9 @@ impl Library {
         })
     }
 
-    /// The uses of sub-trees in a tree.
-    pub(crate) fn calls(&self, tree: TreeId) -> impl Iterator<Item = (&Item, Option<TreeId>)> {
-        let (document, definition) = self.definition(tree);
-        let calls = document.items_of(definition).iter().filter(|item| item.kind == Kind::SubTree);
-        calls.map(move |item| (item, self.resolve(document.text(item.tag), tree.document)))
-    }
-
     /// The trees that no tree uses.
     pub(crate) fn top_trees(&self) -> Vec<TreeId> {
-        let used: HashSet<TreeId> =
-            self.trees().flat_map(|tree| self.calls(tree)).filter_map(|(_, callee)| callee).collect();
+        let used: HashSet<TreeId> = self.trees().flat_map(|tree| self.callees(tree)).collect();
         self.trees().filter(|tree| !used.contains(tree)).collect()
     }
 

@@ -1,6 +1,7 @@
 //! Many files as one set of trees.
 
 mod archetypes;
+mod candidates;
 mod files;
 mod lookup;
 mod outlines;
@@ -11,6 +12,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 pub(crate) use archetypes::Lineage;
+pub(crate) use candidates::Candidate;
 pub(crate) use lookup::TreeId;
 
 use crate::base::error::{Error, Report};
@@ -52,6 +54,9 @@ pub struct Library {
     entries: Vec<u32>,
     /// The caller's choice, over what the files say.
     chosen_main: Option<TreeId>,
+    /// How many patterns its `among`s have, and how long the IDs are that they are tried on.
+    patterns: usize,
+    id_bytes: usize,
     packages: HashMap<String, PathBuf>,
     confinement: Option<PathBuf>,
 }
@@ -113,7 +118,7 @@ impl Library {
             report.push(error.with_help("load it with `Library::load` or `Library::load_with`"));
         }
         report.finish()?;
-        Ok(self.add_document(document))
+        self.add_document(document)
     }
 
     /// Adds a tree that was built in Rust, under `id`.
@@ -159,7 +164,8 @@ impl Library {
         }
     }
 
-    fn add_document(&mut self, document: Document) -> u32 {
+    fn add_document(&mut self, document: Document) -> Result<u32, Error> {
+        self.count_patterns(&document)?;
         let index = self.documents.len() as u32;
         for (position, definition) in document.definitions.iter().enumerate() {
             let tree = TreeId { document: index, definition: position as u32 };
@@ -171,7 +177,7 @@ impl Library {
         self.documents.push(Arc::new(document));
         self.included.push(Vec::new());
         self.origins.push(Origin::Included);
-        index
+        Ok(index)
     }
 }
 

@@ -126,6 +126,13 @@ impl Document {
         }
     }
 
+    /// The `among` of a `SubTree` that chooses its tree while it runs. Beside a plain `ID` it is a port.
+    #[inline]
+    pub fn among(&self, item: &Item) -> Option<&Attribute> {
+        let is_choice = item.kind == Kind::SubTree && key_reference("ID", self.text(item.tag)).is_some();
+        is_choice.then(|| self.attribute(item, "among")).flatten()
+    }
+
     /// The indexes of an item's children.
     pub fn children(&self, item: u32) -> impl Iterator<Item = u32> + '_ {
         child_indexes(item, |index| self.items[index as usize].end)
@@ -234,4 +241,9 @@ pub(crate) fn key_reference<'a>(attribute: &'a str, value: &'a str) -> Option<&'
     // `{}` and `{"json": 1}` are text.
     let is_name = !key.is_empty() && !key.contains(['{', '}', '"', '\'', ',']);
     is_name.then_some(if key == "=" { attribute } else { key })
+}
+
+/// The IDs and patterns in the value of an `among`.
+pub(crate) fn among_entries(among: &str) -> impl Iterator<Item = &str> {
+    among.split(';').map(str::trim).filter(|entry| !entry.is_empty())
 }

@@ -6,7 +6,7 @@ mod node;
 mod palette;
 
 pub(crate) use document::{
-    Attribute, Body, Definition, Dialect, Document, Include, Item, key_reference, text_in,
+    Attribute, Body, Definition, Dialect, Document, Include, Item, among_entries, key_reference, text_in,
 };
 
 pub(crate) use edits::written_attribute;

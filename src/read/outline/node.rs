@@ -57,6 +57,8 @@ macro_rules! decorators {
 impl Node {
     /// A built-in node of any kind.
     pub fn new(kind: Kind, children: impl IntoIterator<Item = Node>) -> Node {
+        // As it is written, a choice is a `SubTree`.
+        let kind = if kind == Kind::SubTreeChoice { Kind::SubTree } else { kind };
         let children: Vec<Node> = children.into_iter().collect();
         let spelling =
             if kind == Kind::Switch { children.len().checked_sub(3).unwrap_or(usize::MAX) } else { 0 };

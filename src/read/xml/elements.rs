@@ -148,7 +148,7 @@ impl Reader<'_> {
         let (kind, spelling) = found.filter(|_| !is_custom).unwrap_or((Kind::Leaf, Spelling::Both));
         let is_version_3 = self.dialect == Dialect::Version3;
         if kind == Kind::SubTree && is_version_3 && open.name == "SubTree" {
-            self.brace_remaps(open);
+            self.brace_remaps(open, key_reference("ID", self.tags.text(tag)).is_some());
         } else if kind == Kind::Parallel {
             self.modernise_parallel(open);
         } else if kind == Kind::SequenceWithMemory && is_version_3 && self.tags.text(tag) == "SequenceStar" {
@@ -191,7 +191,7 @@ impl Reader<'_> {
     }
 
     /// In version 3, `port="key"` on a sub-tree names a key of the parent.
-    fn brace_remaps(&mut self, open: &Open<'_>) {
+    fn brace_remaps(&mut self, open: &Open<'_>, is_choice: bool) {
         let is_on =
             |index: usize| parse_bool(self.tags.text(self.tags.attributes[index].value)) == Some(true);
         if self.position(open, "_autoremap").is_some_and(is_on) {
@@ -200,7 +200,8 @@ impl Reader<'_> {
         for index in open.first_attribute..self.tags.attributes.len() {
             let Attribute { name, value, .. } = self.tags.attributes[index];
             let (name, value) = (self.tags.text(name), self.tags.text(value));
-            if !name.starts_with('_') && !value.is_empty() && key_reference(name, value).is_none() {
+            let is_port = !name.starts_with('_') && (name != "among" || !is_choice);
+            if is_port && !value.is_empty() && key_reference(name, value).is_none() {
                 let braced = format!("{{{value}}}");
                 self.tags.attributes[index].value = self.tags.store(&braced);
             }

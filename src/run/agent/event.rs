@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 
 use crate::base::index::Id;
 use crate::base::status::{Outcome, Status};
-use crate::base::value::{Access, Cause};
+use crate::base::value::{Access, Cause, SlotId};
 use crate::run::engine::Probe;
 use crate::run::leaf::Memory;
 use crate::run::nodes::{NodeId, NodeRef};
@@ -108,8 +108,8 @@ impl<'a, F: FnMut(Event<'_>)> Reporter<'a, F> {
 
     fn report_writes(&mut self, node: NodeId, memory: &Memory) {
         for used in self.shape.uses_of(node) {
-            let slot = &memory.slots()[used.slot];
-            let reported = &mut self.writes[used.slot.index()];
+            let place = self.shape.slot_of(used.slot);
+            let (slot, reported) = (&memory.slots()[place], &mut self.writes[place.index()]);
             if *reported != slot.writes {
                 *reported = slot.writes;
                 (self.listener)(Event::Wrote {
@@ -169,6 +169,10 @@ impl<F: FnMut(Event<'_>)> Probe for Reporter<'_, F> {
                 self.report_writes(child, memory);
             }
         }
+    }
+
+    fn renewed(&mut self, slot: SlotId, writes: u32) {
+        self.writes[slot.index()] = writes;
     }
 
     fn fault(&mut self, pc: Pc, cause: Cause) {

@@ -9,7 +9,7 @@ use crate::base::kind::Flow;
 use crate::base::limits;
 use crate::base::value::{SlotId, Type, Value, ValueError};
 use crate::run::nodes::NodeRef;
-use crate::run::program::Shape;
+use crate::run::program::{Frame, Shape};
 
 /// How many keys an error offers in place of an address that was wrong.
 const OFFERED_KEYS: usize = 8;
@@ -90,6 +90,7 @@ impl Shape {
     pub(crate) fn visible_keys(&self) -> impl Iterator<Item = SlotId> {
         self.keys
             .ids()
+            .filter(|&slot| !self.keys[slot].is_lodging)
             .filter(|&slot| self.sub_tree_of(slot).is_none_or(|owner| owner.kind().flow() == Flow::Call))
     }
 
@@ -155,6 +156,19 @@ impl Shape {
         }
     }
 
+    /// The key at an address, and the slot in which an agent with these frames has it.
+    fn find_present_key(&self, address: &str, frames: &[Frame]) -> Result<(SlotId, SlotId), Diagnostic> {
+        let key = self.find_key(address)?;
+        if !self.presence(frames)(key) {
+            let error =
+                self.nodes.error(format!("the key {} exists only while its tree is chosen", quote(address)));
+            return Err(
+                error.with_help("it starts afresh on each entry, so change its default, or pass a key in")
+            );
+        }
+        Ok((key, self.slot_of(key)))
+    }
+
     fn no_such_key(&self, address: &str) -> Diagnostic {
         let name = address.rsplit('/').next().unwrap_or(address);
         let namesakes = || self.visible_keys().filter(|&slot| &*self.keys[slot].name == name);
@@ -189,13 +203,14 @@ impl Shape {
 
 impl<L> Agent<L> {
     /// All its keys, set or not, with those of its sub-trees. [`KeyView`] has an example.
+    /// A candidate of a `SubTree` with `among` has keys only while it runs.
     ///
     /// Its `$` keys are the squad's inside [`Squad::lend`](crate::Squad::lend), and its own elsewhere.
     pub fn keys(&self) -> Vec<KeyView<'_>> {
         let Some(program) = &self.program else { return Vec::new() };
         let shape = &program.shape;
         let view = |slot: SlotId| {
-            let value = &self.memory.slots()[slot].value;
+            let value = &self.memory.slots()[shape.slot_of(slot)].value;
             KeyView {
                 name: &shape.keys[slot].name,
                 sub_tree: shape.sub_tree_of(slot),
@@ -203,7 +218,8 @@ impl<L> Agent<L> {
                 value: value.is_set().then(|| shape.typing.types.show(value).to_string()),
             }
         };
-        shape.visible_keys().map(view).collect()
+        let is_present = shape.presence(&self.frames);
+        shape.visible_keys().filter(|&key| is_present(key)).map(view).collect()
     }
 
     /// Writes a key from a literal, as in a tree file. [`KeyView`] has an example.
@@ -216,8 +232,8 @@ impl<L> Agent<L> {
     /// The key then stays as it is.
     pub fn set_from_text(&mut self, address: &str, text: &str) -> Result<(), Error> {
         let shape = self.shape_with_keys()?;
-        let slot = shape.find_key(address)?;
-        let value = shape.read_for(slot, &self.memory.slots()[slot].value, text).map_err(|error| {
+        let (key, slot) = shape.find_present_key(address, &self.frames)?;
+        let value = shape.read_for(key, &self.memory.slots()[slot].value, text).map_err(|error| {
             let message =
                 format!("the key {} cannot be set to {}: {}", quote(address), quote(text), error.message);
             shape.nodes.error(message).maybe_help(error.help)
@@ -231,7 +247,7 @@ impl<L> Agent<L> {
     /// # Errors
     /// If the address finds no single key.
     pub fn unset(&mut self, address: &str) -> Result<(), Error> {
-        let slot = self.shape_with_keys()?.find_key(address)?;
+        let (_, slot) = self.shape_with_keys()?.find_present_key(address, &self.frames)?;
         self.memory.slots_mut()[slot].write().clear();
         Ok(())
     }

@@ -111,7 +111,7 @@ impl<L> Agent<L> {
             engine::attend(program, &mut self.frames, &mut self.memory);
         }
         let outcome = engine::tick(program, &mut self.frames, &mut self.memory, world, &mut probe, dt);
-        probe.settled(&self.memory);
+        probe.settled(&self.frames, &self.memory);
         probe.finish(Some(outcome));
         outcome.status().unwrap_or(Status::Success)
     }
@@ -138,7 +138,7 @@ impl<L> Agent<L> {
             self.memory.set_rested(0);
             Engine::new(program, &mut self.frames, &mut self.memory, world, &mut probe, Duration::ZERO)
                 .halt_all();
-            probe.settled(&self.memory);
+            probe.settled(&self.frames, &self.memory);
             probe.finish(None);
         }
     }

@@ -129,6 +129,7 @@ impl<L> Lookahead<'_, L> {
             | Rule::Ordered { .. }
             | Rule::IfThenElse
             | Rule::Switch { .. }
+            | Rule::Choose(_)
             | Rule::TryCatch { .. }
             | Rule::Loop(_)
             | Rule::LoopUntil
@@ -319,6 +320,7 @@ impl<L> Lookahead<'_, L> {
             | Rule::Sleep(_)
             | Rule::Delay(_)
             | Rule::Timeout(_)
+            | Rule::Choose(_)
             | Rule::OnEvent(_) => moves_on(control),
         }
     }

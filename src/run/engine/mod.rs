@@ -1,6 +1,7 @@
 //! Runs a program over one agent's frames and memory.
 
 mod branches;
+mod choice;
 mod custom;
 mod events;
 mod guards;

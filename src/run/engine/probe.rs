@@ -1,5 +1,5 @@
 use crate::base::status::Outcome;
-use crate::base::value::{Cause, SlotSet};
+use crate::base::value::{Cause, SlotId, SlotSet};
 use crate::run::leaf::Memory;
 use crate::run::nodes::NodeId;
 use crate::run::program::{Frame, Pc};
@@ -34,6 +34,10 @@ pub(crate) trait Probe {
     #[inline(always)]
     fn ranked(&mut self, _node: NodeId, _memory: &Memory) {}
 
+    /// A slot has been given to one of a chosen tree's own keys, and now has this count of writes.
+    #[inline(always)]
+    fn renewed(&mut self, _slot: SlotId, _writes: u32) {}
+
     /// `pc` is any of the node's instructions.
     #[inline(always)]
     fn fault(&mut self, _pc: Pc, _cause: Cause) {}
@@ -44,7 +48,7 @@ pub(crate) trait Probe {
 
     /// The tick or the halt has left the agent like this. Only [`Probe::finish`] follows.
     #[inline(always)]
-    fn settled(&mut self, _memory: &Memory) {}
+    fn settled(&mut self, _frames: &[Frame], _memory: &Memory) {}
 
     /// The last call: with the root's outcome after a tick, and `None` after a halt by the game.
     #[inline(always)]
@@ -82,8 +86,9 @@ forward! {
     learned(node: NodeId, memory: &Memory)
     wrote(node: NodeId, memory: &Memory)
     ranked(node: NodeId, memory: &Memory)
+    renewed(slot: SlotId, writes: u32)
     fault(pc: Pc, cause: Cause)
     found_unset(pc: Pc, slots: SlotSet)
-    settled(memory: &Memory)
+    settled(frames: &[Frame], memory: &Memory)
     finish(outcome: Option<Outcome>)
 }

@@ -23,6 +23,7 @@ impl<L: Leaf<W>, W: ?Sized, P: Probe> Engine<'_, L, W, P> {
             Rule::IfThenElse => self.if_then_else(control, run),
             Rule::WhileDoElse => self.while_do_else(control),
             Rule::Switch { variable, cases } => self.switch(control, run, variable, cases),
+            Rule::Choose(choice) => self.choose(control, run, is_first, choice),
             Rule::TryCatch { .. } => Ok(self.try_catch(control, run)),
             Rule::Loop(looping) => self.repeat(control, run, looping),
             Rule::LoopUntil => Ok(self.loop_until(control, run)),
@@ -82,6 +83,7 @@ impl<L: Leaf<W>, W: ?Sized, P: Probe> Engine<'_, L, W, P> {
             | Rule::IfThenElse
             | Rule::WhileDoElse
             | Rule::Switch { .. }
+            | Rule::Choose(_)
             | Rule::Loop(_)
             | Rule::LoopUntil
             | Rule::LoopOver(_)

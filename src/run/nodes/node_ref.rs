@@ -81,7 +81,7 @@ impl<'a> NodeRef<'a> {
         self.parent_id().map(|parent| self.table.node(parent))
     }
 
-    /// Its children in order. A sub-tree has one: the root of the tree that it calls.
+    /// Its children in order. A sub-tree has one: the root of the tree that it calls. A choice has its candidates.
     pub fn children(self) -> impl Iterator<Item = NodeRef<'a>> + Clone {
         let table = self.table;
         table.children(self.id).map(|child| table.node(child))
@@ -170,7 +170,7 @@ impl std::hash::Hash for NodeRef<'_> {
 /// Its tag and name, on one line: `When "fight"`.
 impl fmt::Display for NodeRef<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let prefix = if self.kind() == Kind::SubTree { "SubTree " } else { "" };
+        let prefix = if matches!(self.kind(), Kind::SubTree | Kind::SubTreeChoice) { "SubTree " } else { "" };
         let name = self
             .name()
             .filter(|&name| name != self.tag())

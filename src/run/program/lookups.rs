@@ -26,10 +26,14 @@ impl Shape {
     pub fn slot_named(&self, owner: Option<NodeId>, name: &str) -> Option<SlotId> {
         let identity = |slot: SlotId| (self.keys[slot].owner, &*self.keys[slot].name);
         if self.keys.len() <= SCANNED_KEYS {
-            return self.keys.ids().rfind(|&slot| identity(slot) == (owner, name));
+            return self
+                .keys
+                .ids()
+                .rfind(|&slot| identity(slot) == (owner, name) && !self.keys[slot].is_lodging);
         }
         let sorted = self.lookups.sorted_keys.get_or_init(|| {
-            let mut slots: Box<[SlotId]> = self.keys.ids().collect();
+            let mut slots: Box<[SlotId]> =
+                self.keys.ids().filter(|&key| !self.keys[key].is_lodging).collect();
             slots.sort_by_key(|&slot| identity(slot));
             slots
         });

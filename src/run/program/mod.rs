@@ -5,6 +5,7 @@
 //! their own instruction is never reached. A node with pre- or post-conditions has a guard in its
 //! place, and its own instruction after the last node's.
 
+mod choice;
 mod fault;
 mod frame;
 mod instruction;
@@ -16,12 +17,14 @@ mod needs;
 mod rule;
 mod setting;
 mod shape;
+mod slots;
 mod time;
 pub(crate) mod views;
 
 use std::ops::Range;
 use std::sync::Arc;
 
+pub(crate) use choice::{Candidate, Choice, Lodger};
 pub use fault::Fault;
 pub(crate) use frame::{Frame, FrameId};
 pub(crate) use instruction::{Instruction, Op, Pc, Takeover, Targets};

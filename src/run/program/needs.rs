@@ -43,6 +43,8 @@ pub(crate) enum RunState {
     /// A `ListRun`, and a frame of its own for each place of its `Drawn` order.
     DrawnList,
     AtChild,
+    /// An `AtChild` that no other child can stand in for.
+    Chosen,
     /// Its children's frames say which have finished.
     FinishedChildren,
     Progress,
@@ -94,6 +96,7 @@ impl Needs {
             RunState::Nothing
             | RunState::ListRun
             | RunState::AtChild
+            | RunState::Chosen
             | RunState::FinishedChildren
             | RunState::Progress
             | RunState::Deadline(_)

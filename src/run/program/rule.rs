@@ -1,7 +1,7 @@
 //! What a control does, with all that a tick needs from its attributes.
 
 use super::needs::{LastingState, Needs, RunState, Skipping, Ticking};
-use super::{Answer, ControlId, CustomId, Flag, Time};
+use super::{Answer, Choice, ControlId, CustomId, Flag, Time};
 use crate::base::status::Outcome;
 use crate::base::value::{SlotId, Value, parse_bool, parse_literal};
 use crate::run::nodes::NodeId;
@@ -83,6 +83,7 @@ pub(crate) enum Rule {
     ScriptCondition(Script),
     Guard(Box<Conditions>),
     Custom(CustomId),
+    Choose(Box<Choice>),
 }
 
 impl Rule {
@@ -103,6 +104,7 @@ impl Rule {
                 (SideBySide, WithAllChildren, FinishedChildren, None)
             }
             Rule::IfThenElse | Rule::Switch { .. } => (InTurn, WithAnyChild, AtChild, None),
+            Rule::Choose(_) => (InTurn, WithAnyChild, RunState::Chosen, None),
             Rule::WhileDoElse => (SideBySide, WithAnyChild, Nothing, None),
             // Its last child can run, and then again when the node is halted.
             Rule::TryCatch { .. } => (Repeatedly, WithAnyChild, ListRun, None),

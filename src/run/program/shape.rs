@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Fault, KeyInfo, KeyUse, Lookups, Pc};
+use super::{Fault, KeyInfo, KeyUse, Lodger, Lookups, Pc};
 use crate::base::index::Table;
 use crate::base::status::Outcome;
 use crate::base::value::{Cause, SlotId};
@@ -17,6 +17,8 @@ pub(crate) struct Shape {
     pub repeaters: Vec<NodeId>,
     pub links: Table<Pc, Link>,
     pub keys: Table<SlotId, KeyInfo>,
+    /// The last of the keys, in order of their candidates.
+    pub lodgers: Vec<Lodger>,
     /// In order of nodes.
     pub uses: Vec<KeyUse>,
     pub lookups: Lookups,
@@ -73,6 +75,10 @@ impl Shape {
     }
 
     pub fn fault(&self, node: NodeId, cause: Cause) -> Fault<'_> {
-        Fault { node: self.nodes.node(node), keys: &self.keys, cause }
+        Fault {
+            node: self.nodes.node(node),
+            keys: &self.keys,
+            cause: cause.with_slot(|slot| self.key_in(slot, node)),
+        }
     }
 }

@@ -130,6 +130,30 @@ impl Expr {
         )
     }
 
+    fn each_slot(&mut self, visit: &mut dyn FnMut(&mut SlotId)) {
+        match self {
+            Expr::Constant(_) => {}
+            Expr::Key(slot) => visit(slot),
+            Expr::Field(field) => visit(&mut field.slot),
+            Expr::Unary(_, operand) => operand.each_slot(visit),
+            Expr::Binary(_, operands) => operands.iter_mut().for_each(|operand| operand.each_slot(visit)),
+            Expr::Choice(parts) => parts.iter_mut().for_each(|part| part.each_slot(visit)),
+            Expr::Call(_, arguments) => arguments.iter_mut().for_each(|argument| argument.each_slot(visit)),
+            Expr::Chain(first, links) => {
+                first.each_slot(visit);
+                links.iter_mut().for_each(|(_, next)| next.each_slot(visit));
+            }
+            Expr::Assign(_, slot, value) => {
+                visit(slot);
+                value.each_slot(visit);
+            }
+            Expr::Passed(passed) => {
+                visit(&mut passed.slot);
+                passed.script.each_slot(visit);
+            }
+        }
+    }
+
     #[inline]
     fn assigns(&self) -> bool {
         !matches!(self, Expr::Constant(_) | Expr::Key(_))
@@ -140,6 +164,10 @@ impl Expr {
 impl Script {
     pub fn of(statements: impl Into<Box<[Expr]>>) -> Script {
         Script { statements: statements.into(), source: None }
+    }
+
+    pub fn each_slot(&mut self, visit: &mut dyn FnMut(&mut SlotId)) {
+        self.statements.iter_mut().for_each(|statement| statement.each_slot(visit));
     }
 
     /// A script that is just one value.

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use crate::base::index::Table;
-use crate::base::value::{Code, Opaque, Part, SlotId, Step, Type, Types, Value};
+use crate::base::value::{Buffer, Code, Opaque, Part, SlotId, Step, Type, Types, Value};
 
 #[derive(Default)]
 pub(crate) struct Typing {
@@ -30,6 +30,12 @@ impl Typing {
     pub(super) fn code_of(&self, value: &Opaque, key: Option<SlotId>) -> Option<&Code> {
         let expected = key.and_then(|slot| self.of_key(slot)?.code());
         expected.filter(|code| (code.id)() == value.held_type()).or_else(|| self.types.code_of(value))
+    }
+
+    /// The literal of a value of a registered type.
+    pub fn print(&self, value: &Value, key: SlotId) -> Option<Buffer> {
+        let Value::Opaque(held) = value else { return None };
+        self.code_of(held, Some(key))?.print(held)
     }
 
     /// `None` unless the value's type was registered with serde.

@@ -33,7 +33,7 @@ pub(super) fn fill_listeners<L, V>(
     }
     for control in program.controls.iter() {
         let Rule::OnEvent(rule) = &control.rule else { continue };
-        let key = &program.shape.keys[rule.slot];
+        let key = &program.shape.keys[program.shape.key_in(rule.slot, control.node)];
         let ear =
             [Some(control.node), None].into_iter().find_map(|node| ears.get(&(key.owner, &*key.name, node)));
         let watch = Watch {

@@ -21,7 +21,7 @@ use crate::run::program::views::{
     AtChild, ChildStep, CoolingUntil, Deadline, Drawn, GameRun, HeldResult, ListRun, Progress, PutOff,
     SeenWrites, Succeeded,
 };
-use crate::run::program::{Control, Frame, FrameId, LastingState, Op, Pc, Program, RunState, Time};
+use crate::run::program::{Control, Frame, FrameId, LastingState, Op, Pc, Program, Rule, RunState, Time};
 
 type Frames = SmallVec<[Frame; 1]>;
 
@@ -90,7 +90,10 @@ impl<'a, L, V> Fit<'a, L, V> {
             }
             _ => None,
         };
-        if program.leaf_at(pc).is_some() != game_run.is_some() {
+        let is_choice = control.is_some_and(|control| matches!(control.rule, Rule::Choose(_)));
+        if program.leaf_at(pc).is_some() != game_run.is_some()
+            || (is_choice && self.chosen(run, &children).is_none())
+        {
             return;
         }
         self.continued.push(mark);
@@ -116,6 +119,12 @@ impl<'a, L, V> Fit<'a, L, V> {
             self.states.extend(state.as_ref().map(|state| (frame, state)));
         }
         *self.frame(frame) = resumed;
+    }
+
+    /// The position of the candidate that a choice was running, if it is still among them.
+    fn chosen(&self, run: &Run<V>, children: &[NodeId]) -> Option<usize> {
+        let Run::List { at, .. } = run else { return None };
+        self.position((*at)?, children)
     }
 
     fn are_unmoved(&self, mark: MarkId, children: &[NodeId]) -> bool {
@@ -152,7 +161,9 @@ impl<'a, L, V> Fit<'a, L, V> {
                 let order = self.resume_order(control, run, children);
                 frame.set(self.resume_list(control, run, children, &order));
             }
-            RunState::AtChild => frame.set(AtChild(self.resume_list(control, run, children, &[]).position)),
+            RunState::AtChild | RunState::Chosen => {
+                frame.set(AtChild(self.resume_list(control, run, children, &[]).position))
+            }
             RunState::FinishedChildren => {
                 self.resume_children(control, children);
                 if let Run::Parallel { finished } = run {
@@ -337,21 +348,28 @@ impl<L, V> Fit<'_, L, V> {
     }
 
     fn fill_keys<E>(&self, slots: &mut [Slot], decode: Decode<'_, V, E>) -> Result<(), E> {
+        let shape = &self.program.shape;
+        let lodgers = shape.present_lodgers(&self.frames).into_iter().filter_map(|key| shape.lodger(key));
+        lodgers.for_each(|lodger| lodger.move_in(slots));
+        let is_present = shape.presence(&self.frames);
         for entry in &self.snapshot.keys {
             let owner = match entry.owner.map(|owner| self.matches.anywhere(owner)) {
                 Some(None) => continue,
                 found => found.flatten(),
             };
-            let Some(slot) = self.program.shape.slot_named(owner, &entry.name) else { continue };
-            slots[slot] = if entry.literal == literal(self.program, slot) {
+            let Some(key) = shape.slot_named(owner, &entry.name).filter(|&key| is_present(key)) else {
+                continue;
+            };
+            let first = self.program.first_state(key);
+            slots[shape.slot_of(key)] = if entry.literal == literal(self.program, key) {
                 let value = decode(&entry.value, &|| format!("the key {}", quote(&entry.name)))?;
                 Slot { value, writes: entry.writes }
-            } else if self.program.slots[slot].holds_default() {
+            } else if first.holds_default() {
                 // The edit took the literal away.
                 continue;
             } else {
                 // The edit changed the literal, which counts as a write.
-                Slot { value: self.program.slots[slot].value.clone(), writes: entry.writes.wrapping_add(1) }
+                Slot { value: first.value.clone(), writes: entry.writes.wrapping_add(1) }
             };
         }
         Ok(())

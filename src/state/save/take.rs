@@ -22,7 +22,7 @@ use crate::run::program::{Control, Frame, LastingState, Listener, Program, RunSt
 /// The text that a caller gave a key to start with. A default is not that, and is never saved.
 pub(super) fn literal<L>(program: &Program<L>, slot: SlotId) -> Option<String> {
     let written = program.shape.typing.literals.get(&slot).map(|text| Cow::Borrowed(&**text));
-    let first = Some(&program.slots[slot]).filter(|first| !first.holds_default());
+    let first = Some(program.first_state(slot)).filter(|first| !first.holds_default());
     written.or_else(|| first?.value.to_text()).map(Cow::into_owned)
 }
 
@@ -94,6 +94,10 @@ impl<L, V, E> Taker<'_, L, V, E> {
             RunState::AtChild => {
                 let AtChild(position) = frame.get();
                 Run::List { at: unless_first(position, &children), all_skipped: false, order: Vec::new() }
+            }
+            RunState::Chosen => {
+                let AtChild(position) = frame.get();
+                Run::List { at: Some(children[position]), all_skipped: false, order: Vec::new() }
             }
             RunState::FinishedChildren => Run::Parallel { finished: self.finished(control, &children) },
             RunState::Progress => Run::Loop { progress: frame.get::<Progress>().0 },
@@ -170,7 +174,8 @@ impl<L, V, E> Taker<'_, L, V, E> {
                 (until > self.memory.clock).then_some(Lasting::Held { until, succeeded })
             }
             LastingState::Listening(slot) => {
-                let (listening, key): (Listening, _) = (frame.get(), &self.program.shape.keys[slot]);
+                let (listening, key): (Listening, _) =
+                    (frame.get(), &self.program.shape.keys[self.program.shape.key_in(slot, control.node)]);
                 let listener = Listener { slot, frame: control.own };
                 Some(Lasting::Listening(Ear {
                     owner: key.owner.map(&mut *self.mark),
@@ -194,8 +199,9 @@ impl<L, V, E> Taker<'_, L, V, E> {
 
     fn keys(&mut self) -> Result<Vec<Entry<V>>, E> {
         let mut entries = Vec::new();
-        for ((id, key), slot) in self.program.shape.keys.entries().zip(self.memory.slots()) {
-            if slot.writes != 0 || (slot.value.is_set() && !self.program.slots[id].holds_default()) {
+        for (id, key) in self.program.shape.present_keys(self.frames) {
+            let slot = &self.memory.slots()[self.program.shape.slot_of(id)];
+            if slot.writes != 0 || (slot.value.is_set() && !self.program.first_state(id).holds_default()) {
                 entries.push(Entry {
                     owner: key.owner.map(&mut *self.mark),
                     name: key.name.to_string(),

@@ -134,7 +134,7 @@ impl<L> Tree<L> {
             // The game cannot reach a sub-tree's own key, so one that is only read keeps its literal.
             let may_hold_value = key.owner.is_none()
                 || used.access != Access::Read
-                || matches!(self.program.slots[used.slot].value, Value::Opaque(_));
+                || matches!(self.program.first_state(used.slot).value, Value::Opaque(_));
             if let Some(type_name) = key.type_name.filter(|_| may_hold_value && !report.is_full())
                 && !std::mem::replace(&mut is_judged[used.slot], true)
                 && types.with_rust_name(type_name).as_ref().and_then(with_serde).is_none()

@@ -44,7 +44,7 @@ impl<L> Tree<L> {
 fn by_sort<T>(node: NodeRef<'_>, leaf: T, subtree: T, other: T) -> T {
     if node.kind() == Kind::Leaf {
         leaf
-    } else if node.kind() == Kind::SubTree {
+    } else if matches!(node.kind(), Kind::SubTree | Kind::SubTreeChoice) {
         subtree
     } else {
         other

@@ -8,7 +8,7 @@ use crate::base::error::clip;
 use crate::base::index::Id;
 use crate::base::kind::Flow;
 use crate::base::value::{Slot, SlotId};
-use crate::run::program::Shape;
+use crate::run::program::{Frame, Shape};
 
 pub(super) const VALUE_CHARACTERS: usize = 120;
 
@@ -25,6 +25,9 @@ pub(crate) struct TracedKey {
 pub(crate) struct Held {
     pub type_name: Option<String>,
     pub value: Option<String>,
+    /// Whether it is the key of a candidate that is not running.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_absent: bool,
 }
 
 /// A key's place among the traced ones, and what it now holds.
@@ -52,7 +55,7 @@ struct Watched {
     writes: Option<u32>,
     /// `None` until it has been recorded for this tree.
     held: Option<Held>,
-    /// A squad's values are swapped in and a queue is drained, and neither shows in the count of writes.
+    /// A squad's values are swapped in, a queue is drained and a lodger is renewed, and none of it shows in the count of writes.
     changes_unseen: bool,
 }
 
@@ -66,7 +69,8 @@ impl Watcher {
         let watched = |slot: SlotId| {
             let key = &shape.keys[slot];
             let writes = if key.owner.is_none() { writes_before(&key.name) } else { None };
-            Watched { slot, writes, held: None, changes_unseen: is_queue[slot] || key.name.starts_with('$') }
+            let changes_unseen = is_queue[slot] || key.name.starts_with('$') || shape.lodger(slot).is_some();
+            Watched { slot, writes, held: None, changes_unseen }
         };
         Watcher { keys: shape.visible_keys().map(watched).collect() }
     }
@@ -78,24 +82,33 @@ impl Watcher {
     /// The keys that were written since the last record, with their values.
     pub fn written_between_ticks(&self, shape: &Shape, slots: &[Slot]) -> Vec<(String, String)> {
         let was_written = |key: &&Watched| {
-            let slot = &slots[key.slot];
+            let slot = &slots[shape.slot_of(key.slot)];
             // What a sub-tree's key holds at first is its caller's literal, and a default is no write.
             let is_the_games =
                 || shape.keys[key.slot].owner.is_none() && slot.value.is_set() && slot.writes != 0;
             key.writes.map_or_else(is_the_games, |seen| seen != slot.writes)
         };
         let describe = |key: &Watched| {
-            let value = shape.typing.types.show(&slots[key.slot].value).to_string();
+            let value = shape.typing.types.show(&slots[shape.slot_of(key.slot)].value).to_string();
             (shape.key_address(key.slot), clip(&value, VALUE_CHARACTERS))
         };
         self.keys.iter().filter(was_written).map(describe).collect()
     }
 
     /// Looks at the keys after a tick or a halt, and returns those that have changed.
-    pub fn look(&mut self, shape: &Shape, slots: &[Slot]) -> Vec<Change> {
+    pub fn look(&mut self, shape: &Shape, frames: &[Frame], slots: &[Slot]) -> Vec<Change> {
         let (mut changes, mut printed) = (Vec::new(), String::new());
+        let is_present = shape.presence(frames);
         for (place, key) in (0..).zip(&mut self.keys) {
-            let Slot { value, writes } = &slots[key.slot];
+            if !is_present(key.slot) {
+                key.writes = None;
+                let absent = Held { is_absent: true, ..Held::default() };
+                if key.held.replace(absent.clone()).is_none_or(|before| !before.is_absent) {
+                    changes.push((place, absent));
+                }
+                continue;
+            }
+            let Slot { value, writes } = &slots[shape.slot_of(key.slot)];
             let was_written = key.writes.replace(*writes) != Some(*writes);
             let before = key.held.as_ref().map(|held| held.value.as_deref());
             let is_long = before.flatten().is_some_and(|text| text.chars().count() >= VALUE_CHARACTERS);
@@ -108,7 +121,8 @@ impl Watcher {
             let now = value.is_set().then_some(&*printed);
             if was_written || before != Some(now) {
                 let type_name = shape.type_name_of(key.slot, value);
-                let held = Held { type_name, value: now.map(|text| clip(text, VALUE_CHARACTERS)) };
+                let held =
+                    Held { type_name, value: now.map(|text| clip(text, VALUE_CHARACTERS)), is_absent: false };
                 if key.held.as_ref() != Some(&held) {
                     changes.push((place, held.clone()));
                     key.held = Some(held);

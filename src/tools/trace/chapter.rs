@@ -40,7 +40,7 @@ impl Chapter {
         for (key, held) in self.records.range(..=position).flat_map(|record| &record.changes) {
             latest[*key as usize] = held;
         }
-        let views = keys.iter().zip(latest).map(|(key, held)| KeyView {
+        let views = keys.iter().zip(latest).filter(|(_, held)| !held.is_absent).map(|(key, held)| KeyView {
             name: &key.name,
             sub_tree: key.sub_tree.map(|call| self.tree.node(NodeId::new(call as usize))),
             type_name: held.type_name.clone(),

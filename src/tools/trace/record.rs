@@ -15,7 +15,7 @@ use crate::run::agent::{Event, Observe, Reporter};
 use crate::run::engine::Probe;
 use crate::run::leaf::Memory;
 use crate::run::nodes::{NodeId, NodeRef};
-use crate::run::program::{Pc, Shape};
+use crate::run::program::{Frame, Pc, Shape};
 
 const MOST_EVENTS: usize = 1_000_000;
 
@@ -146,7 +146,7 @@ impl Recorder<'_> {
     /// A node's ports whose keys are among `slots` and still unset, each with its attribute's text.
     fn unset_ports(&self, node: NodeRef<'_>, slots: SlotSet, memory: &Memory) -> Vec<(String, String)> {
         let is_unset = |slot| slots.may_hold(slot) && !memory.slots()[slot].value.is_set();
-        let uses = self.shape.uses_of(node.id).iter().filter(|used| is_unset(used.slot));
+        let uses = self.shape.uses_of(node.id).iter().filter(|used| is_unset(self.shape.slot_of(used.slot)));
         let names: Vec<&str> = uses.filter_map(|used| node.attribute_name_at(used.at)).collect();
         let ports = node.attributes().filter(|(name, _)| names.contains(name) && !name.starts_with('_'));
         ports.map(|(name, text)| (name.to_owned(), text.to_owned())).collect()
@@ -177,8 +177,8 @@ impl Probe for Recorder<'_> {
         self.take_unset(self.shape.own_pcs[node]);
     }
 
-    fn settled(&mut self, memory: &Memory) {
-        self.record.borrow_mut().changes = self.watcher.look(self.shape, memory.slots());
+    fn settled(&mut self, frames: &[Frame], memory: &Memory) {
+        self.record.borrow_mut().changes = self.watcher.look(self.shape, frames, memory.slots());
     }
 
     fn finish(&mut self, outcome: Option<Outcome>) {

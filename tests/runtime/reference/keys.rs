@@ -42,6 +42,22 @@ impl<'a> Reference<'a> {
         }
     }
 
+    /// Puts the keys of a tree and of its sub-trees as they were at first. What watches them has seen nothing.
+    pub(super) fn renew_keys(&mut self, subtree: usize) {
+        let outwards = |owner| std::iter::successors(owner, |&above: &usize| self.places[above].parent);
+        let is_own = |(owner, _): &Address<'_>| outwards(*owner).any(|above| above == subtree);
+        let watches_own_key = |&node: &usize| {
+            let event = self.attribute(node, "key").filter(|_| self.kind(node) == Kind::OnEvent);
+            event.or(self.attribute(node, "entry")).is_some_and(|key| is_own(&self.resolve(node, key)))
+        };
+        let watchers: Vec<usize> = (0..self.places.len()).filter(watches_own_key).collect();
+        self.board.retain(|address, _| !is_own(address));
+        self.board.extend(self.first_board.iter().filter(|(address, _)| is_own(address)));
+        for node in watchers {
+            self.lives[node] = Default::default();
+        }
+    }
+
     fn scope(&self, node: usize) -> Option<usize> {
         let parent = self.places[node].parent?;
         if self.kind(parent) == Kind::SubTree { Some(parent) } else { self.scope(parent) }

@@ -1,5 +1,6 @@
 //! The specification: a plain recursive interpreter, with which the engine must agree.
 
+mod choices;
 mod composites;
 mod decorators;
 mod events;
@@ -14,7 +15,7 @@ use tickwood::{Kind, Node, Status, Step};
 
 use self::Outcome::{Failure, Running, Skipped, Success};
 use crate::actor::{Deed, Stage};
-use crate::generate::Move;
+use crate::generate::{Move, is_choice};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Outcome {
@@ -119,6 +120,7 @@ pub struct Reference<'a> {
     lives: Vec<Life>,
     is_running: Vec<bool>,
     board: keys::Board<'a>,
+    first_board: keys::Board<'a>,
     random: random::Random,
     clock: Duration,
     is_learning: bool,
@@ -143,6 +145,7 @@ impl<'a> Reference<'a> {
             lives: vec![Life::default(); places.len()],
             is_running: vec![false; places.len()],
             board: keys::literals_of_subtrees(&places),
+            first_board: HashMap::new(),
             places,
             random: random::Random::new(seed),
             clock: Duration::ZERO,
@@ -152,6 +155,7 @@ impl<'a> Reference<'a> {
             writes: Vec::new(),
         };
         reference.give_defaults();
+        reference.first_board = reference.board.clone();
         reference
     }
 
@@ -177,7 +181,8 @@ impl<'a> Reference<'a> {
     }
 
     fn kind(&self, node: usize) -> Kind {
-        self.places[node].node.kind()
+        let node = self.places[node].node;
+        if is_choice(node) { Kind::SubTreeChoice } else { node.kind() }
     }
 
     fn children(&self, node: usize) -> Vec<usize> {
@@ -257,6 +262,7 @@ impl<'a> Reference<'a> {
         }
         let ticked = match self.children(node)[..] {
             [] => self.leaf(node),
+            ref candidates if self.kind(node) == Kind::SubTreeChoice => self.choose(node, candidates),
             [child] if self.is_decorator(node) => self.decorator(node, child),
             ref children => self.composite(node, children),
         };

@@ -164,6 +164,12 @@ pub(super) fn settle_operands(unit: &mut Unit<'_>, sorts: &mut Sorts<'_>, contro
             conform(case, &wanted, Meeting::Comparison, sorts)
                 .unwrap_or_else(|misfit| report(unit, node, &format!("case_{}", position + 1), misfit));
         }
+    } else if let Rule::Choose(choice) = &control.rule {
+        if let Some(help) = why_no_id(&sorts.of_key(choice.slot), sorts) {
+            let message = format!("{} cannot be a tree's ID", sorts.of_key(choice.slot).describe());
+            let mut site = Site::new(unit, node, Scopes::ROOT);
+            site.refuse(site.error(message).with_help(help));
+        }
     } else if let Rule::Check { left, right, as_text, .. } = &mut control.rule {
         let (slot, other, name) = match (left, right) {
             (Operand::Key(slot), other) => (*slot, other, "value_B"),
@@ -174,6 +180,23 @@ pub(super) fn settle_operands(unit: &mut Unit<'_>, sorts: &mut Sorts<'_>, contro
         if matches!(wanted, Sort::Game(_)) || !*as_text && matches!(other, Operand::Key(_)) {
             conform(other, &wanted, Meeting::Comparison, sorts)
                 .unwrap_or_else(|misfit| report(unit, node, name, misfit));
+        }
+    }
+}
+
+/// The fix for a key that is to choose a sub-tree, if its sort cannot.
+fn why_no_id(sort: &Sort, sorts: &Sorts<'_>) -> Option<&'static str> {
+    let is_word = |game: &GameType| {
+        game.variants().next().is_some() || matches!(game.nature(), Nature::Text | Nature::Unsure)
+    };
+    match sort {
+        Sort::Unknown | Sort::Text => None,
+        Sort::Game(game) if is_word(game) => None,
+        Sort::Unregistered(_) => {
+            sorts.knows_types.then_some("have the game register the type with `Library::add_types`")
+        }
+        Sort::Number | Sort::Game(_) => {
+            Some("use a key that holds text, or an enum whose variants are the IDs")
         }
     }
 }

@@ -128,6 +128,7 @@ fn each_script(rule: &mut Rule, visit: &mut dyn FnMut(&mut Script, Purpose)) {
         | Rule::IfThenElse
         | Rule::WhileDoElse
         | Rule::Switch { .. }
+        | Rule::Choose(_)
         | Rule::TryCatch { .. }
         | Rule::Loop(_)
         | Rule::LoopUntil
