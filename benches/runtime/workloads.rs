@@ -59,10 +59,10 @@ pub const ALL: &[(&str, Build)] = &[
     ("town, all asleep", || town(Bustle::AllAsleep)),
     ("town, all awake", || town(Bustle::AllAwake)),
     ("spawn", spawn),
-    ("reload, wide", || only_ours(100_000, reload::crowd(trees::wide(), 100_000))),
-    ("reload, crowd", || only_ours(100_000, reload::crowd(trees::crowd(), 100_000))),
-    ("reload, 5,000 keys", || only_ours(5_000, reload::squad_keys(5_000))),
-    ("reload, 50,000 keys", || only_ours(50_000, reload::squad_keys(50_000))),
+    ("reload, wide", || reloading(100_000, reload::crowd(trees::wide(), 100_000))),
+    ("reload, crowd", || reloading(100_000, reload::crowd(trees::crowd(), 100_000))),
+    ("reload, 5,000 keys", || reloading(5_000, reload::squad_keys(5_000))),
+    ("reload, 50,000 keys", || reloading(50_000, reload::squad_keys(50_000))),
     ("load, 1,000", || load(1_000)),
     ("load, 10,000", || load(10_000)),
     ("load, 100,000", || load(100_000)),
@@ -196,7 +196,7 @@ fn repeated<T>(job: impl Fn() -> T + 'static) -> Run {
     })
 }
 
-fn only_ours(units: u64, mut job: impl FnMut() -> u64 + 'static) -> Workload {
+fn reloading(units: u64, mut job: impl FnMut() -> u64 + 'static) -> Workload {
     Workload { units, contenders: vec![(OURS, Box::new(move |times| (0..times).fold(0, |_, _| job())))] }
 }
 
