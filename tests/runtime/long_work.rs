@@ -87,7 +87,7 @@ impl Leaf<World> for Npc {
                 world.say(format!("{calls}/{}", tick.state::<u32>()));
                 Status::Running
             }
-            Npc::Blink | Npc::Lead { .. } => (*tick.state::<Option<()>>() == None).into(),
+            Npc::Blink | Npc::Lead { .. } => tick.state::<Option<()>>().is_none().into(),
         }
     }
 

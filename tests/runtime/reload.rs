@@ -279,7 +279,7 @@ fn each_agent_is_reloaded_as_its_save_is_restored() {
 fn agents_move_between_any_two_of_many_trees() {
     let roar = r#"<Cooldown duration="9s"><Roar script="S"/></Cooldown>"#;
     let version = |number: usize| {
-        let (open, close) = if number % 2 == 0 { ("", "") } else { ("<Sequence>", "</Sequence>") };
+        let (open, close) = if number.is_multiple_of(2) { ("", "") } else { ("<Sequence>", "</Sequence>") };
         tree(&format!("<Parallel>{}{open}{roar}{close}{WALK}</Parallel>", LOOK.repeat(number)))
     };
     let (trees, types): (Vec<_>, _) = ((0..40).map(version).collect(), SaveTypes::new());
