@@ -22,6 +22,6 @@
   </BehaviorTree>
 
   <BehaviorTree ID="Veteran" extends="Guard">
-    <Keys><Key name="flees_below" default="0"/></Keys>
+    <Keys><Key name="flees_below" default="10"/></Keys>
   </BehaviorTree>
 </root>

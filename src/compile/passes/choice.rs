@@ -27,7 +27,7 @@ impl<'a> Site<'_, 'a> {
             return Rc::clone(known);
         }
         let candidates: Rc<[Candidate]> = self.unit.library.candidates(among, item.document).into();
-        self.report_idle_entries(among, candidates.is_empty());
+        self.report_idle_entries(among);
         for candidate in candidates.iter() {
             self.warn_of_namesakes(candidate.tree);
         }
@@ -35,8 +35,8 @@ impl<'a> Site<'_, 'a> {
         candidates
     }
 
-    /// An ID that no tree has is an error. A pattern may be waiting for a file, unless there is no tree at all.
-    fn report_idle_entries(&mut self, among: &'a Attribute, is_empty: bool) {
+    /// An ID that no tree has is an error. A pattern may be waiting for a file.
+    fn report_idle_entries(&mut self, among: &'a Attribute) {
         let (library, from, text) =
             (self.unit.library, self.unit.items[self.node].document, self.text(among));
         if among_entries(text).next().is_none() {
@@ -48,7 +48,7 @@ impl<'a> Site<'_, 'a> {
             if self.unit.report.is_full() {
                 break;
             }
-            if is_empty || !entry.contains('*') {
+            if !entry.contains('*') || entry.contains(',') {
                 self.refuse(self.idle_entry(among, entry));
             } else {
                 self.warn(Warning::UnmatchedId, |site| site.idle_entry(among, entry));

@@ -95,7 +95,6 @@ fn each_mistake_is_refused_with_its_line_and_fix() {
         "did you mean `UseBench`?",
     );
     assert_refused(&among("UseBench,Main"), &bench, 1, "there is no tree", "put `;` between IDs");
-    assert_refused(&among("Do*"), &bench, 1, "no tree matches `Do*`", "`UseBench`");
     assert_refused(&among(";"), &bench, 1, "`among` names no tree", "a pattern");
     assert_refused("<SubTree ID='{job}'/>", &bench, 1, "needs `among`", "add `among=");
     assert_refused(&among("Main"), &bench, 1, "cannot contain itself: `Main` → `Main`", "");
@@ -151,6 +150,17 @@ fn slips_that_load_are_warnings() {
     );
     assert!(
         warnings("<SubTree ID='{uze}' among='Use*' word='hi'/>")[0].starts_with("the key `uze` is read, but")
+    );
+}
+
+#[test]
+fn a_choice_whose_files_are_yet_to_come_loads_with_a_warning_and_faults() {
+    let tree = load(&format!("<Selector>{CHOICE}<Say text='idle'/></Selector>"), &[]);
+    assert_eq!(tree.warnings().iter().map(Diagnostic::name).collect::<Vec<_>>(), [Some("unmatched-id")]);
+    let mut agent = tree.spawn(0);
+    assert_eq!(
+        (&*super::tick_using(&mut agent, "UseBench"), agent.fault().is_some()),
+        ("Success idle", true)
     );
 }
 
