@@ -33,6 +33,7 @@ warnings! {
     RestartedAction "restarted-action",
     OneTickGuard "one-tick-guard",
     ActionAsCondition "action-as-condition",
+    MissedEvent "missed-event",
 
     // Keys.
     UnwrittenKey "unwritten-key",

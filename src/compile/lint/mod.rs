@@ -3,6 +3,7 @@
 mod braces;
 mod claims;
 mod conditions;
+mod events;
 mod files;
 mod findings;
 mod flow;
@@ -28,6 +29,7 @@ use crate::compile::passes::Origin;
 use crate::read::library::{Context, Library};
 use crate::read::outline::{Document, Role};
 use crate::run::program::{Control, Program, Shape};
+use events::Listeners;
 use files::Files;
 use findings::{Findings, Given};
 use flow::Forecast;
@@ -81,9 +83,11 @@ impl<'a> Linter<'a> {
         let rechecked =
             Rechecked { origin, forecast, timings, palette_has_conditions: self.palette_has_conditions };
         let keys = Keys::of(shape, origin);
+        let listeners = Listeners { forecast, timings, keys: &keys };
         for node in shape.nodes.iter() {
             order.lint(node, findings);
             rechecked.lint(node, findings);
+            listeners.lint(node, findings);
             guards::invented(node, findings);
             models::against_model(node, origin, findings);
             keys.braces(node, findings);

@@ -11,6 +11,7 @@ mod for_btcpp;
 mod key_warnings;
 mod keys;
 mod libraries;
+mod missed_events;
 mod mutated;
 mod names;
 mod outputs;
