@@ -4,12 +4,19 @@ use serde::de::value::SeqDeserializer;
 use serde::de::{self, DeserializeSeed, IntoDeserializer, SeqAccess, Visitor};
 
 use super::Element;
-use super::element::KeyType;
 use crate::base::value::{
     Access, CHILDREN_MARK, IN_MARK, Literal, Value, ValueError, is_duration, port_access,
 };
 use crate::read::outline::{Attribute, key_reference};
 use crate::run::leaf::Wire;
+
+/// The Rust type of a port's key.
+#[derive(Clone, Copy)]
+pub(crate) enum KeyType<'m> {
+    Games(&'static str),
+    /// As a palette names it, if it does.
+    Modelled(Option<&'m str>),
+}
 
 #[derive(Clone, Copy)]
 pub(super) enum Given {

@@ -6,8 +6,8 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value as Json;
 
+use super::attribute::KeyType;
 use super::catalog::Catalog;
-use super::element::KeyType;
 use super::{Element, Wiring};
 use crate::base::error::{Diagnostic, Error, Topic};
 use crate::base::value::schema::{Need, Scalar, Schema};

@@ -1,19 +1,11 @@
 use serde::de::DeserializeOwned;
 
-use super::attribute::{Field, Given};
+use super::attribute::{Field, Given, KeyType};
 use crate::base::error::{Diagnostic, Error, Topic, list, quote};
 use crate::base::kind::Kind;
 use crate::base::value::{Access, SlotId, Value, ValueError};
 use crate::read::outline::{Attribute, Dialect, Document, Item};
 use crate::run::nodes::NodeId;
-
-/// The Rust type of a port's key.
-#[derive(Clone, Copy)]
-pub(crate) enum KeyType<'m> {
-    Games(&'static str),
-    /// As a palette names it, if it does.
-    Modelled(Option<&'m str>),
-}
 
 /// The compiler's side of binding a leaf.
 pub(crate) trait Wiring {

@@ -10,7 +10,8 @@ mod palette;
 mod probe;
 mod variant;
 
+pub(crate) use attribute::KeyType;
 pub(crate) use catalog::Catalog;
 pub use element::Element;
-pub(crate) use element::{KeyType, Wiring, is_editors_attribute, unknown_node};
+pub(crate) use element::{Wiring, is_editors_attribute, unknown_node};
 pub(crate) use modelled::judge;

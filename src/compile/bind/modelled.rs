@@ -4,8 +4,8 @@ use std::cell::RefCell;
 
 use super::Element;
 use super::attempt::{Offer, Stop, Target, read_element};
+use super::attribute::KeyType;
 use super::attribute::{Field, Given};
-use super::element::KeyType;
 use crate::base::error::{Error, Warning, quote};
 use crate::base::value::ValueError;
 use crate::base::value::schema::{Certainty, Need, Scalar, Schema};

@@ -12,7 +12,7 @@ use super::rules::{Behaviour, ChildFacts, Placement};
 use super::scope::{ScopeId, Scopes, Sharing};
 use super::site::{Site, Unit};
 use super::{KnownLeaves, LeafId, learn, typing};
-use crate::base::error::{ALLOW, Error};
+use crate::base::error::{ALLOW, Error, Span};
 use crate::base::index::{Id, Table};
 use crate::base::kind::{Kind, Sorting};
 use crate::read::library::{Library, Lineage, TreeId};
@@ -108,24 +108,26 @@ impl<'a> Expander<'a, '_> {
         root
     }
 
-    /// Copies a tree's texts into the node table, on its first use.
+    /// Notes a tree's texts in the node table, on its first use.
     fn describe(&mut self, tree: TreeId) -> DescriptionId {
         let (document, definition) = self.unit.library.definition(tree);
         let nodes = &mut self.unit.nodes;
         *self.described.entry(tree).or_insert_with(|| {
             let file = *self.files.entry(tree.document).or_insert_with(|| {
                 let source = Arc::clone(&document.source);
-                nodes.add_file(&document.source.name, Some(source), document.dialect == Dialect::Behavior)
+                let ignores_case = document.dialect == Dialect::Behavior;
+                let file = nodes.add_file(&document.source.name, Some(source), ignores_case);
+                // With this after the source, the document's spans mean the same in the table.
+                nodes.keep(file, &document.rewritten);
+                file
             });
             let first = nodes.next_description();
             for item in document.items_of(definition) {
                 let attributes = document.attributes(item).iter();
-                let attributes =
-                    attributes.map(|given| (document.text(given.name), document.text(given.value)));
+                let attributes = attributes.map(|given| (given.name, given.value));
                 // Saves, baselines and reloads go by these texts, and `_allow` must not matter to them.
-                let attributes = attributes.filter(|&(name, _)| name != ALLOW);
-                let (tag, name) = (document.text(item.tag), document.text(item.name));
-                nodes.describe((file, Place::Written(item.at)), tag, name, attributes);
+                let attributes = attributes.filter(|&(name, _)| document.text(name) != ALLOW);
+                nodes.describe((file, Place::Written(item.at)), item.tag, item.name, attributes);
             }
             first
         })
@@ -207,12 +209,9 @@ impl<'a> Expander<'a, '_> {
         let item = items[choice];
         let description = *self.described_candidates.entry((item, tree)).or_insert_with(|| {
             let at = library.documents[item.document as usize].items[item.item as usize].at;
-            nodes.describe(
-                (self.files[&item.document], Place::Written(at)),
-                library.id_of(tree),
-                "",
-                std::iter::empty(),
-            )
+            let file = self.files[&item.document];
+            let (tag, name) = (nodes.keep(file, library.id_of(tree)), Span::default());
+            nodes.describe((file, Place::Written(at)), tag, name, [])
         });
         items.push(item);
         self.drafts.push(Draft { op: Op::Derived, guard: None, preempts: false });

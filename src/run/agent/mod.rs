@@ -19,7 +19,6 @@ pub(crate) use inspect::key_address;
 pub(crate) use observer::Observe;
 pub use observer::Observer;
 pub use sleep::Wakefulness;
-use smallvec::SmallVec;
 pub use squad::Squad;
 pub(crate) use squad::squad_keys;
 
@@ -27,7 +26,7 @@ use crate::base::status::Status;
 use crate::run::engine::{self, Engine, Probe};
 use crate::run::leaf::{Leaf, Memory};
 use crate::run::nodes::NodeRef;
-use crate::run::program::{Fault, Frame, Program};
+use crate::run::program::{Fault, Frame, Frames, Program};
 
 /// One run of a [`Tree`](crate::Tree): where it is, its clock, its random stream and its blackboard.
 ///
@@ -48,7 +47,7 @@ use crate::run::program::{Fault, Frame, Program};
 /// ```
 pub struct Agent<L> {
     pub(crate) program: Option<Arc<Program<L>>>,
-    pub(crate) frames: SmallVec<[Frame; 1]>,
+    pub(crate) frames: Frames,
     pub(crate) memory: Memory,
 }
 
@@ -59,17 +58,23 @@ fn advance(clock: &mut u64, dt: Duration) {
         0 => dt.subsec_nanos().into(),
         seconds => seconds.saturating_mul(SECOND).saturating_add(dt.subsec_nanos().into()),
     };
-    *clock = clock.saturating_add(nanoseconds);
+    match clock.checked_add(nanoseconds) {
+        Some(later) => *clock = later,
+        None => stop(clock),
+    }
+}
+
+/// Out of line, since a branch that is never taken costs a tick less than a saturating addition.
+#[cold]
+#[inline(never)]
+fn stop(clock: &mut u64) {
+    *clock = u64::MAX;
 }
 
 impl<L> Agent<L> {
     #[inline]
     pub(crate) fn new(program: Arc<Program<L>>, seed: u64) -> Self {
-        let frames = if program.frames == 1 {
-            [Frame::IDLE].into()
-        } else {
-            SmallVec::from_elem(Frame::IDLE, program.frames)
-        };
+        let frames = Frames::idle(program.frames);
         Agent { frames, memory: Memory::new(seed, &program.slots), program: Some(program) }
     }
 
@@ -81,7 +86,7 @@ impl<L> Agent<L> {
     where
         L: Leaf<W>,
     {
-        let Some(program) = &self.program else { return Status::Failure };
+        let Some(program) = self.program.as_deref() else { return Status::Failure };
         advance(&mut self.memory.clock, dt);
         if self.memory.begin_tick() {
             engine::attend(program, &mut self.frames, &mut self.memory);
@@ -102,7 +107,7 @@ impl<L> Agent<L> {
     where
         L: Leaf<W>,
     {
-        let Some(program) = &self.program else { return Status::Failure };
+        let Some(program) = self.program.as_deref() else { return Status::Failure };
         let counted_until = self.memory.clock - self.memory.rested();
         advance(&mut self.memory.clock, dt);
         let mut probe = observer.begin(&program.shape, &self.memory);
@@ -188,17 +193,13 @@ impl<L> Agent<L> {
 
 impl<L> Default for Agent<L> {
     fn default() -> Self {
-        Agent { program: None, frames: SmallVec::new(), memory: Memory::new(0, &[]) }
+        Agent { program: None, frames: Frames::idle(1), memory: Memory::new(0, &[]) }
     }
 }
 
 impl<L> Clone for Agent<L> {
     fn clone(&self) -> Self {
-        Agent {
-            program: self.program.clone(),
-            frames: SmallVec::from_slice(&self.frames),
-            memory: self.memory.clone(),
-        }
+        Agent { program: self.program.clone(), frames: self.frames.clone(), memory: self.memory.clone() }
     }
 }
 

@@ -23,20 +23,22 @@ pub(crate) struct Memory {
 struct Extra {
     slots: Box<[Slot]>,
     rare: Option<Box<Rare>>,
-    stir: Option<Stir>,
-    /// Whether there is anything to do before the next tick.
-    needs_attention: bool,
+    /// [`NEEDS_ATTENTION`] and a bit for each [`Stir`]. In one byte, a tick clears and tests them at once.
+    flags: u8,
     /// The sum of the counts of writes of its squad's keys, when it last gave them back.
     squad_writes: u32,
 }
 
+/// There is something to do before the next tick.
+const NEEDS_ATTENTION: u8 = 1;
+
 /// What has happened since the last tick began, so that the next one may go differently.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Stir {
-    Restored,
-    Written,
+    Restored = 2,
+    Written = 4,
     /// It was found to need a tick while it had its squad's keys.
-    Lent,
+    Lent = 8,
 }
 
 /// What most agents never need.
@@ -78,7 +80,7 @@ impl Memory {
     #[inline]
     pub fn new(seed: u64, slots: &[Slot]) -> Memory {
         let extra = (!slots.is_empty())
-            .then(|| Box::new(Extra { slots: slots.into(), needs_attention: true, ..Extra::default() }));
+            .then(|| Box::new(Extra { slots: slots.into(), flags: NEEDS_ATTENTION, ..Extra::default() }));
         Memory { clock: 0, random: Random::new(seed), extra }
     }
 
@@ -90,9 +92,9 @@ impl Memory {
     /// Only for writing, since it keeps the agent from sleeping.
     #[inline]
     pub fn slots_mut(&mut self) -> &mut [Slot] {
-        let Some(extra) = &mut self.extra else { return &mut [] };
-        extra.stir = Some(Stir::Written);
-        &mut extra.slots
+        let Some(Extra { slots, flags, .. }) = self.extra.as_deref_mut() else { return &mut [] };
+        *flags |= Stir::Written as u8;
+        slots
     }
 
     /// For moving a squad's values in and out, which is no write.
@@ -227,16 +229,16 @@ impl Memory {
     /// Returns whether there is more to do before this tick.
     #[inline(always)]
     pub fn begin_tick(&mut self) -> bool {
-        let Some(extra) = &mut self.extra else { return false };
-        extra.stir = None;
-        extra.needs_attention
+        let Some(extra) = self.extra.as_deref_mut() else { return false };
+        extra.flags &= NEEDS_ATTENTION;
+        extra.flags != 0
     }
 
     /// Drops the waits and the time rested. With `listens`, every later tick needs attention too.
     #[inline]
     pub fn forget_last_tick(&mut self, listens: bool) {
         let Some(extra) = &mut self.extra else { return };
-        extra.needs_attention = listens;
+        extra.flags = if listens { NEEDS_ATTENTION } else { 0 };
         if let Some(rare) = &mut extra.rare {
             rare.waits.clear();
             rare.rested = 0;
@@ -246,11 +248,14 @@ impl Memory {
 
     #[inline]
     pub fn stir(&self) -> Option<Stir> {
-        self.extra.as_ref()?.stir
+        let flags = self.extra.as_ref()?.flags;
+        [Stir::Written, Stir::Restored, Stir::Lent].into_iter().find(|&stir| flags & stir as u8 != 0)
     }
 
+    /// It takes the place of any earlier one.
     pub fn set_stir(&mut self, stir: Stir) {
-        self.extra.get_or_insert_default().stir = Some(stir);
+        let flags = &mut self.extra.get_or_insert_default().flags;
+        *flags = *flags & NEEDS_ATTENTION | stir as u8;
     }
 
     /// Takes note of the squad's count of writes. Returns whether that has changed.
@@ -269,7 +274,7 @@ impl Memory {
 
     fn until_next_tick(&mut self) -> &mut Rare {
         let extra = self.extra.get_or_insert_default();
-        extra.needs_attention = true;
+        extra.flags |= NEEDS_ATTENTION;
         extra.rare.get_or_insert_default()
     }
 

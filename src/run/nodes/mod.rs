@@ -1,6 +1,6 @@
 //! A tree's nodes, with sub-trees expanded: what each is, where it stands, and how a test names it.
 //!
-//! The table holds its own copy of every text, so a stored profile or trace can have one without the XML.
+//! The table needs no parsed document, so a stored profile or trace can have one without the XML.
 
 mod address;
 mod aliases;
@@ -60,7 +60,7 @@ struct Node {
 
 struct Description {
     file: FileId,
-    /// In the file's `texts`, as `name` is.
+    /// For [`File::text`], as `name` is.
     tag: Span,
     name: Span,
     /// In the file's `attributes`.
@@ -81,23 +81,24 @@ struct File {
     /// For lines and underlines. A stored tree has none.
     source: Option<Arc<Source>>,
     ignores_case: bool,
+    /// What the source does not hold as it stands.
     texts: String,
-    /// Names and values, in `texts`.
+    /// Names and values, for [`File::text`].
     attributes: Vec<(Span, Span)>,
 }
 
 impl File {
-    #[inline]
-    fn keep(&mut self, text: &str) -> Span {
-        let span = Span::new(self.texts.len(), text.len());
-        if !text.is_empty() {
-            self.texts.push_str(text);
-        }
-        span
+    fn source_text(&self) -> &str {
+        self.source.as_ref().map_or("", |source| &source.text)
     }
 
+    /// A span counts through the source, and then on through `texts`.
     fn text(&self, span: Span) -> &str {
-        &self.texts[span.range()]
+        let source = self.source_text();
+        match (span.end as usize).checked_sub(source.len()) {
+            None | Some(0) => &source[span.range()],
+            Some(end) => &self.texts[span.start as usize - source.len()..end],
+        }
     }
 }
 
@@ -116,29 +117,28 @@ impl NodeTable {
         self.files.iter().map(|file| &*file.name)
     }
 
+    /// Gives a file text that its source does not hold.
+    pub fn keep(&mut self, file: FileId, text: &str) -> Span {
+        let file = &mut self.files[file];
+        let span = Span::new(file.source_text().len() + file.texts.len(), text.len());
+        file.texts.push_str(text);
+        span
+    }
+
     /// Descriptions that are added in a row have consecutive numbers.
     #[inline]
-    pub fn describe<'t>(
+    pub fn describe(
         &mut self,
         (file, place): (FileId, Place),
-        tag: &str,
-        name: &str,
-        attributes: impl Iterator<Item = (&'t str, &'t str)>,
+        tag: Span,
+        name: Span,
+        attributes: impl IntoIterator<Item = (Span, Span)>,
     ) -> DescriptionId {
-        let home = &mut self.files[file];
-        let first = home.attributes.len();
-        for (name, value) in attributes {
-            let attribute = (home.keep(name), home.keep(value));
-            home.attributes.push(attribute);
-        }
-        let attributes = Span::new(first, home.attributes.len() - first);
-        self.descriptions.push(Description {
-            file,
-            tag: home.keep(tag),
-            name: home.keep(name),
-            attributes,
-            place,
-        })
+        let all_attributes = &mut self.files[file].attributes;
+        let first = all_attributes.len();
+        attributes.into_iter().for_each(|attribute| all_attributes.push(attribute));
+        let attributes = Span::new(first, all_attributes.len() - first);
+        self.descriptions.push(Description { file, tag, name, attributes, place })
     }
 
     pub fn next_description(&self) -> DescriptionId {

@@ -8,6 +8,7 @@
 mod choice;
 mod fault;
 mod frame;
+mod frames;
 mod instruction;
 mod invariants;
 mod keys;
@@ -27,6 +28,7 @@ use std::sync::Arc;
 pub(crate) use choice::{Candidate, Choice, Lodger};
 pub use fault::Fault;
 pub(crate) use frame::{Frame, FrameId};
+pub(crate) use frames::Frames;
 pub(crate) use instruction::{Instruction, Op, Pc, Takeover, Targets};
 pub(crate) use keys::{KeyInfo, KeyUse};
 pub(crate) use lookups::{Lookups, ReloadNotes};
@@ -37,6 +39,7 @@ pub(crate) use rule::{
 };
 pub(crate) use setting::{Answer, Flag};
 pub(crate) use shape::{Link, Shape};
+pub(crate) use slots::Purpose;
 use smallvec::SmallVec;
 pub(crate) use time::{Time, nanoseconds};
 pub(crate) use views::StateHandle;

@@ -1,4 +1,5 @@
-//! Finds every slot that a rule names. No pattern here has `..`, so that a new field cannot be overlooked.
+//! Finds every script and every slot that a rule holds. No pattern for slots has `..`, so that a new field
+//! cannot be overlooked.
 
 use super::{Conditions, Cooling, Count, ForEach, Looping, OnEvent, Operand, Order, Queue, Rule, Time};
 use crate::base::value::SlotId;
@@ -6,7 +7,73 @@ use crate::run::script::Script;
 
 type Visit<'v> = &'v mut dyn FnMut(&mut SlotId);
 
+/// What a script is run for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Purpose {
+    Effect,
+    /// A condition, a score or a weight.
+    Number,
+}
+
 impl Rule {
+    pub fn each_script(&mut self, visit: &mut dyn FnMut(&mut Script, Purpose)) {
+        match self {
+            Rule::Script(script) => visit(script, Purpose::Effect),
+            Rule::ScriptCondition(condition) | Rule::Precondition { condition, .. } => {
+                visit(condition, Purpose::Number)
+            }
+            Rule::Ordered { order: Order::Weighted(ranks) | Order::Scored(ranks), .. } => {
+                ranks.iter_mut().for_each(|rank| visit(rank, Purpose::Number));
+            }
+            Rule::Guard(conditions) => {
+                let Conditions {
+                    failure_if,
+                    success_if,
+                    skip_if,
+                    only_while,
+                    on_success,
+                    on_failure,
+                    post,
+                    on_halted,
+                } = &mut **conditions;
+                for condition in [failure_if, success_if, skip_if, only_while].into_iter().flatten() {
+                    visit(condition, Purpose::Number);
+                }
+                for script in [on_success, on_failure, post, on_halted].into_iter().flatten() {
+                    visit(script, Purpose::Effect);
+                }
+            }
+            Rule::Ordered { order: Order::Shuffled, .. }
+            | Rule::List { .. }
+            | Rule::Reactive { .. }
+            | Rule::Parallel { .. }
+            | Rule::ParallelAll { .. }
+            | Rule::IfThenElse
+            | Rule::WhileDoElse
+            | Rule::Switch { .. }
+            | Rule::Choose(_)
+            | Rule::TryCatch { .. }
+            | Rule::Loop(_)
+            | Rule::LoopUntil
+            | Rule::LoopOver(_)
+            | Rule::ForEach(_)
+            | Rule::Learn { .. }
+            | Rule::Sleep(_)
+            | Rule::Delay(_)
+            | Rule::Timeout(_)
+            | Rule::Cooldown(_)
+            | Rule::Every(_)
+            | Rule::OnEvent(_)
+            | Rule::RunOnce { .. }
+            | Rule::Check { .. }
+            | Rule::Updated { .. }
+            | Rule::Constant(_)
+            | Rule::Set { .. }
+            | Rule::Unset(_)
+            | Rule::Custom(_) => {}
+        }
+    }
+
     /// The key whose writes it counts from one run to the next.
     pub fn watched_key(&self) -> Option<SlotId> {
         let (Rule::Updated { slot, otherwise: _ } | Rule::OnEvent(OnEvent { slot, .. })) = self else {

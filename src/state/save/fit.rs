@@ -21,9 +21,9 @@ use crate::run::program::views::{
     AtChild, ChildStep, CoolingUntil, Deadline, Drawn, GameRun, HeldResult, ListRun, Progress, PutOff,
     SeenWrites, Succeeded,
 };
-use crate::run::program::{Control, Frame, FrameId, LastingState, Op, Pc, Program, Rule, RunState, Time};
-
-type Frames = SmallVec<[Frame; 1]>;
+use crate::run::program::{
+    Control, Frame, FrameId, Frames, LastingState, Op, Pc, Program, Rule, RunState, Time,
+};
 
 pub(super) struct Fit<'a, L, V> {
     program: &'a Program<L>,
@@ -50,7 +50,7 @@ impl<'a, L, V> Fit<'a, L, V> {
             snapshot,
             matches,
             runs: snapshot.running.iter().filter_map(in_place).collect(),
-            frames: SmallVec::from_elem(Frame::IDLE, program.frames),
+            frames: Frames::idle(program.frames),
             states: Vec::new(),
             edited_limits: Vec::new(),
             continued: SmallVec::new(),

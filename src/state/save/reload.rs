@@ -122,7 +122,7 @@ fn hand_over_transients<L>(
         }
         true
     });
-    for frame in &mut to.frames {
+    for frame in to.frames.iter_mut() {
         let Some(old_run) = old_runs.get(&frame.pc) else { continue };
         if let Some(transients) = memory.take_transients(old_run.state) {
             let mut run: GameRun = frame.get();

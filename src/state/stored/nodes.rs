@@ -64,9 +64,12 @@ pub(crate) fn rebuild<C>(id: String, stored: &[StoredNode<C>]) -> Result<Arc<Nod
         ancestors.drain(node.depth..).for_each(|finished| table.close(finished));
         let file =
             *files.entry(node.file.as_str()).or_insert_with(|| table.add_file(&node.file, None, false));
-        let attributes = node.attributes.iter().map(|(name, value)| (name.as_str(), value.as_str()));
+        let mut keep = |text: &str| table.keep(file, text);
+        let attributes: Vec<_> =
+            node.attributes.iter().map(|(name, value)| (keep(name), keep(value))).collect();
+        let (tag, name) = (keep(&node.tag), keep(&node.name));
         let place = (file, Place::Line(node.line));
-        let description = table.describe(place, &node.tag, &node.name, attributes);
+        let description = table.describe(place, tag, name, attributes);
         // A later release may have more kinds.
         let kind = kinds.get(&node.kind).copied().unwrap_or(Kind::Custom);
         ancestors.push(table.add(kind, description, ancestors.last().copied()));

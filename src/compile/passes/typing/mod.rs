@@ -21,8 +21,8 @@ use crate::base::value::Slot;
 use crate::compile::script::{Mistake, Notes};
 use crate::read::outline::Attribute;
 use crate::run::nodes::{NodeId, NodeRef};
-use crate::run::program::{Conditions, Control, Order, Rule};
-use crate::run::script::{Script, ScriptId, Typing};
+use crate::run::program::{Control, Purpose};
+use crate::run::script::{ScriptId, Typing};
 
 /// What expanding leaves for this pass.
 #[derive(Default)]
@@ -62,14 +62,6 @@ impl Gravity {
     const WRONG_TYPE: Gravity = Gravity::Error(Warning::WrongType);
 }
 
-/// What a script is run for.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Purpose {
-    Effect,
-    /// A condition, a score or a weight.
-    Number,
-}
-
 pub(super) fn settle(unit: &mut Unit<'_>, controls: &mut [Control], slots: &mut [Slot]) -> Typing {
     let mut sorts = Sorts::new(unit);
     lists::settle(unit, &mut sorts, controls);
@@ -85,70 +77,10 @@ pub(super) fn settle(unit: &mut Unit<'_>, controls: &mut [Control], slots: &mut 
             break;
         }
         literals::settle_operands(unit, &mut sorts, control);
-        each_script(&mut control.rule, &mut |script, purpose| {
-            scripts::settle(unit, &mut sorts, script, purpose)
-        });
+        control.rule.each_script(&mut |script, purpose| scripts::settle(unit, &mut sorts, script, purpose));
     }
     warn_of_dots(unit);
     typing
-}
-
-fn each_script(rule: &mut Rule, visit: &mut dyn FnMut(&mut Script, Purpose)) {
-    match rule {
-        Rule::Script(script) => visit(script, Purpose::Effect),
-        Rule::ScriptCondition(condition) | Rule::Precondition { condition, .. } => {
-            visit(condition, Purpose::Number)
-        }
-        Rule::Ordered { order: Order::Weighted(ranks) | Order::Scored(ranks), .. } => {
-            ranks.iter_mut().for_each(|rank| visit(rank, Purpose::Number));
-        }
-        Rule::Guard(conditions) => {
-            let Conditions {
-                failure_if,
-                success_if,
-                skip_if,
-                only_while,
-                on_success,
-                on_failure,
-                post,
-                on_halted,
-            } = &mut **conditions;
-            for condition in [failure_if, success_if, skip_if, only_while].into_iter().flatten() {
-                visit(condition, Purpose::Number);
-            }
-            for script in [on_success, on_failure, post, on_halted].into_iter().flatten() {
-                visit(script, Purpose::Effect);
-            }
-        }
-        Rule::Ordered { order: Order::Shuffled, .. }
-        | Rule::List { .. }
-        | Rule::Reactive { .. }
-        | Rule::Parallel { .. }
-        | Rule::ParallelAll { .. }
-        | Rule::IfThenElse
-        | Rule::WhileDoElse
-        | Rule::Switch { .. }
-        | Rule::Choose(_)
-        | Rule::TryCatch { .. }
-        | Rule::Loop(_)
-        | Rule::LoopUntil
-        | Rule::LoopOver(_)
-        | Rule::ForEach(_)
-        | Rule::Learn { .. }
-        | Rule::Sleep(_)
-        | Rule::Delay(_)
-        | Rule::Timeout(_)
-        | Rule::Cooldown(_)
-        | Rule::Every(_)
-        | Rule::OnEvent(_)
-        | Rule::RunOnce { .. }
-        | Rule::Check { .. }
-        | Rule::Updated { .. }
-        | Rule::Constant(_)
-        | Rule::Set { .. }
-        | Rule::Unset(_)
-        | Rule::Custom(_) => {}
-    }
 }
 
 /// In braces, a dot is part of a key's name.
