@@ -3,7 +3,7 @@
 //! Run it with `cargo run --example debugger --features debugger`, open the address that it prints,
 //! and edit `examples/debugger.xml` while it plays.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::time::{Duration, Instant, SystemTime};
 use std::{env, fs, thread};
@@ -174,7 +174,7 @@ struct Files {
     seen: Vec<(PathBuf, Option<SystemTime>)>,
 }
 
-fn changed_at(file: &PathBuf) -> Option<SystemTime> {
+fn changed_at(file: &Path) -> Option<SystemTime> {
     fs::metadata(file).and_then(|found| found.modified()).ok()
 }
 

@@ -7,6 +7,11 @@
       <Key name="noise" type="Vec2" description="The game writes it when she hears something"/>
     </Keys>
     <ReactiveSelector>
+      <When name="rest">
+        <ScriptCondition name="is tired" code="stamina &lt; 40"/>
+        <Sleep name="sit down" duration="3s"/>
+        <Script code="stamina := 100"/>
+      </When>
       <When name="fight">
         <Every duration="250ms"><SeesThief range="{sight}" found="{thief}"/></Every>
         <Script code="alert := 'Combat'"/>
@@ -17,11 +22,6 @@
         <Timeout duration="5s"><MoveTo goal="{noise}" speed="4"/></Timeout>
         <Sleep name="look around" duration="1s..2s"/>
       </OnEvent>
-      <When name="rest">
-        <ScriptCondition name="is tired" code="stamina &lt; 40"/>
-        <Sleep name="sit down" duration="3s"/>
-        <Script code="stamina := 100"/>
-      </When>
       <Sequence name="patrol">
         <Script code="alert := 'Calm'"/>
         <PickPost post="{post}"/>
@@ -40,8 +40,8 @@
         </Sequence>
       </Cooldown>
       <Sequence name="chase">
-        <Script code="stamina -= 15"/>
         <MoveTo goal="{target}" speed="6"/>
+        <Script code="stamina -= 15"/>
       </Sequence>
     </Selector>
   </BehaviorTree>

@@ -1,9 +1,10 @@
 //! Pausing, stepping and going on.
 
 use serde_json::{Value, json};
+use tickwood::{Crowd, Mock, Watch};
 
-use crate::game::{GUARD, Game, tree};
-use crate::page::{Page, eventually};
+use crate::game::{DT, GUARD, Game, debugger, tree};
+use crate::page::{Page, Site, eventually};
 
 fn hit(page: &mut Page) -> Value {
     page.wait_for("status", |status| status["paused"] == true)["hit"].clone()
@@ -72,6 +73,25 @@ fn a_halt_by_the_game_pauses_and_the_node_then_starts_again() {
     resume(&mut page);
     page.break_on(json!({"on": "start", "node": "/ReactiveSelector/doze"}));
     assert_eq!(game.play(5), 1);
+}
+
+#[test]
+fn the_write_that_wakes_a_picked_sleeper_pauses() {
+    let (debugger, mut guards) = (debugger(), Crowd::new());
+    let id = guards.spawn(tree(GUARD).spawn(0), debugger.watch("sleeper"));
+    let play = |guards: &mut Crowd<Mock, Watch>| {
+        debugger.wake(guards, |watch| watch);
+        guards.tick_due(DT, |guard| _ = guard.data.tick(guard.agent, &mut (), guard.dt));
+    };
+    play(&mut guards);
+    let mut page = Site::at(&debugger.address()).open();
+    page.pick("sleeper");
+    page.break_on(json!({"on": "write", "key": "alarm"}));
+    play(&mut guards);
+    guards.get_mut(id).unwrap().0.set("alarm", true).unwrap();
+    play(&mut guards);
+    let hit = hit(&mut page);
+    assert_eq!((&hit["text"], &hit["tick"]), (&json!("the game wrote `alarm` = true"), &json!(1)));
 }
 
 #[test]

@@ -65,9 +65,11 @@ impl Game {
 
     /// Returns how many of the frames were not held.
     pub fn play(&mut self, frames: usize) -> usize {
-        let played = (0..frames).take_while(|_| !self.debugger.is_paused()).map(|_| {
+        let mut played = 0;
+        while played < frames && !self.debugger.is_paused() {
             self.npcs.iter_mut().for_each(|(agent, watch)| _ = watch.tick(agent, &mut (), DT));
-        });
-        played.count()
+            played += 1;
+        }
+        played
     }
 }

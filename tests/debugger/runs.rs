@@ -99,8 +99,11 @@ fn a_seeded_game_has_one_checksum_with_the_debugger_attached_or_not_until_a_key_
     assert!(attached == plain && pauses > 10, "{pauses} pauses");
 
     page.pick("12");
-    let meddled =
-        checksum(Some(&debugger), |frame| (frame == 50).then(|| page.set("bell", "true")).unwrap_or(()));
+    let meddled = checksum(Some(&debugger), |frame| {
+        if frame == 50 {
+            page.set("bell", "true");
+        }
+    });
     assert_ne!(meddled, plain);
 }
 
@@ -116,4 +119,11 @@ fn a_watch_with_no_debugger_just_ticks() {
         watch.halt(&mut watched, &mut calls);
         assert!(!watched.is_running());
     }
+}
+
+#[test]
+fn a_debugger_and_a_watch_can_be_an_ecss_resource_and_component() {
+    fn fits<T: Send + Sync + 'static>() {}
+    fits::<Debugger>();
+    fits::<Watch>();
 }

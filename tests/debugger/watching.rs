@@ -65,6 +65,20 @@ fn every_tick_of_the_picked_agent_comes_once_and_a_second_page_gets_the_history(
 }
 
 #[test]
+fn what_was_written_before_the_pick_is_not_put_down_to_the_game() {
+    let mut game = Game::new(GUARD, 1);
+    game.first().set("alarm", true).unwrap();
+    game.play(2);
+    let page = game.page();
+    page.set("alarm", "false");
+    game.play(1);
+    let trace: Trace = serde_json::from_str(&page.order(json!({"do": "save", "as": "trace"}))).unwrap();
+    let printed = trace.to_string();
+    assert!(printed.contains("the game: alarm = false") && !printed.contains("shots = "), "{printed}");
+    assert_eq!(trace.keys(1).unwrap()[1].to_string(), "shots: int = 1");
+}
+
+#[test]
 fn an_agent_that_is_replaced_starts_a_new_history() {
     let mut game = Game::new(GUARD, 1);
     let mut page = game.page();
@@ -81,9 +95,10 @@ fn an_agent_that_is_replaced_starts_a_new_history() {
 #[test]
 fn usage_is_over_all_agents_of_the_tree_on_all_threads_and_can_be_saved() {
     let mut game = Game::new(GUARD, 6);
-    // The same tree, loaded a second time, and another.
+    // The same tree, loaded a second time, and two others.
     ["twin", "other twin"].iter().for_each(|name| game.add(&tree(GUARD), name));
     game.add(&tree(SHEEP), "Dolly");
+    game.add(&tree(&GUARD.replace("Guard", "Archer")), "Robin");
     game.npcs[..2].iter_mut().for_each(|(agent, _)| agent.set("alarm", true).unwrap());
     let mut page = game.page();
     assert_eq!(page.site.post(json!({"do": "save", "as": "profile"})).body, "`npc 0` has not ticked yet.");

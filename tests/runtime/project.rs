@@ -179,3 +179,19 @@ fn every_link_in_the_manual_leads_to_a_file() {
         }
     }
 }
+
+#[test]
+fn only_the_debugger_has_threads_locks_or_sockets_and_it_is_off_by_default() {
+    for module in modules_in_order() {
+        let code: String = files_of(&module).iter().map(read).collect();
+        let mut lines = code.lines().filter(|line| !line.trim_start().starts_with("//"));
+        let words =
+            ["TcpListener", "TcpStream", "UdpSocket", "std::thread", ".lock()", "httparse", "getrandom"];
+        let has_any = lines.any(|line| words.iter().any(|word| line.contains(word)));
+        assert_eq!(has_any, module == "tools::debugger", "{module}");
+    }
+    assert!(read("src/tools/mod.rs").contains("#[cfg(feature = \"debugger\")]\npub(crate) mod debugger;"));
+    let manifest = read("Cargo.toml");
+    assert!(manifest.contains(r#"debugger = ["dep:getrandom", "dep:httparse"]"#));
+    assert!(!manifest.contains("\ndefault = "));
+}

@@ -59,8 +59,10 @@ impl Traps {
     }
 
     /// A write by the game before the tick of this record.
-    pub fn hit_by_game(&self, record: &Record) -> Option<Hit> {
-        let (key, value) = record.game_wrote.iter().find(|(key, _)| self.keys.contains(key))?;
+    pub fn hit_by_game(&self, record: &Record, is_first_record: bool) -> Option<Hit> {
+        // A recording may have begun outside a squad's loan, so at first all of the squad's keys look new.
+        let is_trapped = |key: &str| self.keys.contains(key) && !(is_first_record && key.starts_with('$'));
+        let (key, value) = record.game_wrote.iter().find(|(key, _)| is_trapped(key))?;
         let text = format!("the game wrote {} = {value}", quote(key));
         Some(Hit { text, tick: record.tick, node: None, key: Some(key.clone()) })
     }

@@ -47,7 +47,7 @@ impl Command {
     pub fn obey(self, hub: &Hub) -> Result<Option<String>, String> {
         match self {
             Command::List(query) => hub.control().query = query,
-            Command::Pick { agent } => hub.roster().pick(agent),
+            Command::Pick { agent } => hub.pick(agent),
             Command::Set(write) => set(hub, write)?,
             Command::Breakpoints { breakpoints } if breakpoints.len() > MOST_BREAKPOINTS => {
                 return Err(format!("There can be {MOST_BREAKPOINTS} breakpoints at most."));
@@ -102,7 +102,9 @@ fn mock(hub: &Hub, leaf: String, script: &str) -> Result<(), String> {
 
 fn save(hub: &Hub, saved: Saved) -> Result<String, String> {
     let entry = picked(hub)?;
-    let trace = lock(&entry.recording).as_ref().map(|recording| recording.trace.clone());
+    let recording = lock(&entry.recording);
+    let trace = recording.as_ref().filter(|kept| kept.record_count > 0).map(|kept| kept.trace.clone());
+    drop(recording);
     let shape = shape_of(&entry)?;
     let usage = || hub.populations.usage(&shape).ok_or("No tick of this tree has been seen yet.");
     match saved {

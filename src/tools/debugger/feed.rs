@@ -81,7 +81,9 @@ enum News {
 impl News {
     fn fetch(entry: &Entry, progress: Option<&Progress>) -> News {
         let recording = lock(&entry.recording);
-        let Some(recording) = &*recording else { return News::Nothing };
+        let Some(recording) = recording.as_ref().filter(|kept| kept.record_count > 0) else {
+            return News::Nothing;
+        };
         let kept = recording.trace.latest_records();
         let first_new = progress
             .filter(|progress| Arc::ptr_eq(&progress.edition, &recording.edition))

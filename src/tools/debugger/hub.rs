@@ -3,7 +3,7 @@
 //! No lock is held while a socket is used. The roster's may be held when another is taken, and not the reverse.
 
 use std::collections::{BTreeMap, VecDeque};
-use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::Ordering::{Relaxed, Release};
 use std::sync::atomic::{AtomicBool, AtomicUsize};
 use std::sync::{Arc, Mutex, MutexGuard};
 
@@ -17,6 +17,7 @@ use super::roster::Roster;
 
 const KEPT_NOTICES: usize = 16;
 
+#[derive(Default)]
 pub(super) struct Hub {
     pub title: String,
     /// Tells a page that the game has been restarted.
@@ -24,6 +25,8 @@ pub(super) struct Hub {
     /// Written only with [`Hub::control`] held, so that it agrees with the hit.
     pub is_paused: AtomicBool,
     pub is_closed: AtomicBool,
+    /// Until a crowd has been searched for that agent.
+    pub has_new_pick: AtomicBool,
     /// How many agents have a key waiting to be set.
     pub agents_with_writes: Arc<AtomicUsize>,
     pub populations: Populations,
@@ -92,17 +95,7 @@ impl Drop for Visit<'_> {
 
 impl Hub {
     pub fn new(title: &str, run: String) -> Hub {
-        let (is_paused, is_closed, agents_with_writes, populations, roster, control) = Default::default();
-        Hub {
-            title: title.to_owned(),
-            run,
-            is_paused,
-            is_closed,
-            agents_with_writes,
-            populations,
-            roster,
-            control,
-        }
+        Hub { title: title.to_owned(), run, ..Hub::default() }
     }
 
     pub fn roster(&self) -> MutexGuard<'_, Roster> {
@@ -115,7 +108,13 @@ impl Hub {
 
     pub fn visit(&self) -> Visit<'_> {
         self.roster().add_page();
+        self.has_new_pick.store(true, Release);
         Visit(self)
+    }
+
+    pub fn pick(&self, name: String) {
+        self.roster().pick(name);
+        self.has_new_pick.store(true, Release);
     }
 
     pub fn close(&self) {

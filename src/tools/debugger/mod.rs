@@ -18,7 +18,7 @@ mod watch;
 
 use std::fmt;
 use std::path::Path;
-use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::Ordering::{Acquire, Relaxed};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use hub::{Hub, MockedLeaf};
@@ -119,8 +119,12 @@ impl Debugger {
 
     /// Wakes a sleeper whose key the page wants to set. Call it before [`Crowd::tick_due`].
     ///
-    /// `watch_of` finds the watch in an agent's data. It is called only after such a wish.
+    /// `watch_of` finds the watch in an agent's data. It is called only after such a wish or a new pick.
     pub fn wake<L, T>(&self, crowd: &mut Crowd<L, T>, watch_of: impl Fn(&T) -> &Watch) {
+        if self.hub.has_new_pick.swap(false, Acquire) {
+            // The write that ends the picked agent's sleep may have a breakpoint.
+            crowd.iter().for_each(|(_, agent, data)| watch_of(data).begin_recording(agent));
+        }
         if self.hub.agents_with_writes.load(Relaxed) > 0 {
             let written = crowd.iter().filter(|(_, _, data)| watch_of(data).has_write());
             let written: Vec<_> = written.map(|(id, ..)| id).collect();

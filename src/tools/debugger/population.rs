@@ -7,6 +7,7 @@ use std::sync::{Arc, Mutex, MutexGuard, TryLockError, Weak};
 
 use super::lock;
 use crate::base::index::Id;
+use crate::run::nodes::NodeTable;
 use crate::run::program::{Frame, FrameId, Pc, Program, Shape};
 use crate::tools::profile::{Profile, SavedProfile};
 
@@ -91,10 +92,11 @@ impl Populations {
         population
     }
 
-    /// A game may have loaded one tree several times.
+    /// A game may have loaded one tree several times. An archetype has the same nodes, but is another tree.
     fn each_counter(&self, shape: &Shape, mut visit: impl FnMut(&mut Option<Box<Profile>>)) {
         let all: Vec<_> = lock(&self.0).values().filter_map(Weak::upgrade).collect();
-        for population in all.iter().filter(|population| population.shape.nodes.is_same_tree(&shape.nodes)) {
+        let is_wanted = |nodes: &NodeTable| nodes.id == shape.nodes.id && nodes.is_same_tree(&shape.nodes);
+        for population in all.iter().filter(|population| is_wanted(&population.shape.nodes)) {
             population.counters.iter().for_each(|Counter(counter)| visit(&mut lock(counter)));
         }
     }

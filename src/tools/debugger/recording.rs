@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::breakpoint::{Breakpoint, Hit, Traps};
+use crate::run::leaf::Memory;
 use crate::run::nodes::NodeId;
 use crate::run::program::Shape;
 use crate::tools::trace::Trace;
@@ -25,10 +26,10 @@ pub(super) struct Recording {
 }
 
 impl Recording {
-    pub fn new(shape: &Arc<Shape>) -> Recording {
+    pub fn new(shape: &Arc<Shape>, memory: &Memory) -> Recording {
         let ticks = (KEPT_NODE_TICKS / shape.nodes.len()).clamp(FEWEST_TICKS, MOST_TICKS);
         Recording {
-            trace: Trace::of_shape(shape, ticks),
+            trace: Trace::joining(shape, memory, ticks),
             shape: Arc::clone(shape),
             edition: Arc::default(),
             record_count: 0,
@@ -38,10 +39,10 @@ impl Recording {
     }
 
     /// Called before each record. It goes on through a reload, and starts afresh if the agent was replaced.
-    pub fn prepare(&mut self, shape: &Arc<Shape>, clock: u64, breakpoints: Arc<[Breakpoint]>) {
+    pub fn prepare(&mut self, shape: &Arc<Shape>, memory: &Memory, breakpoints: Arc<[Breakpoint]>) {
         let has_moved = !Arc::ptr_eq(&self.shape, shape);
-        if clock < self.clock || (has_moved && !shape.has_arrivals()) {
-            *self = Recording::new(shape);
+        if memory.clock < self.clock || (has_moved && !shape.has_arrivals()) {
+            *self = Recording::new(shape, memory);
         } else if has_moved {
             self.shape = Arc::clone(shape);
             self.edition = Arc::default();
@@ -56,8 +57,7 @@ impl Recording {
         self.clock = clock;
         self.record_count += 1;
         let record = self.trace.latest_records().back().filter(|_| !self.traps.source.is_empty())?;
-        // The first record tells of all that the game ever wrote.
-        let by_game = self.traps.hit_by_game(record).filter(|_| self.record_count > 1);
+        let by_game = self.traps.hit_by_game(record, self.record_count == 1);
         by_game.or_else(|| self.traps.hit_by_node(record, &self.shape, running))
     }
 }

@@ -194,10 +194,11 @@ impl Roster {
 
     fn record_picked(&self, is_on: bool) {
         let Some(entry) = self.picked() else { return };
-        entry.set_duty(RECORD, is_on);
+        entry.set_duty(RECORD, false);
         // A recording with a gap would mislead. Waiting for a tick to end could deadlock, as a leaf may add a watch.
         if let Ok(mut recording) = entry.recording.try_lock() {
             *recording = None;
         }
+        entry.set_duty(RECORD, is_on);
     }
 }

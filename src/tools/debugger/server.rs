@@ -99,7 +99,8 @@ impl Site {
     fn admit(self: &Arc<Site>, mut stream: TcpStream) -> io::Result<()> {
         let Some(seat) = Seat::take(&self.connections, MOST_CONNECTIONS) else {
             // A new connection has room for these few bytes, so this does not wait.
-            _ = stream.write(&Response::refusal(UNAVAILABLE, "There are too many connections.").to_bytes());
+            _ = stream
+                .write_all(&Response::refusal(UNAVAILABLE, "There are too many connections.").to_bytes());
             return Ok(());
         };
         let site = Arc::clone(self);

@@ -129,6 +129,16 @@ impl Watch {
         self.entry.duties.load(Relaxed) & WRITE != 0
     }
 
+    /// If the agent has just been picked, notes how its keys stand, so that the next write to one is seen.
+    pub(super) fn begin_recording<L>(&self, agent: &Agent<L>) {
+        if self.entry.duties.load(Relaxed) & RECORD != 0
+            && let Some(program) = &agent.program
+        {
+            lock(&self.entry.recording)
+                .get_or_insert_with(|| Box::new(Recording::new(&program.shape, &agent.memory)));
+        }
+    }
+
     /// `None` if the agent has come to another tree since it was last seen.
     #[inline]
     fn population_of<L>(&self, agent: &Agent<L>) -> Option<&Population> {
@@ -148,6 +158,7 @@ impl Watch {
         if self.hub.strong_count() == 0 {
             return agent.tick_with(world, dt, observer);
         }
+        self.begin_recording(agent);
         if let Some(mut writes) = self.entry.take_writes() {
             writes.all.drain(..).for_each(|write| self.apply(write, agent));
         }
@@ -205,8 +216,9 @@ impl Watch {
         let running = program.running_nodes(&agent.frames);
         let mut slot = lock(&self.entry.recording);
         // If a leaf panics, the recording is dropped with its half a record.
-        let mut recording = slot.take().unwrap_or_else(|| Box::new(Recording::new(&program.shape)));
-        recording.prepare(&program.shape, agent.memory.clock, breakpoints);
+        let mut recording =
+            slot.take().unwrap_or_else(|| Box::new(Recording::new(&program.shape, &agent.memory)));
+        recording.prepare(&program.shape, &agent.memory, breakpoints);
         let status =
             work(agent, &mut Observers { profile: observers.profile, trace: Some(&mut recording.trace) });
         let hit = recording.finish(agent.memory.clock, &running);

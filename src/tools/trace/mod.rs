@@ -65,7 +65,7 @@ impl Trace {
         Trace::of_shape(tree.shape(), ticks)
     }
 
-    pub(crate) fn of_shape(shape: &Shape, ticks: usize) -> Trace {
+    fn of_shape(shape: &Shape, ticks: usize) -> Trace {
         let keys = Some(board::keys_of(shape));
         let chapter = Chapter { tree: Arc::clone(&shape.nodes), keys, records: VecDeque::new() };
         Trace { capacity: ticks, watcher: Watcher::new(shape, |_| None), ..Trace::of([chapter].into()) }
@@ -97,7 +97,14 @@ impl Trace {
         self.chapters.iter().filter(|chapter| chapter.tree.is_same_tree(tree))
     }
 
-    /// The records on that tree, oldest first.
+    /// For an agent that has long been running. What its keys already hold is not taken for the game's writes.
+    #[cfg(feature = "debugger")]
+    pub(crate) fn joining(shape: &Shape, memory: &crate::run::leaf::Memory, ticks: usize) -> Trace {
+        let writes = |name: &str| Some(memory.slots()[shape.slot_named(None, name)?].writes);
+        Trace { watcher: Watcher::new(shape, writes), ..Trace::of_shape(shape, ticks) }
+    }
+
+    /// The records on the tree that its agent was last on, oldest first.
     #[cfg(feature = "debugger")]
     pub(crate) fn latest_records(&self) -> &VecDeque<Record> {
         &self.chapters[self.chapters.len() - 1].records
