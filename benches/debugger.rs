@@ -99,7 +99,7 @@ fn counted(game: &mut Game) -> u64 {
     (0..COUNTED_FRAMES).fold(0, |_, _| black_box(game()))
 }
 
-/// The median of many interleaved frames, so that those which meet the page's thread have their say.
+/// Each case's median over many interleaved frames.
 fn print_times() {
     let (mut games, mut times) = (CASES.map(warm_game), CASES.map(|_| Vec::new()));
     let start = Instant::now();
