@@ -86,6 +86,15 @@ pub use tools::profile::{Change, Comparison, NodeUsage, Profile, SavedProfile, T
 pub use tools::render::HtmlReport;
 pub use tools::trace::{Explanation, Trace};
 
+/// What the command's language server needs of the insides. It is no part of the API, and may change.
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod editor {
+    pub use crate::tools::editor::{
+        NodeHelp, PortHelp, TypeHelp, Vocabulary, add_unsaved, profiled_id, wiring,
+    };
+}
+
 /// The manual's Rust blocks run as doctests.
 #[cfg(doctest)]
 mod manual {

@@ -63,7 +63,7 @@ impl Library {
     }
 
     /// Sub-trees are checked where they are used, because their keys mean nothing elsewhere.
-    fn trees_to_check(&self) -> Result<Vec<TreeId>, Diagnostic> {
+    pub(super) fn trees_to_check(&self) -> Result<Vec<TreeId>, Diagnostic> {
         // One tree past a limit drags many others along, so the first such error stands for all.
         let mut measurer = Measurer::new(self, size_of::<Mock>());
         self.trees().try_for_each(|tree| measurer.measure(tree).map(drop))?;

@@ -15,3 +15,6 @@ pub(crate) mod render;
 
 #[cfg(feature = "debugger")]
 pub(crate) mod debugger;
+
+#[cfg(feature = "cli")]
+pub(crate) mod editor;

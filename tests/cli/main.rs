@@ -3,6 +3,7 @@
 mod commands;
 mod limits;
 mod outputs;
+mod project_file;
 mod reports;
 
 use std::fs;

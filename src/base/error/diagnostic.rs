@@ -33,6 +33,7 @@ struct Details {
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub(super) struct Place {
     pub offset: u32,
+    pub end: u32,
     pub line: usize,
     pub column: usize,
     pub excerpt: String,
@@ -146,6 +147,11 @@ impl Diagnostic {
     /// The column in characters, from 1.
     pub fn column(&self) -> Option<usize> {
         self.0.place.as_ref().map(|place| place.column)
+    }
+
+    /// The bytes that it is about, counted as in [`Edit::range`]. `None` when the fault lies with the whole file.
+    pub fn range(&self) -> Option<Range<usize>> {
+        self.0.place.as_ref().map(|place| place.offset as usize..place.end as usize)
     }
 
     /// The text of `Display`, with ANSI colours for a terminal.

@@ -88,6 +88,7 @@ impl Source {
         }
         Diagnostic::about(&self.name, message).at(Place {
             offset: span.start,
+            end: span.end,
             line,
             column,
             excerpt,

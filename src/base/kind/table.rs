@@ -33,6 +33,12 @@ macro_rules! kinds {
                 }
             }
 
+            /// What it does, in a line.
+            #[cfg(feature = "cli")]
+            pub(crate) fn about(self) -> &'static str {
+                match self { $(Kind::$kind => $about.trim_start(),)* }
+            }
+
             /// Its spellings. The first is the one that is written.
             pub(crate) fn tags(self) -> &'static [&'static str] {
                 match self { $(Kind::$kind => &[$($tag),*],)* }

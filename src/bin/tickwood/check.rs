@@ -4,7 +4,7 @@ use std::io::Write;
 
 use clap::Args;
 
-use crate::console::{Failure, print_diagnostics};
+use crate::console::{Failure, note, print_diagnostics};
 use crate::sources::Sources;
 
 /// Load every tree, and print its errors and warnings
@@ -21,12 +21,16 @@ pub struct Check {
 
 impl Check {
     pub fn execute(self, out: &mut impl Write) -> Result<(), Failure> {
-        let library = self.sources.load()?;
+        let mut errors = 0;
+        let library = self.sources.load_and_tell(|problems| {
+            problems.iter().for_each(|text| note(format_args!("error: {text}\n")));
+            errors = problems.len();
+        })?;
         let found = library.check();
         print_diagnostics(&found);
-        let errors = found.iter().filter(|diagnostic| !diagnostic.is_warning()).count();
+        errors += found.iter().filter(|diagnostic| !diagnostic.is_warning()).count();
         let notes = found.iter().filter(|diagnostic| diagnostic.is_note()).count();
-        let warnings = found.len() - errors - notes;
+        let warnings = found.iter().filter(|diagnostic| diagnostic.is_warning()).count() - notes;
         let written = writeln!(
             out,
             "{} in {}: {}, {}{}",

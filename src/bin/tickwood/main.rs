@@ -4,7 +4,10 @@ mod check;
 mod console;
 mod convert;
 mod debug;
+mod literal;
+mod lsp;
 mod output;
+mod project;
 mod report;
 mod run;
 mod show;
@@ -38,6 +41,7 @@ enum Command {
     Show(show::Show),
     Report(report::Report),
     Convert(convert::Convert),
+    Lsp(lsp::Lsp),
 }
 
 fn main() -> ExitCode {
@@ -50,6 +54,11 @@ fn main() -> ExitCode {
         Command::Show(show) => show.execute(&mut out),
         Command::Report(report) => report.execute(&mut out),
         Command::Convert(convert) => convert.execute(&mut out),
+        Command::Lsp(lsp) => {
+            // The server's own thread writes to standard output, which this has locked.
+            drop(out);
+            return lsp.execute().map_or_else(|failure| failure.report(), |()| ExitCode::SUCCESS);
+        }
     };
     // What was printed counts after a failure too.
     let flushed = out.flush().map_err(Failure::from);

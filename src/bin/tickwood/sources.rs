@@ -1,18 +1,22 @@
 //! The options that say which trees to load, and what the game would add to them.
 
 use std::path::{Path, PathBuf};
+use std::sync::{Once, OnceLock};
 
 use clap::Args;
-use tickwood::{Agent, Library, Mock, Mocks, Palette, Tree};
+use clap::error::ErrorKind;
+use tickwood::{Agent, Library, Mock, Mocks, Tree};
 
-use crate::console::{Failure, print_diagnostics, protect};
+use crate::console::{Failure, note, print_diagnostics, protect};
+use crate::literal::{Literal, typed};
+use crate::project::{FILE_NAME, Project};
 
 const GAME: &str = "What the game would supply";
 
 #[derive(Args)]
 pub struct Sources {
-    /// Tree files, Groot2 projects (.btproj) or folders. All load into one library
-    #[arg(value_name = "PATH", required = true)]
+    /// Tree files, Groot2 projects (.btproj) or folders. All load into one library [default: those of tickwood.toml]
+    #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
 
     /// A TreeNodesModel with the game's nodes. Any other node is then an error
@@ -30,6 +34,13 @@ pub struct Sources {
     /// Where <include ros_pkg="NAME"> looks
     #[arg(long = "package", value_name = "NAME=FOLDER", value_parser = pair, help_heading = GAME)]
     packages: Vec<(String, String)>,
+
+    #[arg(skip)]
+    project: OnceLock<Project>,
+
+    /// `debug` loads again and again.
+    #[arg(skip = Once::new())]
+    warning: Once,
 }
 
 /// [`Sources`], and the choice of one tree among them.
@@ -41,36 +52,6 @@ pub struct Choice {
 
     #[command(flatten)]
     pub sources: Sources,
-}
-
-#[derive(Clone)]
-enum Literal {
-    Bool(bool),
-    Integer(i64),
-    Real(f64),
-    Text(String),
-}
-
-impl Literal {
-    fn new(text: &str) -> Literal {
-        let real = || text.parse().ok().filter(|real: &f64| real.is_finite()).map(Literal::Real);
-        (text.parse().ok().map(Literal::Integer))
-            .or_else(real)
-            .or_else(|| text.to_lowercase().parse().ok().map(Literal::Bool))
-            .unwrap_or_else(|| Literal::Text(text.to_owned()))
-    }
-}
-
-/// Evaluates `$use` with `$value` bound to the literal in its own Rust type.
-macro_rules! typed {
-    ($literal:expr, |$value:ident| $use:expr) => {
-        match $literal.clone() {
-            Literal::Bool($value) => $use,
-            Literal::Integer($value) => $use,
-            Literal::Real($value) => $use,
-            Literal::Text($value) => $use,
-        }
-    };
 }
 
 pub fn pair(text: &str) -> Result<(String, String), String> {
@@ -91,36 +72,66 @@ fn key(text: &str) -> Result<(String, Option<String>), String> {
     }
 }
 
+/// Ends the program as any other wrong usage does.
+fn lack_of_paths() -> ! {
+    let message = format!("give a <PATH>, or list the `trees` in a `{FILE_NAME}` in this folder or above\n");
+    clap::Error::raw(ErrorKind::MissingRequiredArgument, message).exit()
+}
+
 impl Sources {
-    /// Reads every path, so that one broken file does not hide the faults of the next.
+    /// The project file's settings, with the flags over them.
+    fn project(&self) -> &Project {
+        self.project.get_or_init(|| {
+            let mut project = Project::near(self.paths.first().map_or(Path::new("."), PathBuf::as_path));
+            if !self.paths.is_empty() {
+                project.trees.clone_from(&self.paths);
+            }
+            if !self.palettes.is_empty() {
+                project.palettes.clone_from(&self.palettes);
+            }
+            project.keys.extend(self.keys.iter().map(|(name, _)| name.clone()));
+            project.constants.extend(self.constants.iter().cloned());
+            project.packages.extend(self.packages.iter().map(|(name, folder)| (name.clone(), folder.into())));
+            project
+        })
+    }
+
+    /// Reads every path. A project file, or a palette in it, that is of no use is only warned of.
     pub fn load(&self) -> Result<Library, Failure> {
-        let mut library = Library::new();
-        for (name, folder) in &self.packages {
-            library.add_package(name, folder);
-        }
-        for (name, _) in &self.keys {
-            library.declare_key(name);
-        }
-        for (name, literal) in &self.constants {
-            typed!(literal, |value| library.add_constant(name, value));
-        }
-        for path in &self.palettes {
-            library.add_palette(&Palette::load(path)?);
-        }
-        let errors: Vec<_> = self.paths.iter().filter_map(|path| library.load(path).err()).collect();
-        if errors.is_empty() { Ok(library) } else { Err(Failure::Files(errors)) }
+        self.load_and_tell(|problems| {
+            self.warning
+                .call_once(|| problems.iter().for_each(|text| note(format_args!("warning: {text}\n"))));
+        })
     }
 
-    /// The files and folders that the command line names.
+    /// As [`Sources::load`], but it is for `tell` to say what was of no use.
+    pub fn load_and_tell(&self, tell: impl FnOnce(&[String])) -> Result<Library, Failure> {
+        let project = self.project();
+        if project.trees.is_empty() {
+            return Err(project.problem.clone().map_or_else(|| lack_of_paths(), Failure::Message));
+        }
+        let mut loaded = project.load(Library::new());
+        if !self.palettes.is_empty() && !loaded.lost_palettes.is_empty() {
+            return Err(loaded.lost_palettes.remove(0).1.into());
+        }
+        tell(&project.problems(&loaded));
+        if loaded.errors.is_empty() { Ok(loaded.library) } else { Err(Failure::Files(loaded.errors)) }
+    }
+
+    /// The files and folders that the command line or the project file names.
     pub fn named_paths(&self) -> impl Iterator<Item = &Path> {
-        self.paths.iter().chain(&self.palettes).map(PathBuf::as_path)
+        self.project().trees.iter().chain(&self.project().palettes).map(PathBuf::as_path)
     }
 
-    /// Refuses to write over a tree file, a palette, or a file that either includes.
+    /// Refuses to write over the project file, a tree file, a palette, or a file that one includes.
     pub fn protect(&self, library: &Library, output: Option<&Path>) -> Result<(), Failure> {
-        for palette in self.palettes.iter().filter(|_| output.is_some()) {
-            protect(output, Library::new().load(palette)?.files())?;
+        let project = self.project();
+        for palette in project.palettes.iter().filter(|_| output.is_some()) {
+            if let Ok(library) = Library::new().load(palette) {
+                protect(output, library.files())?;
+            }
         }
+        protect(output, project.palettes.iter().chain(&project.file))?;
         protect(output, library.files())
     }
 

@@ -180,10 +180,13 @@ struct Loader<'a, 'b> {
 impl Loader<'_, '_> {
     /// The file's document, or `None` if it has errors, which are reported.
     fn file(&mut self, path: &Path) -> io::Result<Option<u32>> {
-        let identity = self.store.identify(path)?;
+        let identity = match self.store.identify(path) {
+            Err(_) if self.library.unsaved.contains_key(path) => path.to_owned(),
+            identity => identity?,
+        };
         let index = match self.library.files.get(&identity) {
             Some(&known) => known,
-            None => self.read(path)?,
+            None => self.read(path, &identity)?,
         };
         self.library.files.insert(identity, index);
         // Those of a file from an earlier load too, since one of them may have been refused then.
@@ -193,9 +196,13 @@ impl Loader<'_, '_> {
         Ok(index)
     }
 
-    fn read(&mut self, path: &Path) -> io::Result<Option<u32>> {
+    fn read(&mut self, path: &Path, identity: &Path) -> io::Result<Option<u32>> {
+        let bytes = match self.library.unsaved.get(identity) {
+            Some(text) => text.as_bytes().to_vec(),
+            None => self.store.read(path)?,
+        };
         let name = path.display().to_string();
-        let added = xml::decode(&name, &self.store.read(path)?)
+        let added = xml::decode(&name, &bytes)
             .map_err(Error::from)
             .and_then(|text| xml::read(name, Some(path.to_owned()), text))
             .and_then(|document| self.library.add_document(document));

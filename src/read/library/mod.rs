@@ -59,6 +59,8 @@ pub struct Library {
     id_bytes: usize,
     packages: HashMap<String, PathBuf>,
     confinement: Option<PathBuf>,
+    /// What an editor holds of files, by their canonical paths. It is read in place of what is on the disk.
+    pub(crate) unsaved: HashMap<PathBuf, Arc<str>>,
 }
 
 #[derive(Clone, Copy, PartialEq, PartialOrd)]

@@ -1,0 +1,6 @@
+<BehaviorTree ID="Patrol">
+  <Sequence>
+    <MoveTo goal="{goal}"/>
+    <Shout/>
+  </Sequence>
+</BehaviorTree>
