@@ -126,7 +126,10 @@ const ADJUSTMENTS = {
   clear: (key) => setKey(key, null),
   mock: (json) => setMock(.../** @type {[string, string]} */ (JSON.parse(json))),
   typeMock: (result, field) => setMock(field.dataset.leaf ?? "", result.trim()),
-  resetUsage: () => send({ do: "reset_usage" }),
+  resetUsage() {
+    state.usage = null;
+    void send({ do: "reset_usage" });
+  },
   save(what) {
     byId("save-menu").hidePopover();
     void download(what, `${state.tree?.title ?? "tree"}.${SAVED_ENDINGS[what]}`);

@@ -57,6 +57,7 @@ export function isInView(card, margin) {
 export function bringIntoView(card) {
   if (camera.zoom >= READABLE_ZOOM && isInView(card, MARGIN - 1)) return;
   if (camera.zoom < READABLE_ZOOM) camera.zoom = 0.9;
+  camera.zoom = clamp((viewport.width - 2 * MARGIN) / card.width, LEAST_ZOOM, camera.zoom);
   const [left, middle, right] = onScreen(card);
   pan((viewport.width - left - right) / 2, viewport.height / 2 - middle);
 }

@@ -102,6 +102,8 @@ export function startFeed() {
       redraw();
     };
   }
+  // The game keeps one filter for all pages, and this one has the attention now.
+  addEventListener("focus", forgetAskedAgents);
   listen(handlers, () => {
     state.isConnected = false;
     redraw();

@@ -9,6 +9,9 @@ import { RowWindow } from "./rows.js";
 import { cached, redraw, shownTick, state } from "./state.js";
 import { Mark } from "./ticks.js";
 
+/** A live timeline starts with room for this many, so that its first ticks do not fill it. */
+const FIRST_LIVE_TICKS = 60;
+
 const laneWindow = new RowWindow(byId("lanes"), 20);
 /** The place in the recording of the timeline's left end. */
 let firstShown = 0;
@@ -37,7 +40,7 @@ const laneNodes = cached(
 );
 
 /** How many ticks the timeline's width stands for. */
-export const shownSpan = () => (state.isLive ? state.span : Math.min(state.span, state.recording.ticks.length));
+export const shownSpan = () => Math.min(state.span, Math.max(state.recording.ticks.length, state.isLive ? FIRST_LIVE_TICKS : 1));
 
 /** @type {(canvas: HTMLCanvasElement, node: number, ticks: Tick[], colours: string[]) => void} */
 function paintLane(canvas, node, ticks, colours) {
