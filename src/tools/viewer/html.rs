@@ -57,6 +57,7 @@ fn page(title: &str, more_policy: &str, data: &str) -> String {
 }
 
 /// The page with no data of its own, which asks the address that it came from.
+#[cfg(feature = "debugger")]
 pub(crate) fn live_page() -> String {
     page("tickwood", "; connect-src 'self'", "null")
 }

@@ -2,20 +2,15 @@
 //!
 //! The page itself is in `page/`, where `data.js` describes the same shapes from the other side.
 
-#![allow(dead_code)] // Until the debugger uses the rest.
-
 mod board;
 mod html;
+#[cfg(feature = "debugger")]
+mod keys;
 mod packed;
 mod ticks;
 mod tree;
 mod usage;
 
-#[allow(unused_imports)]
-pub(crate) use html::{live_page, report_page};
-#[allow(unused_imports)]
-pub(crate) use {
-    ticks::{TickEncoder, TicksData},
-    tree::TreeData,
-    usage::UsageData,
-};
+pub(crate) use html::report_page;
+#[cfg(feature = "debugger")]
+pub(crate) use {html::live_page, ticks::TickEncoder, tree::TreeData, usage::UsageData};

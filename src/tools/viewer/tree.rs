@@ -5,22 +5,17 @@ use std::collections::HashMap;
 use serde::Serialize;
 
 use super::ticks::Phrases;
-use crate::base::declaration::KeyDeclaration;
 use crate::base::error::quote;
 use crate::base::kind::{Flow, Sorting};
 use crate::base::limits;
 use crate::base::status::Outcome;
-use crate::base::value::schema::Schema;
-use crate::base::value::{SlotId, Value};
 use crate::run::nodes::{NodeRef, NodeTable};
-use crate::run::program::Shape;
 
 #[derive(Serialize)]
 pub(crate) struct TreeData {
     title: String,
     nodes: Vec<NodeData>,
     files: Vec<FileData>,
-    keys: Vec<KeyData>,
     phrases: Phrases,
 }
 
@@ -49,20 +44,6 @@ struct FileData {
     name: String,
     /// Without it, the page writes a node's XML anew from its tag and attributes.
     text: Option<String>,
-}
-
-#[derive(Serialize)]
-struct KeyData {
-    /// With the path of its sub-tree, if it is a sub-tree's own.
-    name: String,
-    #[serde(rename = "type")]
-    type_name: Option<String>,
-    default: Option<String>,
-    min: Option<String>,
-    max: Option<String>,
-    description: Option<String>,
-    /// The variants of an enum that hold no data.
-    choices: Vec<String>,
 }
 
 /// Which symbol a node has.
@@ -125,32 +106,6 @@ impl NodeData {
     }
 }
 
-impl KeyData {
-    fn new(shape: &Shape, slot: SlotId) -> KeyData {
-        let declared = |part: fn(&KeyDeclaration) -> Option<&str>| {
-            shape.keys[slot].declaration.as_deref().and_then(part).map(str::to_owned)
-        };
-        let variants = match shape.typing.of_key(slot).and_then(|known| known.schema()) {
-            Some(Schema::Enum(choice)) => choice.variants,
-            _ => Vec::new(),
-        };
-        KeyData {
-            name: shape.key_address(slot),
-            type_name: declared(KeyDeclaration::type_name)
-                .or_else(|| shape.type_name_of(slot, &Value::Unset)),
-            default: declared(KeyDeclaration::default),
-            min: declared(KeyDeclaration::min),
-            max: declared(KeyDeclaration::max),
-            description: declared(KeyDeclaration::description),
-            choices: variants
-                .into_iter()
-                .filter(|variant| variant.content.is_none())
-                .map(|variant| variant.name)
-                .collect(),
-        }
-    }
-}
-
 impl TreeData {
     pub fn new(tree: &NodeTable) -> TreeData {
         let (mut files, mut numbers) = (Vec::new(), HashMap::new());
@@ -165,11 +120,6 @@ impl TreeData {
             });
             nodes.push(NodeData::new(node, Some(file)));
         }
-        TreeData { title: tree.title(), nodes, files, keys: Vec::new(), phrases: Phrases::new(tree) }
-    }
-
-    /// Adds the keys that the game can reach.
-    pub fn with_keys(self, shape: &Shape) -> TreeData {
-        TreeData { keys: shape.visible_keys().map(|slot| KeyData::new(shape, slot)).collect(), ..self }
+        TreeData { title: tree.title(), nodes, files, phrases: Phrases::new(tree) }
     }
 }

@@ -5,7 +5,7 @@ import { toggleBreakpoint } from "./breakpoints.js";
 import { camera, zoomBy } from "./camera.js";
 import { download, send } from "./connection.js";
 import { byId, inputById } from "./dom.js";
-import { firstFolds, toggleFold } from "./folds.js";
+import { foldsAtFirst, toggleFold } from "./folds.js";
 import { clamp } from "./format.js";
 import { setMock } from "./mocks.js";
 import { jump, moveEvents, moveTicks, pick, showEvent, showTick } from "./moves.js";
@@ -96,7 +96,7 @@ const ADJUSTMENTS = {
   foldAll() {
     if (!state.tree) return;
     // A large tree returns to its overview first.
-    const overview = firstFolds(state.tree);
+    const overview = foldsAtFirst();
     const branches = state.tree.nodes.filter((node) => node.children.length > 0 && (node.parent?.children.length ?? 0) > 1);
     state.folded = overview.size > state.folded.size ? overview : new Set([...overview, ...branches]);
     camera.isFitted = true;

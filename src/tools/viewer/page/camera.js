@@ -4,19 +4,18 @@
 import { byId } from "./dom.js";
 import { clamp } from "./format.js";
 import { layout } from "./layout.js";
-import { redraw } from "./state.js";
+import { redraw, viewport } from "./state.js";
 
 const [LEAST_ZOOM, MOST_ZOOM] = [0.15, 2.5];
 const MOST_FITTED_ZOOM = 1.15;
 /** A card can be read from this zoom on. */
-const READABLE_ZOOM = 0.6;
+const READABLE_ZOOM = 0.55;
 const MARGIN = 14;
 /** A pointer that moves less than this is clicking. */
 const CLICK_SLACK = 4;
 
 /** While it `isFitted` it follows the size of the map and the window. Any gesture ends that. */
 export const camera = { x: 0, y: 0, zoom: 1, isFitted: true };
-export const viewport = { width: 0, height: 0 };
 
 export function fitIfAsked() {
   if (!camera.isFitted) return;

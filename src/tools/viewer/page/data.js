@@ -1,5 +1,4 @@
 // The shapes of what Rust sends. This module has types only, and is no part of the page itself.
-// oxlint-disable no-empty-file
 
 /**
  * @typedef {object} NodeData
@@ -28,7 +27,7 @@
 /** @typedef {string | {name: number} | {cite: number} | {blank: "subject" | "branch" | "tick"}} Piece */
 /** @typedef {{happenings: string[], ran: Piece[][], halted: string}} Phrases */
 /** @typedef {{name: string, text: string | null}} FileData */
-/** @typedef {{title: string, nodes: NodeData[], files: FileData[], keys: KeyData[], phrases: Phrases}} TreeData */
+/** @typedef {{title: string, nodes: NodeData[], files: FileData[], keys?: KeyData[], phrases: Phrases}} TreeData */
 
 /**
  * @typedef {[usage: number, error: number, held: number | null, time: number | null, ofParent: number | null,

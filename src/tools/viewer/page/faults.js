@@ -2,7 +2,7 @@
 
 /** @import { Tick } from "./ticks.js" */
 import { byId, html, patch, setText, showSection } from "./dom.js";
-import { counted } from "./format.js";
+import { counted, withoutFolder } from "./format.js";
 import { nodeLink, tickLink } from "./links.js";
 import { icon } from "./signs.js";
 import { figuresOf, state } from "./state.js";
@@ -17,7 +17,7 @@ export function drawFaults() {
   const rows = [...latest].map(([index, { text, tick }]) => {
     const node = tree.nodes[index];
     const times = figuresOf(node)?.faults;
-    const when = html("small", {}, [node.place, times ? `, ${counted(times, "time")}` : "", tick && ", last on ", tick && tickLink(tick)]);
+    const when = html("small", {}, [withoutFolder(node.place), times ? `, ${counted(times, "time")}` : "", tick && ", last on ", tick && tickLink(tick)]);
     return html("li", { "data-key": index }, [icon("fault"), html("span", {}, [nodeLink(node), ` ${text} `, when])]);
   });
   patch(byId("faults-body"), rows);

@@ -3,8 +3,11 @@
 /** @import { Tree, TreeNode } from "./tree.js" */
 import { cached, changeOf, state } from "./state.js";
 
-/** A tree starts with no more rows than this, unless its top alone has more. */
-const FIRST_ROWS = 32;
+/** A tree starts with no more rows and levels than can be read, unless its top alone has more. */
+const FIRST_ROWS = 20;
+const FIRST_LEVELS = innerWidth < 600 ? 3 : 5;
+/** One with no more nodes than this starts whole. */
+const SMALL_TREE = innerWidth < 600 ? 12 : 32;
 
 /** @param {TreeNode} node Nodes that vanished are there only beside a baseline. */
 export const childrenOf = (node) =>
@@ -14,19 +17,24 @@ export const childrenOf = (node) =>
  * Unfolds a level at a time while the tree stays small, and beside a baseline the ways to changes first.
  * @param {Tree} tree
  */
-export function firstFolds(tree) {
-  const folded = new Set(tree.nodes.filter((node) => node.children.length > 0));
+function firstFolds(tree) {
+  const folded = new Set(tree.nodes.filter((node) => node.children.length > 0 && tree.nodes.length > SMALL_TREE));
   const changes = changesBelow();
   const byDepth = [...folded].toSorted((a, b) => a.depth - b.depth);
   let rows = 1;
   for (const node of [...byDepth.filter((node) => changes.has(node)), ...byDepth]) {
     const isShown = !node.parent || !folded.has(node.parent);
     const added = node.children.length - 1;
-    const hasRoom = rows === 1 || rows + added <= FIRST_ROWS;
+    const hasRoom = rows === 1 || (rows + added <= FIRST_ROWS && (node.depth + 1 < FIRST_LEVELS || changes.has(node)));
     if (isShown && hasRoom && folded.delete(node)) rows += added;
   }
   return folded;
 }
+
+export const foldsAtFirst = cached(
+  () => [state.tree],
+  () => (state.tree ? firstFolds(state.tree) : state.folded),
+);
 
 /** How many nodes below each node have moved, are new or have vanished. */
 export const changesBelow = cached(

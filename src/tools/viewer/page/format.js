@@ -41,3 +41,6 @@ export const clamp = (number, low, high) => Math.max(low, Math.min(high, number)
 
 /** @param {string} address A sub-tree's own key has the whole path of the call, whose last part is enough to show. */
 export const shortKey = (address) => (address.startsWith("/") ? address.split("/").slice(-2).join("/") : address);
+
+/** @param {string} place */
+export const withoutFolder = (place) => place.replace(/.*[\\/]/, "");

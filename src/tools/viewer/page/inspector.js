@@ -4,13 +4,16 @@
 /** @import { Tree, TreeNode } from "./tree.js" */
 import { NODE_BREAKS, breakpointButton } from "./breakpoints.js";
 import { button, byId, html, patch, showSection } from "./dom.js";
-import { counted, duration, grouped, percentage } from "./format.js";
+import { counted, duration, grouped, percentage, withoutFolder } from "./format.js";
 import { emptyNote, markChips, nodeLink } from "./links.js";
+import { markOf, markWords } from "./marks.js";
 import { icon } from "./signs.js";
 import { cached, changeOf, figuresOf, shownTick, state } from "./state.js";
 import { Mark } from "./ticks.js";
 import { explain } from "./why.js";
 import { xmlOf } from "./xml.js";
+
+const MOST_LISTED = 20;
 
 /** @type {Record<string, number>} What the timeline can jump to, with the marks that show it. */
 export const JUMPS = { ran: Mark.result, failed: Mark.failed, halted: Mark.halted };
@@ -20,11 +23,12 @@ function whySentence(tree, node) {
   const tick = shownTick();
   if (!tick) return null;
   if (!tick.status) return html("p", { id: "why" }, [`The game halted the tree after tick ${tick.number}.`]);
-  // The quotation marks are not drawn, but a copy of the sentence has them as the command's does.
-  const quote = () => html("span", { class: "unseen" }, ["`"]);
+  // Quotation marks and folders are not drawn, but a copy of the sentence has them as the command's does.
+  const unseen = (/** @type {string} */ text) => html("span", { class: "unseen" }, [text]);
   const words = explain(tree, tick, node).flatMap((part) => {
-    if (typeof part !== "string") return [quote(), nodeLink(part), quote()];
-    return /^ \(.*:\d+\)$/.test(part) ? html("small", {}, [part]) : part;
+    if (typeof part !== "string") return [unseen("`"), nodeLink(part), unseen("`")];
+    const [, folder = "", place] = part.match(/^ \((.*[\\/])?(.*:\d+)\)$/) ?? [];
+    return place ? html("small", {}, [" (", unseen(folder), `${place})`]) : part;
   });
   return html("p", { id: "why" }, words);
 }
@@ -78,6 +82,21 @@ function aboutNode(tree, node) {
   ];
 }
 
+/** @type {(title: string, nodes: TreeNode[]) => Content} */
+function nodeList(title, nodes) {
+  const links = nodes.slice(0, MOST_LISTED).flatMap((node, at) => [at > 0 && ", ", nodeLink(node)]);
+  const more = nodes.length > MOST_LISTED && ` and ${grouped(nodes.length - MOST_LISTED)} more`;
+  return nodes.length > 0 && html("p", {}, [html("small", {}, [`${title} `]), ...links, more]);
+}
+
+/** Where to look first: the tips of the running branches, or else the tops of the unused ones. */
+function leads(/** @type {Tree} */ tree) {
+  const isRunning = (/** @type {TreeNode} */ node) => markWords(markOf(node)).includes("running");
+  const isUnused = (/** @type {TreeNode | null} */ node) => node !== null && figuresOf(node)?.visits === 0;
+  if (state.view === "tick") return nodeList("Running", tree.nodes.filter((node) => isRunning(node) && !node.children.some(isRunning)));
+  return nodeList("Unused", tree.nodes.filter((node) => isUnused(node) && !isUnused(node.parent)));
+}
+
 /** @param {Tree} tree */
 function aboutTree(tree) {
   const { usage } = state;
@@ -87,6 +106,7 @@ function aboutTree(tree) {
   return [
     html("h2", {}, [html("span", {}, [tree.title])]),
     html("p", {}, [`${facts.join(", ")}.`]),
+    leads(tree),
     emptyNote(shownTick() ? "Pick a node to see why it ran, or why it did not." : "Pick a node to see its figures and its XML."),
   ];
 }
@@ -99,6 +119,6 @@ const fillXml = cached(
 export function drawInspector() {
   const { tree, picked } = state;
   if (tree) patch(byId("node"), picked ? aboutNode(tree, picked) : aboutTree(tree));
-  patch(byId("xml-place"), [picked?.place]);
+  patch(byId("xml-place"), [picked && withoutFolder(picked.place)]);
   if (showSection("xml", picked !== null)) fillXml();
 }

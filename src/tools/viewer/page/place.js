@@ -1,7 +1,7 @@
 // Keeps the page's place over Back and a reload. The address holds what is worth a link, and the history the rest.
 
 import { camera } from "./camera.js";
-import { firstFolds, unfoldTo } from "./folds.js";
+import { foldsAtFirst, unfoldTo } from "./folds.js";
 import { DOCKS } from "./header.js";
 import { VIEWS } from "./looks.js";
 import { shownEvents } from "./marks.js";
@@ -12,11 +12,6 @@ const WRITE_EVERY_MS = 200;
 
 /** @typedef {{toggled: string[], camera: typeof camera, isDockTall: boolean}} Arrangement */
 /** @typedef {{fragment: string, arrangement: Arrangement}} Place */
-
-const foldsAtFirst = cached(
-  () => [state.tree],
-  () => (state.tree ? firstFolds(state.tree) : state.folded),
-);
 
 /** The paths of the nodes that are not folded as they were at first. */
 const toggledPaths = cached(

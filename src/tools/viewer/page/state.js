@@ -49,6 +49,9 @@ export const state = {
   editing: null,
 };
 
+/** The size of the map on the screen. */
+export const viewport = { width: 0, height: 0 };
+
 export const shownTick = () => state.tick ?? state.recording.ticks.at(-1) ?? null;
 
 /** Whether the page shows a game as it plays. */

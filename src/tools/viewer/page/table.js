@@ -4,7 +4,7 @@
 /** @import { TreeNode } from "./tree.js" */
 import { button, byId, html, patch, showIf } from "./dom.js";
 import { childrenOf, nodesInOrder, shownNodes } from "./folds.js";
-import { grouped, percentage, signed } from "./format.js";
+import { grouped, percentage, signed, withoutFolder } from "./format.js";
 import { markChips } from "./links.js";
 import { markOf } from "./marks.js";
 import { RowWindow } from "./rows.js";
@@ -105,7 +105,7 @@ function tableRow(node) {
     "aria-selected": String(node === state.picked),
     class: node.hasVanished ? "gone" : state.matches.has(node) && "found",
   };
-  return html("tr", attributes, [nameCell(node), ...cells, html("td", { class: "column-place", title: node.place }, [node.place.replace(/.*[\\/]/, "")])]);
+  return html("tr", attributes, [nameCell(node), ...cells, html("td", { class: "column-place", title: node.place }, [withoutFolder(node.place)])]);
 }
 
 export function drawTable() {

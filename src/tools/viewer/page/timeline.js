@@ -12,7 +12,7 @@ import { Mark } from "./ticks.js";
 /** A live timeline starts with room for this many, so that its first ticks do not fill it. */
 const FIRST_LIVE_TICKS = 60;
 
-const laneWindow = new RowWindow(byId("lanes"), 20);
+const laneWindow = new RowWindow(byId("lanes"), 18);
 /** The place in the recording of the timeline's left end. */
 let firstShown = 0;
 let laneWidth = 0;
@@ -62,8 +62,8 @@ function paintLane(canvas, node, ticks, colours) {
 
 /** @param {TreeNode} node */
 function lane(node) {
-  const indent = Math.max(0, node.depth - laneNodes()[0].depth);
-  const size = { width: Math.round(laneWidth * devicePixelRatio), height: Math.round(12 * devicePixelRatio) };
+  const indent = node.lineage.filter((above) => above !== node && laneNodes().includes(above)).length;
+  const size = { width: Math.round(laneWidth * devicePixelRatio), height: Math.round(10 * devicePixelRatio) };
   return html("div", { class: "lane", "data-key": node.index, "aria-current": node === state.picked }, [
     button("pick", node.index, { title: node.path, tabindex: -1, style: `--depth:${indent}` }, [node.label]),
     html("canvas", { ...size, "data-node": node.index }),

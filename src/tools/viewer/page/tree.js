@@ -73,7 +73,7 @@ export class Tree {
    */
   constructor(data, difference) {
     this.title = data.title;
-    this.keys = data.keys;
+    this.keys = data.keys ?? [];
     this.phrases = data.phrases;
     this.size = data.nodes.length;
     for (const node of data.nodes) {
