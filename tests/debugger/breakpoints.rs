@@ -20,6 +20,7 @@ fn each_kind_of_breakpoint_pauses_after_its_tick_and_says_why() {
     let cases = [
         (json!({"on": "start", "node": "/ReactiveSelector/fight/aim"}), "`aim` started"),
         (json!({"on": "start", "node": "/ReactiveSelector/fight/count"}), "`count` started"),
+        (json!({"on": "start", "node": "/ReactiveSelector/fight"}), "`fight` started"),
         (json!({"on": "halt", "node": "/ReactiveSelector/doze"}), "`doze` was halted"),
         (json!({"on": "write", "key": "shots"}), "`count` wrote `shots` = 1"),
         (json!({"on": "write", "key": "alarm"}), "the game wrote `alarm` = true"),

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::base::error::quote;
 use crate::base::index::Id;
+use crate::base::kind::{Flow, Rechecks};
 use crate::run::nodes::{NodeId, NodeRef};
 use crate::run::program::Shape;
 use crate::tools::trace::{Happening, Record};
@@ -74,7 +75,9 @@ impl Traps {
             let node = shape.nodes.node(NodeId::new(*index as usize));
             let has_started = follow(&mut running, node.id, happening);
             let (deed, key) = match happening {
-                _ if has_started && self.starts.contains(&node.id) => ("started".to_owned(), None),
+                _ if has_started && self.starts.contains(&node.id) && !was_only_checked(node, record) => {
+                    ("started".to_owned(), None)
+                }
                 Happening::Failure if self.failures.contains(&node.id) => (happening.to_string(), None),
                 Happening::Halted if self.halts.contains(&node.id) => (happening.to_string(), None),
                 Happening::Faulted(_) if self.faults => (happening.to_string(), None),
@@ -95,6 +98,16 @@ impl Traps {
         let named = slots.filter(|&slot| !self.keys.is_empty() && &*shape.keys[slot].name == name);
         named.map(|slot| shape.key_address(slot)).find(|address| self.keys.contains(address))
     }
+}
+
+/// Whether a `When`, an `OnEvent` or their like let nothing past. A selector asks them on every tick.
+fn was_only_checked(node: NodeRef<'_>, record: &Record) -> bool {
+    let flow = node.kind().flow();
+    let has_condition = flow.list().is_some_and(|list| list.rechecks == Rechecks::FirstChild);
+    let is_gate = has_condition || matches!(flow, Flow::Listens | Flow::Admits { .. });
+    let Some(first) = node.children().nth(has_condition.into()).filter(|_| is_gate) else { return false };
+    let behind_gate = first.index()..node.end().index();
+    !record.events.iter().any(|(index, _)| behind_gate.contains(&(*index as usize)))
 }
 
 /// Brings `running` up to date. Returns whether the node was ticked while it was not running.
