@@ -16,12 +16,14 @@ const YARD = readFileSync(new URL("../../examples/debugger.xml", import.meta.url
 
 /** Starts a program that prints the page's address first. It is stopped with the test, if not before. */
 async function serve(t, folder, program, words) {
-  const child = spawn(built(program), words.split(" "), { cwd: folder, stdio: ["ignore", "pipe", "inherit"] });
+  const child = spawn(built(program), words.split(" "), { cwd: folder, stdio: ["ignore", "pipe", "pipe"] });
+  let errors = "";
+  child.stderr.on("data", (text) => (errors += text));
   const exited = once(child, "exit");
   const stop = () => (child.kill() ? exited : null);
   t.after(stop);
   const [address] = await Promise.race([once(createInterface(child.stdout), "line"), exited]);
-  assert.match(String(address), /^http:\/\/127\.0\.0\.1:/);
+  assert.match(String(address), /^http:\/\/127\.0\.0\.1:/, errors);
   return { address, stop };
 }
 
@@ -150,11 +152,11 @@ test("what was seen is saved as a profile, a trace and a report", async (t) => {
     await file.saveAs(join(folder, file.suggestedFilename()));
   }
   assert.match(tickwood(folder, "report Guard.profile.json"), /PickPost/);
-  await find(page, "Shoot");
-  const why = tickwood(folder, `report --trace Guard.trace.json --why Shoot[1] --tick ${await tickOf(page)}`);
+  await find(page, "PickPost");
+  const why = tickwood(folder, `report --trace Guard.trace.json --why PickPost --tick ${await tickOf(page)}`);
   await says(page, "#why", why);
   const report = await open(t, pathToFileURL(join(folder, "Guard.html")).href);
-  await find(report, "Shoot");
+  await find(report, "PickPost");
   await says(report, "#why", why);
 });
 
@@ -215,5 +217,5 @@ test("a tree of 1,000 nodes follows the game with all of them unfolded", async (
   await page.evaluate(() => document.querySelector("#n0").setAttribute("data-kept", ""));
   const tick = await tickOf(page);
   await eventually(async () => (await tickOf(page)) > tick + 60, true);
-  await counts(page, "#n0[data-kept]:not(.idle)", 1);
+  await counts(page, "#n0[data-kept]:is(.far-success, .far-failure)", 1);
 });

@@ -14,7 +14,7 @@ import { chromium } from "playwright-core";
 export const HOSTILE = "</script><img src=x onerror=console.error(1)><!--";
 export const HOSTILE_IN_XML = HOSTILE.replaceAll("<", "&lt;");
 export const NARROW = { viewport: { width: 390, height: 844 } };
-const PATIENCE_MS = Number(process.env.PATIENCE_MS ?? 30_000);
+const PATIENCE_MS = 30_000;
 
 export const built = (program) => join(process.env.BUILT, program);
 

@@ -53,7 +53,10 @@ function onStatus(status) {
   const isNewHit = status.hit && JSON.stringify(status.hit) !== JSON.stringify(state.status.hit);
   state.status = status;
   if (!isNewHit || !state.tree) return;
-  Object.assign(state, { tick: null, step: null, view: "tick" });
+  // The game may have ticked the agent again before its frame ended.
+  const { ticks } = state.recording;
+  const tick = ticks.findLast(({ number }) => number === status.hit?.tick) ?? null;
+  Object.assign(state, { tick: tick === ticks.at(-1) ? null : tick, step: null, view: "tick" });
   if (status.hit?.node) pick(state.tree.find(status.hit.node));
 }
 
@@ -69,7 +72,7 @@ function onAgents(agents) {
 function onTree(data) {
   const place = state.tree ? currentPlace() : storedPlace();
   const isOtherTree = state.tree !== null && state.tree.title !== data.title;
-  Object.assign(state, { tree: new Tree(data, null), usage: null, recording: new Recording() });
+  Object.assign(state, { tree: new Tree(data, null), usage: null, recording: new Recording(data.nodes.length) });
   restorePlace(place);
   if (isOtherTree) camera.isFitted = true;
 }
@@ -86,6 +89,7 @@ function onTicks(batch) {
 
 export function startFeed() {
   Object.assign(state, { isLive: true, view: "tick", dock: "timeline", span: FIRST_SPAN });
+  document.body.classList.add("live");
   /** @type {Record<string, (data: any) => void>} */
   const handlers = {
     hello: onHello,

@@ -37,7 +37,7 @@ function shareLook(share, none) {
 function tickLook(node) {
   const words = markWords(markOf(node));
   if (words.length > 0) return { classes: words.join(" "), signs: words };
-  if (openNodes().has(node)) return { classes: "entered" };
+  if (state.step !== null && openNodes().has(node)) return { classes: "entered" };
   // A node that was last seen running was halted in ticks that never arrived.
   const recent = markWords(lingeringMark(node)).filter((word) => word !== "running");
   return recent.length > 0 ? { classes: `${recent.join(" ")} recent`, signs: recent } : { classes: "idle" };

@@ -21,12 +21,13 @@ import { drawSearch } from "./search.js";
 import { icon } from "./signs.js";
 import { painters, redraw, state } from "./state.js";
 import { drawTable } from "./table.js";
+import { Recording } from "./ticks.js";
 import { drawTimeline, startTimeline } from "./timeline.js";
 import { Tree } from "./tree.js";
 
 /** @param {ReportData} report */
 function openReport({ tree, usage, difference, ticks }) {
-  Object.assign(state, { tree: new Tree(tree, difference), usage, difference });
+  Object.assign(state, { tree: new Tree(tree, difference), usage, difference, recording: new Recording(tree.nodes.length) });
   for (const batch of ticks) state.recording.add(batch, 0);
   goToStoredPlace();
 }

@@ -13,6 +13,11 @@ import { cached, state } from "./state.js";
 
 /** Of a map with more cards than this, only those near the window are made. */
 const MOST_CARDS = 3000;
+/** A map with more than this spares the browser the cards that are out of view. */
+const MANY_CARDS = 150;
+/** One with more than this, seen from so far that nobody could read it, has only colours. */
+const MOST_CARDS_WITH_TINY_WORDS = 600;
+const TINY_ZOOM = 0.42;
 
 /** @typedef {{card: Card, group: SVGElement, figure: SVGElement, signs: SVGElement, painted: string}} DrawnCard */
 
@@ -38,10 +43,7 @@ function drawCard(card) {
   const figure = svg("text", { class: "figure", x: width - 9, y: 4 });
   const signs = svg("g", { transform: `translate(${width - 24} -8)` });
   const top = -CARD_HEIGHT / 2;
-  const face = svg("g", { class: "face", transform: `translate(${x} ${y})`, "data-do": "pick", "data-with": node.index }, [
-    svg("title", {}, [`${node.label} ${node.detail}\n${node.place}`]),
-    svg("rect", { class: "ring", x: -3, y: top - 3, width: width + 6, height: CARD_HEIGHT + 6, rx: 9 }),
-    svg("rect", { class: "box", y: top, width, height: CARD_HEIGHT, rx: 6 }),
+  const contents = svg("g", { class: "contents" }, [
     svg("path", { class: "sign", d: STROKES[node.sign], transform: "translate(6 -8)" }),
     svg("text", { class: "label", x: LABEL_LEFT, y: 4.4 }, [
       card.label,
@@ -51,6 +53,12 @@ function drawCard(card) {
     signs,
     svg("circle", { class: "breakpoint", cx: 1, cy: top + 1, r: 4.5 }),
     foldHandle(card),
+  ]);
+  const face = svg("g", { class: "face", transform: `translate(${x} ${y})`, "data-do": "pick", "data-with": node.index }, [
+    svg("title", {}, [`${node.label} ${node.detail}\n${node.place}`]),
+    svg("rect", { class: "ring", x: -3, y: top - 3, width: width + 6, height: CARD_HEIGHT + 6, rx: 9 }),
+    svg("rect", { class: "box", y: top, width, height: CARD_HEIGHT, rx: 6 }),
+    contents,
   ]);
   const group = svg("g", { id: `n${node.index}`, role: "treeitem", "aria-level": node.depth + 1 }, [face]);
   if (childrenOf(node).length > 0) group.setAttribute("aria-expanded", String(!state.folded.has(node)));
@@ -87,27 +95,38 @@ const nodesAboveMatches = cached(
 function emphasis(node) {
   const isFound = state.folded.has(node) ? nodesAboveMatches().has(node) : state.matches.has(node);
   const isStepped = state.view === "tick" && state.step !== null && shownEvents()[state.step]?.node === node.index;
-  return [
-    node === state.picked ? " picked" : "",
-    isFound ? " found" : "",
-    isStepped ? " stepped" : "",
-    nodesWithBreakpoints().has(node) ? " breaks" : "",
-  ].join("");
+  const hasBreakpoint = state.status.breakpoints.length > 0 && nodesWithBreakpoints().has(node);
+  return (
+    (node === state.picked ? " picked" : "") +
+    (isFound ? " found" : "") +
+    (isStepped ? " stepped" : "") +
+    (hasBreakpoint ? " breaks" : "")
+  );
 }
 
-/** @param {DrawnCard} drawn */
-function paintCard(drawn) {
-  const { classes, figure = "", signs = [] } = VIEWS[state.view].look(drawn.card.node);
-  const allClasses = `card ${classes}${emphasis(drawn.card.node)}`;
+/** @type {(group: SVGElement, signs: string[]) => void} */
+function paintSigns(group, signs) {
+  while (group.childElementCount > signs.length) group.lastChild?.remove();
+  signs.toReversed().forEach((name, at) => {
+    const path = group.children[at] ?? group.appendChild(svg("path", { transform: `translate(${-14 * at} 0)` }));
+    path.setAttribute("class", `result ${name}`);
+    path.setAttribute("d", STROKES[name]);
+  });
+}
+
+/** @type {(drawn: DrawnCard, isAway: boolean, isFar: boolean) => void} */
+function paintCard(drawn, isAway, isFar) {
+  const { classes, figure = "", signs = [] } = isAway ? { classes: "away" } : VIEWS[state.view].look(drawn.card.node);
+  // These change on every tick, and a class that only colours the box is far quicker than one that sets a tone.
+  const farClasses = state.view === "tick" ? classes.replaceAll(/\w+/g, "far-$&") : classes;
+  const allClasses = `card ${isFar && !isAway ? `far ${farClasses}` : classes}${emphasis(drawn.card.node)}`;
   if (drawn.painted === allClasses + figure) return;
   drawn.painted = allClasses + figure;
   drawn.group.setAttribute("class", allClasses);
   drawn.group.setAttribute("aria-label", `${drawn.card.label} ${figure || signs.join(", ")}`);
+  if (isAway || isFar) return;
   setText(drawn.figure, figure);
-  /** @type {(name: string, at: number) => SVGElement} */
-  const sign = (name, at) =>
-    svg("path", { class: `result ${name}`, d: STROKES[name], transform: `translate(${14 * (at + 1 - signs.length)} 0)` });
-  patch(drawn.signs, signs.map(sign));
+  paintSigns(drawn.signs, signs);
 }
 
 const drawLegend = cached(
@@ -127,7 +146,9 @@ export function drawMap() {
   // A card that was just clicked is in view, and must not move from under the pointer.
   if (state.isPickNew && picked && !document.querySelector("#cards .face:hover")) bringIntoView(picked);
   byId("world").setAttribute("transform", `translate(${camera.x} ${camera.y}) scale(${camera.zoom})`);
-  drawnCards().forEach(paintCard);
+  const hasMany = layout().cards.size > MANY_CARDS;
+  const isFar = layout().cards.size > MOST_CARDS_WITH_TINY_WORDS && camera.zoom < TINY_ZOOM;
+  for (const drawn of drawnCards()) paintCard(drawn, hasMany && !isInView(drawn.card, -drawn.card.width * camera.zoom), isFar);
   byId("map").setAttribute("aria-activedescendant", picked ? `n${picked.node.index}` : "");
   drawLegend();
 }

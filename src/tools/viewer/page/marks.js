@@ -33,14 +33,14 @@ let lingerTimer = null;
 
 /** @param {TreeNode} node */
 export function lingeringMark(node) {
-  const latest = state.recording.latest.get(node.index);
-  if (!latest || !isFollowing() || performance.now() - latest.time > LINGER_MS) return 0;
+  const { latestMarks, latestTimes } = state.recording;
+  if (!latestMarks[node.index] || !isFollowing() || performance.now() - latestTimes[node.index] > LINGER_MS) return 0;
   // It must go even if no further tick comes.
   lingerTimer ??= setTimeout(() => {
     lingerTimer = null;
     redraw();
   }, LINGER_MS / 3);
-  return latest.mark;
+  return latestMarks[node.index];
 }
 
 /**

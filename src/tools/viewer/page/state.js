@@ -13,7 +13,7 @@ export const state = {
   usage: null,
   /** @type {DifferenceData | null} */
   difference: null,
-  recording: new Recording(),
+  recording: new Recording(0),
 
   /** One of `VIEWS`: what the map's colours mean. */
   view: "usage",

@@ -76,14 +76,15 @@ export class Tick {
     return reasons;
   }
 
-  /** @param {Map<number, number>} marks */
-  keepMarks(marks) {
-    this.#marks = Uint32Array.from(marks, ([node, mark]) => (node << MARK_BITS) | mark).toSorted();
+  /** @type {(nodes: number[], marks: Uint8Array) => void} `marks` goes by a node's index. */
+  keepMarks(nodes, marks) {
+    this.#marks = new Uint32Array(nodes.map((node) => (node << MARK_BITS) | marks[node])).toSorted();
   }
 
   /** @param {number} node */
   mark(node) {
-    let [low, high] = [0, this.#marks.length];
+    let low = 0;
+    let high = this.#marks.length;
     while (low < high) {
       const middle = (low + high) >> 1;
       const found = this.#marks[middle] >> MARK_BITS;
@@ -102,9 +103,17 @@ export class Recording {
   writes = new Map();
   /** @type {{tick: Tick, step: number, node: number, text: string}[]} */
   faults = [];
-  /** @type {Map<number, {mark: number, time: number}>} What last happened to each node, and when the page heard of it. */
-  latest = new Map();
   #nextSerial = 0;
+
+  /** @param {number} nodes How many the tree has. */
+  constructor(nodes) {
+    /** Each node's mark in the last tick that had one. */
+    this.latestMarks = new Uint8Array(nodes);
+    /** That tick's serial. */
+    this.latestSerials = new Float64Array(nodes).fill(-1);
+    /** When the page heard of that tick. */
+    this.latestTimes = new Float64Array(nodes);
+  }
 
   /**
    * @param {TicksData} batch
@@ -126,11 +135,24 @@ export class Recording {
         if (code === Code.fault) this.faults.push({ tick, step, node, text });
       });
       for (const [key, value] of data.changed) this.#change(batch.texts[key], batch.texts[value], tick);
-      const marks = marksOf(events);
-      for (const [node, mark] of marks) this.latest.set(node, { mark, time });
-      tick.keepMarks(marks);
+      this.#mark(tick, events, time);
       this.ticks.push(tick);
     }
+  }
+
+  /** @type {(tick: Tick, events: TickEvent[], time: number) => void} */
+  #mark(tick, events, time) {
+    const nodes = [];
+    for (const { node, code } of events) {
+      if (this.latestSerials[node] !== tick.serial) {
+        nodes.push(node);
+        this.latestMarks[node] = 0;
+        this.latestSerials[node] = tick.serial;
+        this.latestTimes[node] = time;
+      }
+      this.latestMarks[node] = markAfter(this.latestMarks[node], code);
+    }
+    tick.keepMarks(nodes, this.latestMarks);
   }
 
   /** @type {(key: string, value: string, tick: Tick) => void} It came before the tick, unless the tick wrote the key. */
