@@ -210,6 +210,14 @@ test("a fault stops the game if asked to", async (t) => {
   await counts(page, ".card.fault.picked", 1);
 });
 
+/** It is printed and not asserted, since it depends on the machine. */
+async function changesInASecond(element) {
+  let changes = 0;
+  new MutationObserver(() => changes++).observe(element, { childList: true });
+  await new Promise((resolve) => setTimeout(resolve, 2000));
+  return changes / 2;
+}
+
 test("a tree of 1,000 nodes follows the game with all of them unfolded", async (t) => {
   const page = await openMocked(t, wideTree(111, 8), "--leaf Last=1%");
   await press(page, "Unfold all");
@@ -217,5 +225,6 @@ test("a tree of 1,000 nodes follows the game with all of them unfolded", async (
   await page.evaluate(() => document.querySelector("#n0").setAttribute("data-kept", ""));
   const tick = await tickOf(page);
   await eventually(async () => (await tickOf(page)) > tick + 60, true);
+  t.diagnostic(`${await page.locator("#tick-moment").evaluate(changesInASecond)} updates a second`);
   await counts(page, "#n0[data-kept]:is(.far-success, .far-failure)", 1);
 });
