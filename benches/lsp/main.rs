@@ -1,6 +1,6 @@
 //! How soon `tickwood lsp` answers a key press in a large project, and whether its memory grows.
 //!
-//! `cargo bench --features cli --bench lsp [-- EDITS]`
+//! `cargo bench --features cli --bench lsp [-- EDITS [FILES]]`
 
 mod client;
 
@@ -10,7 +10,6 @@ use std::{env, fs};
 
 use client::{Client, end_of, uri};
 
-const FILES: usize = 200;
 /// With 11 nodes each, and one above them all, a file has 100 nodes.
 const BRANCHES: usize = 9;
 const TYPED: &str = "Shoot target=\"{enemy}\"/>";
@@ -35,13 +34,13 @@ fn tree(number: usize) -> String {
     )
 }
 
-fn write_project(folder: &Path) {
+fn write_project(folder: &Path, files: usize) {
     fs::create_dir(folder.join("ai")).unwrap();
     for name in ["tickwood.toml", "nodes.xml"] {
         fs::copy(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data/lsp").join(name), folder.join(name))
             .unwrap();
     }
-    (0..FILES).for_each(|number| fs::write(folder.join(format!("ai/{number}.xml")), tree(number)).unwrap());
+    (0..files).for_each(|number| fs::write(folder.join(format!("ai/{number}.xml")), tree(number)).unwrap());
 }
 
 /// Only Linux tells.
@@ -57,12 +56,18 @@ fn report(what: &str, mut times: Vec<Duration>) {
 }
 
 fn main() {
-    let edits = env::args().skip(1).find_map(|argument| argument.parse().ok()).unwrap_or(10_000_usize);
+    let mut numbers = env::args().skip(1).filter_map(|argument| argument.parse::<usize>().ok());
+    let edits = numbers.next().unwrap_or(10_000);
+    let files = numbers.next().unwrap_or(200).next_multiple_of(10);
     let folder = tempfile::tempdir().unwrap();
-    write_project(folder.path());
+    write_project(folder.path(), files);
     let (file, text) = (uri(&folder.path().join("ai/0.xml")), tree(0));
     let mut client = Client::start();
     client.open(&file, &text);
+    client.ask("codeAction", &file, &end_of(""), "").unwrap();
+    // Errors would cut a check short.
+    let mut found = client.published.values().flat_map(|file| file["diagnostics"].as_array().unwrap());
+    assert_eq!(found.find(|message| message["severity"] == 1), None);
     let before = &text[..text.find("<Sleep").unwrap()];
     let (mut completions, mut messages) = (Vec::new(), Vec::new());
     // A node is typed letter by letter. Then a key is retyped in it, which leaves the XML sound, so all is checked.
@@ -85,7 +90,7 @@ fn main() {
         }
     }
     assert!(client.shown.is_empty(), "{:?}", client.shown);
-    println!("{FILES} files, {} nodes", FILES * (1 + 11 * BRANCHES));
+    println!("{files} files, {} nodes", files * (1 + 11 * BRANCHES));
     report("completions", completions);
     report("messages", messages);
 }

@@ -106,3 +106,24 @@ fn the_outline_nests_as_the_file_does() {
     assert_eq!([&guard["name"], &guard["children"][0]["children"][0]["name"]], ["Guard", "sight"]);
     assert_eq!([0, 1, 2].map(|child| &selector["children"][child]["name"]), ["fight", "Patrol", "lost"]);
 }
+
+#[test]
+fn no_built_in_node_lacks_an_attribute_when_it_has_been_completed() {
+    let mut editor = Editor::in_game();
+    let offers = offers(&mut editor, "<‸");
+    assert!(offers.len() > 60);
+    for (label, node) in offers {
+        let children =
+            "<Nap/>".repeat(label.strip_prefix("Switch").map_or(2, |cases| cases.parse().unwrap_or(1) + 1));
+        let errors = [&children, "<Nap/>"].map(|children| {
+            let fill = |node: String, stop| {
+                node.replace(&format!(">${{{stop}}}<"), &format!(">{children}<"))
+                    .replace(&format!("${{{stop}}}"), "1")
+            };
+            let text = format!("<BehaviorTree>{}</BehaviorTree>", (1..=8).fold(node.clone(), fill));
+            let mut library = tickwood::Library::new();
+            format!("{:?}", library.add_xml("a.xml", &text).map(|library| library.check()))
+        });
+        assert!(!errors.concat().contains("needs the attribute"), "{errors:?}");
+    }
+}

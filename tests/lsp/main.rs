@@ -20,6 +20,13 @@ use tempfile::TempDir;
 
 const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 const GUARD: &str = include_str!("../data/lsp/ai/guard.xml");
+const CHOICE: &str = "<root BTCPP_format='4' main_tree_to_execute='Main'>
+<BehaviorTree ID='Main'><Keys><Key name='use' default='UseDoor'/><Key name='near'/></Keys>
+<SubTree ID='{use}' among='Use*' thing='{near}'/>
+</BehaviorTree>
+<BehaviorTree ID='UseBench'><Sit on='{thing}'/></BehaviorTree>
+<BehaviorTree ID='UseDoor'><Open what='{thing}'/></BehaviorTree>
+</root>";
 
 /// A folder, and a server.
 struct Editor {

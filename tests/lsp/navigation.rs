@@ -1,8 +1,13 @@
 //! Definition, references and rename.
 
-use serde_json::Value;
+use std::fs;
+use std::path::Path;
+use std::time::Duration;
 
-use crate::{Editor, bytes_of};
+use serde_json::Value;
+use tickwood::{Library, Mocks, Profile};
+
+use crate::{Editor, bytes_of, tree_files};
 
 const MAIN: &str = r#"<root BTCPP_format="4" main_tree_to_execute="Main">
   <include path="parts.xml"/>
@@ -121,4 +126,47 @@ fn a_rename_that_would_change_the_meaning_is_refused() {
     }
     editor.write("parts.xml", "<root><Beh");
     assert!(editor.ask_at("rename", "main.xml", "h‸p += 1", "life").unwrap_err().starts_with("Mend"));
+}
+
+#[test]
+fn a_port_of_a_choice_is_renamed_in_all_its_candidates_but_they_keep_their_ids() {
+    let mut editor = Editor::with(&[("a.xml", crate::CHOICE)]);
+    assert!(editor.ask_at("rename", "a.xml", "ID='UseB‸ench", "UseSeat").unwrap_err().contains("by its ID"));
+    let found = editor.ask_at("definition", "a.xml", "Us‸e*", "").unwrap();
+    assert_eq!(places(&editor, &found), "a:5 UseBench, a:6 UseDoor");
+    let edit = editor.ask_at("rename", "a.xml", "on='{th‸ing}", "item").unwrap();
+    editor.apply(&edit);
+    assert_eq!(editor.read("a.xml"), crate::CHOICE.replace("thing", "item"));
+}
+
+/// The first key in braces of each file that runs alone.
+#[test]
+fn real_files_run_the_same_after_a_rename() {
+    let mut editor = Editor::with(&[]);
+    for text in
+        tree_files(Path::new("../shared/trees")).iter().filter_map(|file| fs::read_to_string(file).ok())
+    {
+        let text = text.trim_start_matches('\u{feff}');
+        let run = |text: &str| {
+            let mut library = Library::new();
+            library.add_xml("real.xml", text).ok()?;
+            let tree = Mocks::new().tree(&library, library.main_id().ok()?).ok()?;
+            let (mut agent, mut profile) = (tree.spawn(1), Profile::new(&tree));
+            (0..20).for_each(|_| _ = agent.tick_with(&mut (), Duration::from_millis(100), &mut profile));
+            let counts =
+                profile.nodes().iter().map(|node| (node.successes, node.failures, node.faults)).collect();
+            Some::<(Vec<_>, _)>((counts, tree.keys().count()))
+        };
+        let (Some(before), Some(brace)) = (run(text), text.find("=\"{")) else { continue };
+        editor.write("real.xml", text);
+        let marked = format!("{}‸{}", &text[..brace + 3], &text[brace + 3..]);
+        match editor.ask("rename", "real.xml", &marked, "renamed") {
+            Ok(edit) => editor.apply(&edit),
+            // It is in a comment, or is no key.
+            Err(reason) if reason.starts_with("Only a tree or a key") => continue,
+            Err(reason) => panic!("{reason}\n{marked}"),
+        }
+        assert_ne!(editor.read("real.xml"), text);
+        assert_eq!(run(&editor.read("real.xml")), Some(before), "{marked}");
+    }
 }

@@ -33,3 +33,12 @@ fn each_node_shows_its_usage_also_after_an_edit_and_an_unused_branch_is_dimmed()
     let patrol = editor.read("ai/patrol.xml");
     assert_eq!(hints(&mut editor, "ai/patrol.xml", &patrol), ["Sequence 75%", "MoveTo 75%", "Shout 75%"]);
 }
+
+#[test]
+fn the_candidates_of_a_choice_have_their_figures() {
+    let mut editor = Editor::with(&[("a.xml", crate::CHOICE)]);
+    editor.run("run a.xml --profile a.json");
+    editor.write("tickwood.toml", "version = 1\nprofiles = ['a.json']");
+    let hints = editor.ask("inlayHint", "a.xml", crate::CHOICE, "").unwrap();
+    assert_eq!([0, 1, 2].map(|hint| &hints[hint]["label"]), ["100%", "0%", "100%"]);
+}

@@ -43,14 +43,16 @@ async function debugTree(): Promise<void> {
   await stopDebugging();
   const child = spawn(command(), args);
   debugging = child;
+  // The tree's warnings, and the errors of each reload, go there too.
   const output = client.outputChannel;
+  output.show(true);
   createInterface(child.stderr).on("line", (line) => output.appendLine(line));
   // Its first line is the page's address.
-  createInterface(child.stdout).once("line", (address) => void vscode.env.openExternal(vscode.Uri.parse(address)));
-  child.on("error", (error) => output.appendLine(error.message));
-  child.on("close", (status) => {
-    if (status) output.show(true);
+  createInterface(child.stdout).once("line", (address) => {
+    output.appendLine(address);
+    void vscode.env.openExternal(vscode.Uri.parse(address));
   });
+  child.on("error", (error) => output.appendLine(error.message));
 }
 
 /** Waits for its end, so that the next can have its port, and an open page carries on. */

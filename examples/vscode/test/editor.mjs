@@ -17,6 +17,8 @@ const pictures = path.join(root, "target/vscode");
 const home = fs.mkdtempSync(path.join(os.tmpdir(), "tickwood-"));
 const game = path.join(home, "game");
 const folders = ["--user-data-dir", `${home}/data`, "--extensions-dir", `${home}/extensions`, "--config", `${home}/config.yaml`];
+// No marketplace, and nothing of the user's own.
+const env = { ...process.env, EXTENSIONS_GALLERY: "{}", XDG_DATA_HOME: home, XDG_STATE_HOME: home };
 
 function prepare() {
   fs.mkdirSync(pictures, { recursive: true });
@@ -30,6 +32,7 @@ function prepare() {
     "workbench.startupEditor": "none",
     "workbench.secondarySideBar.defaultVisibility": "hidden",
     "editor.minimap.enabled": false,
+    "editor.wordWrap": "on",
     "chat.disableAIFeatures": true,
     "extensions.autoCheckUpdates": false,
     "telemetry.telemetryLevel": "off",
@@ -40,9 +43,6 @@ function prepare() {
   }
   execFileSync("code-server", [...folders, "--install-extension", path.join(root, "examples/vscode/tickwood.vsix")], { env });
 }
-
-// No marketplace, and nothing of the user's own.
-const env = { ...process.env, EXTENSIONS_GALLERY: "{}", XDG_DATA_HOME: home, XDG_STATE_HOME: home };
 
 /** @param {import("node:stream").Readable} log */
 async function addressIn(log) {
@@ -59,17 +59,19 @@ async function pick(page, text, entry) {
   await page.locator(".quick-input-box input").fill(text);
   await page.locator(".quick-input-list .monaco-list-row.focused", { hasText: entry }).waitFor();
   await page.keyboard.press("Enter");
+  await page.locator(".quick-input-widget").waitFor({ state: "hidden" });
 }
 
 /** @param {Page} page */
 async function edit(page) {
   const editor = page.locator(".editor-instance");
-  await editor.locator(".squiggly-error").first().waitFor();
+  await editor.locator(".squiggly-warning").first().waitFor();
   await editor.locator(".view-line", { hasText: /Patrol.*\d%/ }).waitFor();
   await editor.locator(".squiggly-inline-unnecessary").first().waitFor();
 
   await pick(page, ":12:36", "12");
-  await page.keyboard.type("\n<Sh");
+  await page.keyboard.press("Control+Enter");
+  await page.keyboard.type("<Sh");
   await page.locator(".suggest-widget .monaco-list-row", { hasText: "Shoot" }).waitFor();
   await page.screenshot({ path: `${pictures}/nodes.png` });
   await page.keyboard.type("out mood=\"");
@@ -89,7 +91,7 @@ async function edit(page) {
   await page.keyboard.press("Control+.");
   await page.locator(".action-widget", { hasText: "Change to" }).waitFor();
   await page.keyboard.press("Enter");
-  await editor.locator(".squiggly-error").first().waitFor({ state: "detached" });
+  await editor.locator(".squiggly-warning").first().waitFor({ state: "detached" });
 }
 
 /** @param {Page} page */
@@ -97,6 +99,14 @@ async function debug(page) {
   const opened = page.context().waitForEvent("page");
   await pick(page, ">tickwood: Debug", "Debug This Tree");
   const debuggerPage = await opened;
+  await debuggerPage.waitForURL(/^http/);
+  // code-server sends the link through its proxy, which the debugger refuses. So go where the README says.
+  const link = /\/proxy\/(\d+)\//.exec(debuggerPage.url());
+  await page.bringToFront();
+  const line = await page.locator(".output-view .view-line", { hasText: "token=" }).innerText();
+  const address = new URL(line.trim());
+  assert.equal(address.port, link?.[1]);
+  await debuggerPage.goto(address.href);
   await debuggerPage.locator("svg text", { hasText: "SeesEnemy" }).first().waitFor();
   await debuggerPage.screenshot({ path: `${pictures}/debugger.png` });
   assert.match(fs.readFileSync(`${game}/ai/guard.xml`, "utf8"), /<SeesEnemy range="\{sight\}"/);
@@ -110,8 +120,8 @@ try {
   server.stdout.resume();
   const executablePath = execFileSync("which", ["chromium"], { encoding: "utf8" }).trim();
   const browser = await chromium.launch({ executablePath, args: ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"] });
-  const page = await browser.newPage({ viewport: { width: 1180, height: 600 } });
-  page.context().setDefaultTimeout(90_000);
+  const page = await browser.newPage({ viewport: { width: 1280, height: 600 } });
+  page.context().setDefaultTimeout(40_000);
   try {
     const payload = JSON.stringify([["openFile", `vscode-remote://${new URL(address).host}${game}/ai/guard.xml`]]);
     await page.goto(`${address}?${new URLSearchParams({ folder: game, payload })}`);
@@ -125,5 +135,6 @@ try {
 } finally {
   // The whole group, with the language server and the debugger.
   if (server.pid) process.kill(-server.pid);
+  fs.cpSync(`${home}/data/logs`, `${pictures}/logs`, { recursive: true });
   fs.rmSync(home, { recursive: true, force: true, maxRetries: 5 });
 }

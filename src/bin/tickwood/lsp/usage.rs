@@ -51,12 +51,13 @@ impl<'a> Usage<'a> {
             if file == self.file {
                 self.note(element, nodes[node.index()].usage());
             }
-            if node.kind() != Kind::SubTree {
+            if !matches!(node.kind(), Kind::SubTree | Kind::SubTreeChoice) {
                 waiting.extend(pair_children(file, element, node.children()));
                 continue;
             }
             // The children of a choice are its candidates.
-            let calls = if node.tag().starts_with('{') { node.children().collect() } else { vec![node] };
+            let calls =
+                if node.kind() == Kind::SubTreeChoice { node.children().collect() } else { vec![node] };
             for call in calls {
                 if let Some(callee) = self.index.resolve(call.tag(), file) {
                     waiting.extend(self.pair_top(callee, call.children().collect()));
