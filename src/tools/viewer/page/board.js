@@ -88,5 +88,5 @@ export function drawBoard() {
   const known = new Set(tree.keys.map((key) => key.name));
   const others = [...recording.writes.keys()].filter((name) => !known.has(name));
   const rows = [...tree.keys.map((key) => keyRow(key, isLive)), ...others.map((name) => keyRow({ name }, false))];
-  patch(byId("board-body"), [rows.length > 0 ? html("ul", {}, rows) : emptyNote("There are no keys.")]);
+  patch(byId("board-body"), [rows.length > 0 ? html("ul", {}, rows) : emptyNote(isLive ? "The tree has no keys." : "The trace holds no keys.")]);
 }

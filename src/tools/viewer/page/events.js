@@ -2,7 +2,7 @@
 
 /** @import { TickEvent } from "./ticks.js" */
 /** @import { Tree } from "./tree.js" */
-import { button, byId, html, patch, setText, showSection } from "./dom.js";
+import { button, byId, html, patch, showSection } from "./dom.js";
 import { shortKey } from "./format.js";
 import { shownEvents } from "./marks.js";
 import { RowWindow } from "./rows.js";
@@ -40,7 +40,6 @@ export function drawEvents() {
   const [tree, tick] = [state.tree, shownTick()];
   if (!showSection("events", tick !== null) || !tree || !tick) return;
   const [events, writes] = [shownEvents(), tick.gameWrote];
-  setText(byId("events-place"), state.step === null ? "Whole tick" : `Event ${state.step + 1} of ${events.length}`);
   const row = (/** @type {number} */ at) =>
     at < writes.length ? gameWriteRow(writes[at]) : eventRow(tree, events[at - writes.length], at - writes.length);
   patch(byId("events-list"), eventWindow.rows(writes.length + events.length, row));

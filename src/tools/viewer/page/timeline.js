@@ -5,6 +5,7 @@
 import { button, byId, html, inputById, patch, setText, showIf } from "./dom.js";
 import { childrenOf, shownNodes } from "./folds.js";
 import { clamp, duration } from "./format.js";
+import { shownEvents } from "./marks.js";
 import { RowWindow } from "./rows.js";
 import { cached, redraw, shownTick, state } from "./state.js";
 import { Mark } from "./ticks.js";
@@ -87,6 +88,7 @@ function drawTransport(tick) {
   if (document.activeElement !== number) number.value = tick ? String(tick.number) : "";
   const moment = tick && (tick.status ? `at ${duration(tick.seconds)}` : "then halted by the game");
   setText(byId("tick-moment"), moment ?? "");
+  setText(byId("events-place"), state.step === null ? "Whole tick" : `Event ${state.step + 1} of ${shownEvents().length}`);
   showIf(byId("follow"), state.isLive && state.tick !== null);
   showIf(byId("span"), state.dock === "timeline");
 }
