@@ -148,7 +148,7 @@ fn the_pick_and_the_breakpoints_outlast_a_reload_and_the_agents_return() {
 fn with_no_page_the_game_is_never_held() {
     let mut game = Game::new(GUARD, 1);
     let page = game.page();
-    page.break_on(json!({"on": "start", "node": "/ReactiveSelector/fight"}));
+    page.break_on(json!({"on": "start", "node": "/ReactiveSelector/doze"}));
     assert_eq!(game.play(3), 1);
     drop(page);
     eventually(|| !game.debugger.is_paused());
