@@ -137,7 +137,7 @@ fn a_write_is_credited_to_the_node_that_made_it_and_not_to_a_child_that_reads_it
         (format!(r#"<Precondition if="i := 1">{say}</Precondition>"#), "Precondition"),
         (format!(r#"<Sequence _while="i := 1">{say}</Sequence>"#), "Sequence"),
         (
-            format!(r#"<Utility><AlwaysFailure _score="i := 1"/><Say _score="2" n="{{i}}"/></Utility>"#),
+            r#"<Utility><AlwaysFailure _score="i := 1"/><Say _score="2" n="{i}"/></Utility>"#.to_owned(),
             "AlwaysFailure",
         ),
     ] {

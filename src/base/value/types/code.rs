@@ -14,6 +14,8 @@ use super::{Buffer, Step};
 use crate::base::value::schema::Schema;
 use crate::base::value::{Opaque, Storable, Value, ValueError, parse_literal};
 
+type AsDebug = fn(&Opaque) -> Option<&dyn fmt::Debug>;
+
 /// Each function gives `None`, or stops, for a value of another type.
 #[derive(Clone, Copy)]
 pub(crate) struct Code {
@@ -25,7 +27,7 @@ pub(crate) struct Code {
     /// For a type that came through `Types::with`.
     pub serde: Option<&'static SerdeCode>,
     /// For one that came through `Types::with_handle`.
-    pub(super) debug: Option<fn(&Opaque) -> Option<&dyn fmt::Debug>>,
+    pub(super) debug: Option<AsDebug>,
     pub list: Option<&'static ListCode>,
 }
 
