@@ -119,7 +119,7 @@ fn agent_bytes(xml: &str) -> i64 {
 fn an_agent_is_as_small_as_the_manual_says() {
     let blocks = "<Sequence><Is/><Is/><Act/><Act/><Act/></Sequence>".repeat(20);
     assert_eq!(agent_bytes(&format!("<BehaviorTree><Selector>{blocks}</Selector></BehaviorTree>")), 56);
-    assert_eq!(agent_bytes(include_str!("../benches/runtime/npc.xml")), 344);
+    assert_eq!(agent_bytes(include_str!("../benches/runtime/npc.xml")), 352);
 }
 
 #[test]

@@ -185,3 +185,12 @@ fn the_designers_page_shows_what_the_command_prints() {
         assert!(page.contains(&format!("```text\n{}\n```", printed.trim_end())), "{printed}");
     }
 }
+
+#[test]
+fn a_report_never_replaces_the_tree_that_it_is_about() {
+    let desk = Desk::with(&[("guard.xml", &tree("<Patrol/>"))]);
+    desk.output("run guard.xml --ticks 3 --profile usage.json --trace trace.json");
+    desk.assert_says("report usage.json --format text -o guard.xml", 1, "write to another file");
+    assert!(desk.output("show guard.xml").contains("Patrol"));
+    assert!(desk.output("report --trace trace.json --format text").contains("tick 3"));
+}

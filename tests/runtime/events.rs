@@ -129,6 +129,7 @@ fn files_and_leaves_that_had_the_new_names_keep_their_meaning() {
         &[],
     );
     assert_eq!(tick(&mut old.spawn(0)), "Success Every=S OnEvent=S Switch=S A=S");
+    assert!(old.warnings().iter().all(|found| found.is_note() || found.name() != Some("name-clash")));
     assert!(old.warnings().iter().any(|warning| warning.message().contains("monday")));
 }
 

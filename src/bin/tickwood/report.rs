@@ -1,5 +1,6 @@
 //! `tickwood report`
 
+use std::collections::BTreeSet;
 use std::io::Write;
 use std::path::PathBuf;
 
@@ -49,7 +50,7 @@ pub struct Report {
     tick: Option<u64>,
 
     /// What to write [default: what the output's extension names, or text]
-    #[arg(long, value_enum, ignore_case = true, requires = "profiles")]
+    #[arg(long, value_enum, ignore_case = true)]
     format: Option<Format>,
 
     /// Write to this file instead of standard output
@@ -91,6 +92,9 @@ impl Report {
         };
         self.check_format(&profile)?;
         let baseline = self.baseline.as_ref().map(SavedProfile::load).transpose()?;
+        let nodes = baseline.iter().chain([&profile]).flat_map(SavedProfile::nodes);
+        let tree_files: BTreeSet<&str> = nodes.map(|counts| counts.node.file()).collect();
+        protect(self.output.as_deref(), tree_files)?;
         let comparison = baseline.as_ref().map(|baseline| profile.compare_within(baseline, self.tolerance()));
         let text = match self.chosen_format() {
             Format::Text => {

@@ -4,7 +4,7 @@ use super::origin::ItemRef;
 use super::site::{Site, Unit};
 use super::{KnownLeaves, LeafId};
 use crate::base::error::{Diagnostic, Edit, Error, Topic, Warning, list, quote, wrong_arity};
-use crate::base::kind::Kind;
+use crate::base::kind::{Kind, Spelling};
 use crate::base::value::{Access, SlotId, Value, ValueError};
 use crate::compile::bind::{Element, KeyType, Wiring, is_editors_attribute, judge, unknown_node};
 use crate::read::library::TreeId;
@@ -37,7 +37,9 @@ impl<'a> Site<'_, 'a> {
         let is_elsewhere =
             || self.listed().model(tag).is_some() || library.takes_for_games(self.document, self.item);
         if self.item.yields_to_game && (is_in_enum || (is_open && is_elsewhere())) {
-            self.warn(Warning::NameClash, |site| {
+            // The game had the name first, so its files are right as they are.
+            let is_newer = matches!(Kind::from_tag(tag), Some((_, Spelling::Added)));
+            self.warn(Warning::NameClash.note_if(is_newer), |site| {
                 site.error(format!("{} is taken to be the game's own node, not the built-in one", quote(tag)))
                     .with_help(match site.item.kind.attributes() {
                         [] => "if that is meant, add `_custom=\"true\"`".to_owned(),

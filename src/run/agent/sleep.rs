@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use super::Agent;
 use crate::base::error::quote;
-use crate::run::engine::{Hindrance, Restless, next_deadline};
+use crate::run::engine::{Hindrance, Restless, is_busy, next_deadline};
 use crate::run::leaf::Stir;
 use crate::run::nodes::NodeRef;
 use crate::run::program::nanoseconds;
@@ -97,6 +97,9 @@ impl<L> Agent<L> {
     /// As [`Agent::next_wake`] in nanoseconds, with `u64::MAX` for `None`.
     #[inline]
     pub(crate) fn time_to_wake(&self) -> u64 {
+        if self.program.as_ref().is_some_and(|program| is_busy(program, &self.frames, &self.memory)) {
+            return 0;
+        }
         match self.deadline() {
             Ok(u64::MAX) => u64::MAX,
             Ok(deadline) => deadline - self.memory.clock,

@@ -1,7 +1,7 @@
 //! When each of a crowd's agents is due. A frame reads this one column, and no agent that sleeps.
 
-use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicU64};
 
 use slotmap::{DefaultKey, SlotMap};
 
@@ -90,18 +90,38 @@ pub(super) struct Bell<'a> {
     pub clock: u64,
     /// Whether other threads may have it too.
     pub is_shared: bool,
+    /// Whether a member of this batch has woken anyone since the batch last looked.
+    pub has_woken: AtomicBool,
 }
 
 impl Bell<'_> {
     pub fn wake(&self, agent: DefaultKey) {
         if let Some(&place) = self.places.get(agent) {
             self.due[place as usize].store(0, Relaxed);
+            self.has_woken.store(true, Relaxed);
         }
     }
 
     #[inline(always)]
-    pub fn rings(&self, alarm: &AtomicU64) -> bool {
-        alarm.load(Relaxed) <= self.clock
+    pub fn take_has_woken(&self) -> bool {
+        let has_woken = self.has_woken.load(Relaxed);
+        if has_woken {
+            self.has_woken.store(false, Relaxed);
+        }
+        has_woken
+    }
+
+    /// Lists the positions of the alarms that ring, in `found`.
+    #[inline]
+    pub fn find_ringing<'f>(&self, alarms: &[AtomicU64], found: &'f mut [u16]) -> &'f [u16] {
+        let mut count = 0;
+        for (position, alarm) in alarms.iter().enumerate() {
+            if alarm.load(Relaxed) <= self.clock {
+                found[count] = position as u16;
+                count += 1;
+            }
+        }
+        &found[..count]
     }
 
     /// Gives an agent its turn, which returns how long it may sleep. If it is woken meanwhile, that stands.

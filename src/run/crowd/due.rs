@@ -1,5 +1,6 @@
 //! Turns for only those of a crowd's agents that are due.
 
+use std::hint::black_box;
 use std::time::Duration;
 
 use super::alarms::{Alarms, Bell};
@@ -37,40 +38,63 @@ impl<L, T> Batch<'_, L, T> {
         let Batch { ids, agents, data, stamps, clock, dt, .. } = self;
         let Sleepers { bell, first, settled, frame_start } = sleepers;
         let alarms = &bell.due[first..][..agents.len()];
-        for (start, alarms) in (0..).step_by(FETCHED_TOGETHER).zip(alarms.chunks(FETCHED_TOGETHER)) {
-            let due = || (start..).zip(alarms).filter(|(_, alarm)| bell.rings(alarm));
-            if !fetch(due().map(|(place, _)| (&agents[place], settled[place]))) {
-                continue;
+        let mut found = [0; FETCHED_TOGETHER];
+        let mut start = 0;
+        while start < alarms.len() {
+            let mut end = alarms.len().min(start + FETCHED_TOGETHER);
+            let due = bell.find_ringing(&alarms[start..end], &mut found);
+            let places = due.iter().map(move |&offset| start + usize::from(offset));
+            // Where many are due, the processor fetches ahead by itself.
+            if due.len() < FETCHED_TOGETHER / 4 {
+                fetch(places.clone(), agents, ids, settled);
             }
-            for (place, alarm) in due() {
+            for place in places {
                 let (id, agent, data) = (ids[place], &mut agents[place], &mut data[place]);
                 agent.memory.rest(frame_start - std::mem::replace(&mut settled[place], bell.clock));
-                let owed = clock.map_or(Duration::ZERO, |clock| {
-                    super::time_since(std::mem::replace(&mut stamps[place], clock), clock)
-                });
-                bell.reset_after(alarm, || {
+                let owed = clock
+                    .map_or(Duration::ZERO, |clock| clock - std::mem::replace(&mut stamps[place], clock));
+                bell.reset_after(&alarms[place], || {
                     turn(Member { id, agent, data, dt: dt.saturating_add(owed), bell: Some(&bell) });
                     agent.time_to_wake()
                 });
+                if bell.take_has_woken() {
+                    // The list of those who are due is out of date.
+                    end = place + 1;
+                    break;
+                }
             }
+            start = end;
         }
     }
 }
 
 /// Reads a little of each agent, so that the processor waits for all their memory at once and not for one
-/// after another. Returns whether there were any.
+/// after another. Each loop follows pointers that the one before it has fetched.
 #[inline]
-fn fetch<'a, L: 'a>(agents: impl Iterator<Item = (&'a Agent<L>, u64)>) -> bool {
-    let mut count = 0;
-    let mut sum = 0u64;
-    for (agent, settled) in agents {
-        let running = agent.frames.iter().step_by(4).filter(|frame| frame.is_running()).count();
-        let writes = agent.memory.slots().first().map_or(0, |slot| slot.writes);
-        sum ^= settled ^ agent.memory.rested() ^ u64::from(writes) ^ running as u64;
-        count += 1;
+fn fetch<L>(
+    places: impl Iterator<Item = usize> + Clone,
+    agents: &[Agent<L>],
+    ids: &[AgentId],
+    settled: &[u64],
+) {
+    for place in places.clone() {
+        let agent = &agents[place];
+        black_box((
+            agent.frames.len(),
+            agent.memory.clock,
+            agent.program.is_some(),
+            ids[place],
+            settled[place],
+        ));
     }
-    std::hint::black_box(sum);
-    count > 0
+    for agent in places.clone().map(|place| &agents[place]) {
+        let frames = &agent.frames[..];
+        let running = [0, frames.len() / 2, frames.len() - 1].map(|frame| frames[frame].is_running());
+        black_box((running, agent.memory.slots().len(), agent.memory.rested()));
+    }
+    for agent in places.map(|place| &agents[place]) {
+        black_box(agent.memory.slots().first().map(|slot| slot.writes));
+    }
 }
 
 impl<L, T> Crowd<L, T> {
@@ -197,7 +221,7 @@ impl<L, T> Crowd<L, T> {
         let members = self.ids.chunks(size).zip(self.agents.chunks_mut(size)).zip(self.data.chunks_mut(size));
         let times = self.stamps.chunks_mut(size).zip(settled.chunks_mut(size));
         members.zip(times).enumerate().map(move |(number, (((ids, agents), data), (stamps, settled)))| {
-            let bell = Bell { places, due, clock: now, is_shared: parts > 1 };
+            let bell = Bell { places, due, clock: now, is_shared: parts > 1, has_woken: false.into() };
             let sleepers = Sleepers { bell, first: number * size, settled, frame_start: now - passed };
             Batch { ids, agents, data, stamps, clock, dt, sleepers: Some(sleepers) }
         })

@@ -46,6 +46,22 @@ pub(crate) fn next_deadline<L>(program: &Program<L>, frames: &[Frame], memory: &
     Ok(lookahead.deadline)
 }
 
+/// Whether the leftmost running leaf has not promised to wait. That is the usual reason to stay awake, and
+/// this finds it far sooner than [`next_deadline`].
+#[inline]
+pub(crate) fn is_busy<L>(program: &Program<L>, frames: &[Frame], memory: &Memory) -> bool {
+    let mut pc = frames[FrameId::ROOT].pc;
+    while let Some(instruction) = program.code.get(pc) {
+        let Op::Control(control) = instruction.op else { return memory.wait_of(pc).is_none() };
+        let below = &program.controls[control].frames;
+        if below.is_empty() {
+            break;
+        }
+        pc = frames[below.start].pc;
+    }
+    false
+}
+
 struct Lookahead<'a, L> {
     program: &'a Program<L>,
     frames: &'a [Frame],

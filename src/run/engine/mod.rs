@@ -22,7 +22,7 @@ use std::time::Duration;
 pub(crate) use events::{attend, is_pending};
 pub(crate) use keys::time as time_in_key;
 use leaves::{LeafCaller, Stop};
-pub(crate) use lookahead::{Hindrance, Restless, next_deadline};
+pub(crate) use lookahead::{Hindrance, Restless, is_busy, next_deadline};
 pub(crate) use probe::Probe;
 
 use crate::base::index::Id;
@@ -31,7 +31,7 @@ use crate::base::status::Outcome;
 use crate::base::value::Cause;
 use crate::run::leaf::{Leaf, Memory};
 use crate::run::nodes::NodeId;
-use crate::run::program::{Control, ControlId, Frame, FrameId, Instruction, Op, Pc, Program, Region};
+use crate::run::program::{Control, ControlId, Frame, FrameId, Frames, Instruction, Op, Pc, Program, Region};
 
 /// A control's outcome, or the fault that fails it.
 type Ticked = Result<Outcome, Cause>;
@@ -54,14 +54,14 @@ pub(crate) struct Engine<'a, L, W: ?Sized, P> {
 #[inline(always)]
 pub(crate) fn tick<L: Leaf<W>, W: ?Sized, P: Probe>(
     program: &Program<L>,
-    frames: &mut [Frame],
+    frames: &mut Frames,
     memory: &mut Memory,
     world: &mut W,
     probe: &mut P,
     dt: Duration,
 ) -> Outcome {
     let mut caller = LeafCaller { world, memory, probe, dt };
-    let Some(frame) = frames.first_mut() else { return Outcome::Failure };
+    let frame = frames.root_mut();
     let mut pc = program.entry;
     if let Some(instruction) = program.code.get(frame.pc) {
         let Op::Leaf(leaf) = &instruction.op else {

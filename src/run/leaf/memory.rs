@@ -27,6 +27,8 @@ struct Extra {
     flags: u8,
     /// The sum of the counts of writes of its squad's keys, when it last gave them back.
     squad_writes: u32,
+    /// The time that has passed in `Agent::rest` since the last tick, and that no profile has counted.
+    rested: u64,
 }
 
 /// There is something to do before the next tick.
@@ -56,8 +58,6 @@ pub(crate) struct Rare {
     faults: u32,
     /// The leaves that called `Tick::wait` in the last tick, each with the clock at which it needs a call.
     waits: SmallVec<[(Pc, u64); 1]>,
-    /// The time that has passed in `Agent::rest` since the last tick, and that no profile has counted.
-    rested: u64,
     /// The squad whose events it listens to. A restored agent does not know, and trusts the first.
     pub squad: Option<Weak<()>>,
     /// The deadline that was found while it had its squad's keys, without which it cannot be found again.
@@ -239,9 +239,9 @@ impl Memory {
     pub fn forget_last_tick(&mut self, listens: bool) {
         let Some(extra) = &mut self.extra else { return };
         extra.flags = if listens { NEEDS_ATTENTION } else { 0 };
+        extra.rested = 0;
         if let Some(rare) = &mut extra.rare {
             rare.waits.clear();
-            rare.rested = 0;
             rare.lent_deadline = None;
         }
     }
@@ -272,10 +272,16 @@ impl Memory {
         self.until_next_tick().lent_deadline = Some(deadline);
     }
 
-    fn until_next_tick(&mut self) -> &mut Rare {
+    /// For what the next tick must forget.
+    #[inline]
+    fn attended(&mut self) -> &mut Extra {
         let extra = self.extra.get_or_insert_default();
         extra.flags |= NEEDS_ATTENTION;
-        extra.rare.get_or_insert_default()
+        extra
+    }
+
+    fn until_next_tick(&mut self) -> &mut Rare {
+        self.attended().rare.get_or_insert_default()
     }
 
     /// Lets time pass without a tick.
@@ -284,20 +290,20 @@ impl Memory {
         let passed = nanoseconds.min(u64::MAX - self.clock);
         if passed > 0 {
             self.clock += passed;
-            self.until_next_tick().rested += passed;
+            self.attended().rested += passed;
         }
     }
 
     /// The time that has passed in `rest` since the last tick. An observer's `begin` still sees it.
     #[inline]
     pub fn rested(&self) -> u64 {
-        self.rare().map_or(0, |rare| rare.rested)
+        self.extra.as_ref().map_or(0, |extra| extra.rested)
     }
 
     /// For a profile that has counted that time before the next tick, and for a restored agent.
     pub fn set_rested(&mut self, nanoseconds: u64) {
         if nanoseconds != self.rested() {
-            self.until_next_tick().rested = nanoseconds.min(self.clock);
+            self.attended().rested = nanoseconds.min(self.clock);
         }
     }
 

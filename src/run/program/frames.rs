@@ -15,6 +15,15 @@ impl Frames {
     pub fn idle(count: usize) -> Frames {
         if count == 1 { Frames::One(Frame::IDLE) } else { Frames::Many(vec![Frame::IDLE; count].into()) }
     }
+
+    /// The frame of the root's region. Unlike `first_mut`, it costs the usual tree no test of a length.
+    #[inline(always)]
+    pub fn root_mut(&mut self) -> &mut Frame {
+        match self {
+            Frames::One(frame) => frame,
+            Frames::Many(frames) => &mut frames[0],
+        }
+    }
 }
 
 impl Deref for Frames {

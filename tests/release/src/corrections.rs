@@ -52,10 +52,12 @@ pub const CORRECTIONS: &[Correction] = &[
     Correction {
         test: "generated_elements_draw_the_games_own_errors",
         changelog: "With the game's palette, `check` refuses what the game refuses",
-        // A composite without children.
+        // A composite without children, and a leaf with some.
         excuse: Excuse::Divergence(|difference| {
             difference.check == "palettes"
-                && difference.xml.contains("<Conduct script='0S'/>")
+                && ["<Conduct script='0S'/>", "<Roll sides='2'><AlwaysSuccess/>"]
+                    .iter()
+                    .any(|wrong| difference.xml.contains(wrong))
                 && difference.today.text == "the tree is refused"
         }),
     },
