@@ -63,6 +63,10 @@ pub(super) fn lint(
             }
         });
     }
+    let originals = originals_of_copies(controls, shape, &texts);
+    for (pair, _) in &mut pairs {
+        *pair = pair.map(|slot| originals.get(&slot).copied().unwrap_or(slot));
+    }
     pairs.retain(|(pair, _)| pair.iter().all(|slot| texts.contains(slot)));
     let users: HashMap<SlotId, NodeRef<'_>> =
         pairs.iter().rev().flat_map(|&(pair, user)| pair.map(|slot| (slot, user))).collect();
@@ -76,6 +80,35 @@ pub(super) fn lint(
             as_script(setter.error(message), setter, &number, origin)
         });
     }
+}
+
+/// For each key that gets one of `texts` through any number of `SetBlackboard`s, that key.
+fn originals_of_copies(
+    controls: &[Control],
+    shape: &Shape,
+    texts: &HashSet<SlotId>,
+) -> HashMap<SlotId, SlotId> {
+    let mut copies: HashMap<SlotId, Vec<SlotId>> = HashMap::new();
+    for control in controls {
+        let Rule::Set { slot, value: Operand::Key(source) } = &control.rule else { continue };
+        let [copy, source] = [*slot, *source].map(|slot| shape.key_in(slot, control.node));
+        if shape.keys[copy].type_name.is_none()
+            && !shape.keys[copy].has_initial_value
+            && !texts.contains(&copy)
+        {
+            copies.entry(source).or_default().push(copy);
+        }
+    }
+    let mut pending: Vec<(SlotId, SlotId)> = texts.iter().map(|&text| (text, text)).collect();
+    pending.sort_unstable();
+    let mut originals = HashMap::new();
+    while let Some((source, original)) = pending.pop() {
+        for copy in copies.remove(&source).unwrap_or_default() {
+            originals.entry(copy).or_insert(original);
+            pending.push((copy, original));
+        }
+    }
+    originals
 }
 
 /// Adds the fix that writes the same key with a `Script`.

@@ -1,7 +1,7 @@
 //! When a node's results come: on its first tick or only later, and once or on every tick.
 
 use crate::base::index::Table;
-use crate::base::kind::{Kind, List};
+use crate::base::kind::{Kind, List, Rechecks, Sorting};
 use crate::base::status::Outcome::{self, Failure, Success};
 use crate::base::value::{Value, read_duration};
 use crate::run::nodes::{NodeId, NodeRef, NodeTable};
@@ -101,12 +101,23 @@ impl Timings {
         if result == list.decisive {
             // Any child that can give this result may be the one that does.
             let givers = || node.children().filter(|&child| forecast.at(child).has(result));
-            let all = |holds: fn(Timing) -> bool| {
-                givers().next().is_some() && givers().all(|child| holds(self.at(child, result)))
-            };
+            let has_giver = givers().next().is_some();
+            let is_plain =
+                list.sorting == Sorting::Written && list.rechecks == Rechecks::Nothing && !list.may_pause;
+            let goes_on_after = if result == Success { Failure } else { Success };
+            let is_wait = |child| self.at(child, goes_on_after).is_slow && !forecast.at(child).skipped;
+            // What comes after a wait is slow too.
+            let mut has_waited = false;
+            let is_slow = has_giver
+                && node.children().all(|child| {
+                    let is_slow =
+                        has_waited || self.at(child, result).is_slow || !forecast.at(child).has(result);
+                    has_waited |= is_plain && is_wait(child);
+                    is_slow
+                });
             return Timing {
-                is_slow: all(|timing| timing.is_slow),
-                is_fleeting: all(|timing| timing.is_fleeting),
+                is_slow,
+                is_fleeting: has_giver && givers().all(|child| self.at(child, result).is_fleeting),
             };
         }
         // Every child has to give this result.

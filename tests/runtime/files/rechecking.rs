@@ -28,6 +28,7 @@ fn a_child_that_takes_time_restarts_what_follows_it() {
         ("ReactiveSequence", "<AsyncSequence><AlwaysSuccess/><AlwaysSuccess/></AsyncSequence>".to_owned()),
         ("ReactiveFallback", format!("<Inverter>{SLEEP}</Inverter>")),
         ("ReactiveSelector", format!("<ForceFailure>{SLEEP}</ForceFailure>")),
+        ("ReactiveFallback", format!("<Sequence>{SLEEP}<AlwaysFailure/></Sequence>")),
         ("When", SLEEP.to_owned()),
         ("WhileDoElse", SLEEP.to_owned()),
     ] {

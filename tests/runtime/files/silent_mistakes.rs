@@ -183,6 +183,7 @@ fn numbers_that_are_written_as_text() {
         "<ScriptCondition code='gold &lt; price'/>",
         "<Script code='gold += tip'/><ScriptCondition code='gold == 11'/>",
         "<AlwaysSuccess _failureIf='gold + tip != 11'/>",
+        "<SetBlackboard output_key='purse' value='{gold}'/><ScriptCondition code='purse &lt; price'/>",
     ] {
         let mended = fixed_once(&shop(nodes), "number-as-text", findings);
         assert!(mended.contains("<Script code=\"gold := 9\"/>"), "{mended}");
