@@ -26,7 +26,7 @@ pub(crate) struct Held {
     pub type_name: Option<String>,
     pub value: Option<String>,
     /// Whether it is the key of a candidate that is not running.
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    #[serde(default)]
     pub is_absent: bool,
 }
 
