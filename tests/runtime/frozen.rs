@@ -5,8 +5,8 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 use tickwood::{
-    Children, Crowd, CrowdSave, In, Leaf, Library, Out, Palette, Save, SaveTypes, Squad, Status, Step, Tick,
-    Trace, Tree, Turn,
+    Children, Crowd, CrowdSave, In, Leaf, Library, Out, Palette, Save, SaveTypes, SavedProfile, Squad,
+    Status, Step, Tick, Trace, Tree, Turn,
 };
 
 const DT: Duration = Duration::from_millis(100);
@@ -163,6 +163,17 @@ fn a_trace_keeps_every_sort_of_event() {
     for event in ["skipped", "halted", "learned", "`_skipIf`", "division by zero", "word = stop", "<Stall>"] {
         assert!(text.contains(event), "{event} in {text}");
     }
+}
+
+#[test]
+fn a_profile_and_a_trace_in_postcard_open_as_their_json_does() {
+    let trace: Trace = postcard::from_bytes(&fs::read(sample("trace.postcard")).unwrap()).unwrap();
+    assert_eq!(trace.to_string(), Trace::load(sample("trace.json")).unwrap().to_string());
+    let profile: SavedProfile = postcard::from_bytes(&fs::read(sample("profile.postcard")).unwrap()).unwrap();
+    assert_eq!(
+        profile.to_json(),
+        SavedProfile::load("tests/data/reports/profile-v1.json").unwrap().to_json()
+    );
 }
 
 #[test]

@@ -1,11 +1,13 @@
 //! What saved profiles and traces share: versioned JSON, files, and a copy of the tree.
 
 mod nodes;
+mod positional;
 
 use std::path::Path;
 use std::{fs, io};
 
 pub(crate) use nodes::{StoredNode, rebuild};
+pub(crate) use positional::{Fields, Positional};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::ser::{Formatter, Serializer};

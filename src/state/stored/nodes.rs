@@ -30,6 +30,11 @@ pub(crate) struct StoredNode<C> {
 }
 
 impl<C> StoredNode<C> {
+    pub fn with_counts<D>(self, convert: impl FnOnce(C) -> D) -> StoredNode<D> {
+        let StoredNode { path, counts, depth, kind, tag, name, attributes, file, line } = self;
+        StoredNode { path, counts: convert(counts), depth, kind, tag, name, attributes, file, line }
+    }
+
     pub fn new(node: NodeRef<'_>, counts: C) -> Self {
         StoredNode {
             path: node.path(),

@@ -13,7 +13,7 @@ use super::usage::Extent;
 use super::{SavedProfile, has_condition};
 use crate::base::error::{Error, quote};
 use crate::run::nodes::NodeRef;
-use crate::state::stored::{self, Format, StoredNode};
+use crate::state::stored::{self, Fields, Format, Positional, StoredNode};
 
 const FORMAT: Format = Format { name: "tickwood profile", version: 2 };
 
@@ -28,6 +28,69 @@ struct Stored<Nodes> {
     #[serde(default)]
     episodes: Option<u64>,
     nodes: Nodes,
+}
+
+/// The fields of [`Counts`] that version 1 has, in their order.
+type FirstCounts = (f64, f64, u64, u64, u64, u64, u64, u64, u64, u64, u64, Option<String>);
+
+fn from_first(counts: FirstCounts) -> Counts {
+    let (
+        usage,
+        sampling_error,
+        ticks_used,
+        successes,
+        failures,
+        running,
+        skips,
+        bypasses,
+        halts,
+        learn_calls,
+        faults,
+        latest_fault,
+    ) = counts;
+    Counts {
+        usage,
+        sampling_error,
+        ticks_used,
+        successes,
+        failures,
+        running,
+        skips,
+        bypasses,
+        halts,
+        learn_calls,
+        faults,
+        latest_fault,
+        ticks_held: None,
+        episodes_used: 0,
+        time_share: 0.0,
+        time_share_error: 0.0,
+        time_running: Duration::ZERO,
+    }
+}
+
+impl Positional for Stored<Vec<StoredNode<Counts>>> {
+    const FIELDS: &[&str] = &["format", "version", "tree", "ticks", "time", "episodes", "nodes"];
+
+    fn from_fields<'de, A: de::SeqAccess<'de>>(fields: &mut Fields<A>) -> Result<Self, A::Error> {
+        let (format, version): (String, u32) = (fields.take()?, fields.take()?);
+        FORMAT.check(&format, version).map_err(de::Error::custom)?;
+        let (tree, ticks) = (fields.take()?, fields.take()?);
+        if version == 1 {
+            let nodes: Vec<StoredNode<FirstCounts>> = fields.take()?;
+            let nodes = nodes.into_iter().map(|node| node.with_counts(from_first)).collect();
+            return Ok(Stored { format, version, tree, ticks, time: Duration::ZERO, episodes: None, nodes });
+        }
+        Ok(Stored {
+            format,
+            version,
+            tree,
+            ticks,
+            time: fields.take()?,
+            episodes: fields.take()?,
+            nodes: fields.take()?,
+        })
+    }
 }
 
 /// Writes one node at a time, so that a large tree is not copied first.
@@ -141,6 +204,6 @@ impl Serialize for SavedProfile {
 
 impl<'de> Deserialize<'de> for SavedProfile {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        Stored::<Vec<StoredNode<Counts>>>::deserialize(deserializer)?.open().map_err(de::Error::custom)
+        Stored::<Vec<StoredNode<Counts>>>::read(deserializer)?.open().map_err(de::Error::custom)
     }
 }

@@ -3,12 +3,13 @@
 use std::borrow::Cow;
 use std::collections::VecDeque;
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Serialize, de};
 
 use super::board::TracedKey;
-use super::chapter::{Chapter, Record};
+use super::chapter::{Chapter, Happening, Record};
 use crate::base::error::quote;
-use crate::state::stored::{self, Format, StoredNode};
+use crate::base::status::Status;
+use crate::state::stored::{self, Fields, Format, Positional, StoredNode};
 
 pub(super) const FORMAT: Format = Format { name: "tickwood trace", version: 2 };
 
@@ -32,6 +33,46 @@ struct StoredChapter<'a> {
     nodes: Vec<StoredNode<()>>,
     keys: Cow<'a, Option<Vec<TracedKey>>>,
     ticks: Cow<'a, VecDeque<Record>>,
+}
+
+/// The fields of a [`Record`] that version 1 has, in their order.
+type FirstRecord = (u64, u64, Option<Status>, Vec<(String, String)>, Vec<(u32, Happening)>);
+
+fn from_first((tick, nanoseconds, status, game_wrote, events): FirstRecord) -> Record {
+    Record { tick, nanoseconds, status, game_wrote, events, changes: Vec::new() }
+}
+
+impl Positional for Stored<'_> {
+    const FIELDS: &'static [&'static str] =
+        &["format", "version", "tree", "nodes", "keys", "ticks", "reloads"];
+
+    fn from_fields<'de, A: de::SeqAccess<'de>>(fields: &mut Fields<A>) -> Result<Self, A::Error> {
+        let (format, version): (String, u32) = (fields.take()?, fields.take()?);
+        FORMAT.check(&format, version).map_err(de::Error::custom)?;
+        let (tree, nodes) = (fields.take()?, fields.take()?);
+        if version == 1 {
+            let records: Vec<FirstRecord> = fields.take()?;
+            let ticks = Cow::Owned(records.into_iter().map(from_first).collect());
+            return Ok(Stored {
+                format,
+                version,
+                tree,
+                nodes,
+                keys: Cow::Owned(None),
+                ticks,
+                reloads: Vec::new(),
+            });
+        }
+        Ok(Stored {
+            format,
+            version,
+            tree,
+            nodes,
+            keys: fields.take()?,
+            ticks: fields.take()?,
+            reloads: fields.take()?,
+        })
+    }
 }
 
 impl<'a> Stored<'a> {

@@ -25,7 +25,7 @@ use crate::compile::tree::Tree;
 use crate::run::agent::KeyView;
 use crate::run::nodes::NodeTable;
 use crate::run::program::Shape;
-use crate::state::stored;
+use crate::state::stored::{self, Positional};
 
 /// The latest ticks of one agent: each node's result, halts, faults, writes and the whole blackboard.
 ///
@@ -221,7 +221,7 @@ impl Serialize for Trace {
 
 impl<'de> Deserialize<'de> for Trace {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        Stored::deserialize(deserializer)?.open().map(Trace::of).map_err(de::Error::custom)
+        Stored::read(deserializer)?.open().map(Trace::of).map_err(de::Error::custom)
     }
 }
 
