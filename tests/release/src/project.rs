@@ -55,7 +55,9 @@ pub fn lost_api() -> Fallible<Vec<String>> {
     let is_listed = |wanted: &str| today.lines().any(|line| line == wanted);
     let is_kept = |line: &str| {
         let renamed = aliases.iter().fold(line.to_owned(), |line, (old, new)| line.replace(old, new));
-        is_listed(line) || is_listed(&renamed)
+        // A derived function names its type where a written one may say `Self`.
+        let spelled_out = |(_, new): &(&str, &str)| renamed.replace("-> Self", &format!("-> {new}"));
+        is_listed(line) || is_listed(&renamed) || aliases.iter().any(|alias| is_listed(&spelled_out(alias)))
     };
     let released = released_listing()?;
     let lost: Vec<String> = released
