@@ -24,10 +24,7 @@ pub(super) fn fill_listeners<L, V>(
     let mut ears: HashMap<_, &Ear> = HashMap::new();
     for (mark, lasting) in &snapshot.lasting {
         let Lasting::Listening(ear) = lasting else { continue };
-        let owner = match ear.owner.map(|owner| matches.anywhere(owner)) {
-            Some(None) => continue,
-            found => found.flatten(),
-        };
+        let Some(owner) = matches.owner(ear.owner) else { continue };
         ears.insert((owner, &*ear.key, matches.anywhere(*mark)), ear);
         ears.entry((owner, &*ear.key, None)).or_insert(ear);
     }

@@ -353,10 +353,7 @@ impl<L, V> Fit<'_, L, V> {
         lodgers.for_each(|lodger| lodger.move_in(slots));
         let is_present = shape.presence(&self.frames);
         for entry in &self.snapshot.keys {
-            let owner = match entry.owner.map(|owner| self.matches.anywhere(owner)) {
-                Some(None) => continue,
-                found => found.flatten(),
-            };
+            let Some(owner) = self.matches.owner(entry.owner) else { continue };
             let Some(key) = shape.slot_named(owner, &entry.name).filter(|&key| is_present(key)) else {
                 continue;
             };

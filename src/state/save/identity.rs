@@ -54,6 +54,11 @@ impl Matches<'_> {
         self.in_place(mark).or_else(|| self.moves.get(&mark).copied())
     }
 
+    /// A key's owner in the new tree, where `Some(None)` is the main tree. `None` if the edit removed it.
+    pub fn owner(&self, old: Option<MarkId>) -> Option<Option<NodeId>> {
+        old.map_or(Some(None), |mark| self.anywhere(mark).map(Some))
+    }
+
     pub fn children(&self, mark: MarkId) -> &[MarkId] {
         &self.places.children[mark]
     }
