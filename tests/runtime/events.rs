@@ -180,6 +180,10 @@ fn an_agent_wakes_for_the_first_thing_that_needs_it() {
         agent.tick(&mut (), Duration::ZERO);
         assert_eq!(agent.next_wake(), milliseconds.map(Duration::from_millis), "{body}");
         assert_eq!(agent.why_awake().map(|why| why.node().unwrap().label()), culprit, "{body}");
+        assert_eq!(
+            agent.why_awake().map(|why| format!("{why:?}")),
+            agent.why_awake().map(|why| why.to_string())
+        );
     }
 }
 

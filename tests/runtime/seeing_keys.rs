@@ -132,6 +132,13 @@ fn a_wrong_address_or_text_is_explained_and_changes_nothing() {
 }
 
 #[test]
+fn setting_a_typed_key_to_text_names_the_method_that_reads_text() {
+    let mut agent = guard().spawn(0);
+    assert!(agent.set("alert", "Combat").unwrap_err().to_string().contains("set_from_text"));
+    assert!(!agent.set("alert", true).unwrap_err().to_string().contains("set_from_text"));
+}
+
+#[test]
 fn a_trace_knows_the_keys_that_were_written_before_its_window() {
     let tree = guard();
     let (mut agent, mut trace) = (tree.spawn(0), Trace::new(&tree, 2));

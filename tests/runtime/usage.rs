@@ -141,6 +141,30 @@ fn a_failed_assertion_prints_the_tree_with_the_node_marked() {
 }
 
 #[test]
+fn a_failed_assertion_on_a_guarded_branch_says_that_checks_count_as_use() {
+    let profile = profiled(&guard("SFFF"), 16);
+    assert_mentions(failure(|| profile.assert_usage("fight", ..30.0)), &["100.00%", "held in 25.00%"]);
+    assert!(!failure(|| profile.assert_usage("Shoot", ..1.0)).contains("its branch"));
+
+    let listener = mocked("<BehaviorTree><OnEvent key='{noise}'><Look/></OnEvent></BehaviorTree>", []);
+    assert_mentions(failure(|| profiled(&listener, 4).assert_usage("OnEvent", ..1.0)), &["a node inside it"]);
+}
+
+#[test]
+fn one_profile_serves_a_tree_and_its_archetypes() {
+    let xml = "<root BTCPP_format='4'>
+        <BehaviorTree ID='Bee'><Keys><Key name='speed' default='4'/></Keys><Fly speed='{speed}'/></BehaviorTree>
+        <BehaviorTree ID='Drone' extends='Bee'><Keys><Key name='speed' default='2'/></Keys></BehaviorTree>
+      </root>";
+    let mut library = Library::new();
+    library.add_xml("bees.xml", xml).unwrap();
+    let [bee, drone] = ["Bee", "Drone"].map(|id| Mocks::new().tree(&library, id).unwrap());
+    let mut profile = profiled(&bee, 3);
+    add_ticks(&mut profile, &drone, 2);
+    assert_eq!(profile.node("Fly").unwrap().visits, 5);
+}
+
+#[test]
 fn unused_nodes_are_named_unless_excused() {
     let profile = profiled(&guard("F"), 5);
     assert_eq!(profile.unused().unwrap().iter().map(|node| node.index()).collect::<Vec<_>>(), [3, 4]);

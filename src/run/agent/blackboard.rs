@@ -99,12 +99,21 @@ impl<T> Key<T> {
 
     fn checked(shape: &Shape, slot: SlotId, key: &KeyInfo) -> Result<Key<T>, Diagnostic> {
         check_type(&key.name, key.type_name, stored_type::<T>())
-            .map_err(|message| shape.nodes.error(message))?;
+            .map_err(|message| wrong_type(shape, message, stored_type::<T>()))?;
         Ok(Key { slot, hash: key.hash, checked: key.type_name, value: PhantomData })
     }
 }
 
 /// The name of the type that a port would read a `T` as.
+#[cold]
+fn wrong_type(shape: &Shape, message: String, given: &str) -> Diagnostic {
+    let error = shape.nodes.error(message);
+    if given != type_name::<String>() {
+        return error;
+    }
+    error.with_help("`Agent::set_from_text` writes a key from text, and `Agent::keys` shows each as text")
+}
+
 pub(super) fn stored_type<T>() -> &'static str {
     if type_name::<T>() == "&str" { type_name::<String>() } else { type_name::<T>() }
 }

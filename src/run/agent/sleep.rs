@@ -24,13 +24,13 @@ use crate::run::program::nanoseconds;
 /// assert!(why.to_string().contains("`Every`"));
 /// # Ok::<(), tickwood::Error>(())
 /// ```
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy)]
 pub struct Wakefulness<'a> {
     node: Option<NodeRef<'a>>,
     reason: Awake,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy)]
 enum Awake {
     Idle,
     Stirred(Stir),
@@ -41,6 +41,13 @@ impl<'a> Wakefulness<'a> {
     /// The node that needs the tick. `None` if the reason is a write, a restore, or that nothing is running.
     pub fn node(&self) -> Option<NodeRef<'a>> {
         self.node
+    }
+}
+
+/// The same sentence as `Display`, so that the `Option` from `why_awake` prints well.
+impl fmt::Debug for Wakefulness<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
     }
 }
 

@@ -5,7 +5,9 @@ use std::ops::RangeBounds;
 
 use super::Profile;
 use super::table::Table;
+use super::usage::NodeUsage;
 use crate::base::error::{Error, quote};
+use crate::base::kind::Kind;
 use crate::run::nodes::NodeRef;
 
 const NAMED_NODES: usize = 20;
@@ -18,20 +20,29 @@ pub(super) fn or_panic<T>(result: Result<T, Error>) -> T {
     }
 }
 
+/// A hint for a node that is ticked more often than its branch runs, which is what most people mean to assert.
+fn checks_count_as_use(counts: &NodeUsage<'_>) -> Option<String> {
+    let cause = match counts.held() {
+        Some(held) => format!("A `When` is used whenever its condition is checked. It held in {held:.2}%"),
+        None if counts.node.kind() == Kind::OnEvent => {
+            "An `OnEvent` is used whenever it looks for its event".into()
+        }
+        None => return None,
+    };
+    Some(format!(
+        ".\n{cause}. For how much its branch runs, assert on a node inside it, or on its time share"
+    ))
+}
+
 impl Profile {
     /// Panics unless the node's usage, in per cent of ticks, lies in `range`. [`Profile::usage`] returns it.
     #[track_caller]
     pub fn assert_usage(&self, address: &str, range: impl RangeBounds<f64> + Debug) {
         let counts = or_panic(self.node(address));
         if !range.contains(&counts.usage()) {
-            self.fail(
-                &format!(
-                    "{} is used in {:.2}% of ticks, but {range:?} was expected",
-                    quote(address),
-                    counts.usage()
-                ),
-                &[counts.node],
-            );
+            let found = format!("{} is used in {:.2}% of ticks", quote(address), counts.usage());
+            let hint = checks_count_as_use(&counts).unwrap_or_default();
+            self.fail(&format!("{found}, but {range:?} was expected{hint}"), &[counts.node]);
         }
     }
 
