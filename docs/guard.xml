@@ -1,8 +1,7 @@
 <BehaviorTree ID="Guard">
-  <Keys><Key name="sight" default="12" min="4" max="40"/></Keys>
   <ReactiveSelector>
     <When name="fight">
-      <SeesEnemy range="{sight}" found="{enemy}"/>
+      <SeesEnemy range="12" found="{enemy}"/>
       <Shoot target="{enemy}"/>
     </When>
     <Patrol/>

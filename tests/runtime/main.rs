@@ -25,6 +25,7 @@ mod leaf_faults;
 mod leaves;
 mod literals;
 mod long_work;
+mod manual;
 mod panics;
 mod printing;
 mod project;

@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 
 use tickwood::{Library, Mocks};
 
-const ROOT: &str = env!("CARGO_MANIFEST_DIR");
+pub const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 
-fn read(path: impl AsRef<Path>) -> String {
+pub fn read(path: impl AsRef<Path>) -> String {
     fs::read_to_string(Path::new(ROOT).join(path)).unwrap().replace("\r\n", "\n")
 }
 
@@ -137,10 +137,12 @@ fn the_architecture_page_shows_the_real_listing_and_only_files_that_exist() {
     }
 }
 
-fn pages() -> Vec<PathBuf> {
+pub fn pages() -> Vec<PathBuf> {
     let mut pages = files_below(&Path::new(ROOT).join("docs"));
     pages.retain(|page| page.extension().is_some_and(|extension| extension == "md"));
     pages.push(Path::new(ROOT).join("README.md"));
+    let examples = fs::read_dir(Path::new(ROOT).join("examples")).unwrap();
+    pages.extend(examples.map(|entry| entry.unwrap().path().join("README.md")).filter(|page| page.exists()));
     pages
 }
 

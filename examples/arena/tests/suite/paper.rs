@@ -3,7 +3,7 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use arena::{DODGER, KILLER, Outcome, Study};
-use tickwood::{Profile, Tree};
+use tickwood::{Library, Profile, Tree};
 
 use crate::tree;
 
@@ -62,11 +62,16 @@ fn the_baseline_ignores_a_change_of_seeds_and_catches_a_change_of_threshold() {
     }
     profile(DODGER, 5000).assert_baseline(DODGER_BASELINE, TOLERANCE);
 
-    let warier = profile(&DODGER.replace(r#"range="6""#, r#"range="7""#), 1);
+    let mut library = Library::new();
+    library.add_xml("trees/dodger.xml", &DODGER.replace(r#"range="6""#, r#"range="7""#)).unwrap();
+    let warier = Study::run(&library.main_tree().unwrap(), 1, 100).profile;
     let panic =
         catch_unwind(AssertUnwindSafe(|| warier.assert_baseline(DODGER_BASELINE, TOLERANCE))).unwrap_err();
     let message = panic.downcast_ref::<String>().unwrap();
-    for words in ["Avoid", "MoveToGoal", "`range` was", "TICKWOOD_UPDATE_BASELINES"] {
-        assert!(message.contains(words), "no {words} in:\n{message}");
-    }
+    let (above_the_table, _) = message.rsplit_once("\n\n").unwrap();
+    let page = include_str!("../../../../docs/arena.md").replace("\r\n", "\n");
+    assert!(
+        page.contains(&format!("```text\n{above_the_table}\n```")),
+        "docs/arena.md should show:\n{message}"
+    );
 }
