@@ -3,7 +3,7 @@
   <Node Type="Root">
     <Node Type="Selector">
       <Node Type="Sequence">
-        <Node Type="Condition" Operation="IsARightTrap"/>
+        <Node Type="Condition" Operation="DeadEndAhead"/>
         <Node Type="Filter" Filter_Type="Loop" Times="2">
           <Node Type="Selector" Name="RunRightSafe">
             <Node Type="Sequence">

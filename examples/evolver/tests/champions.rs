@@ -30,8 +30,6 @@ fn the_grammars_sub_trees_play_as_marios_do() {
             .split("<BehaviorTree ID=\"")
             .skip(1)
             .filter_map(|rest| rest.split('"').next());
-        // Mario's own trap sub-trees add a step, braking, that the authors' do not have.
-        let ids = ids.filter(|id| !id.ends_with("Trap"));
         for id in
             ids.filter(|id| bnf.contains(&format!("Name=\"{id}\"")) && bnf.contains(&format!("\n<{id}> ::=")))
         {

@@ -4,6 +4,7 @@ mod common;
 
 use std::collections::HashMap;
 use std::fs;
+use std::path::PathBuf;
 
 use common::package;
 use mario::agent::Player;
@@ -105,4 +106,51 @@ fn run_right_safe_presses_the_recorded_buttons() {
     let mut run = run_right_safe().start(&Level::load(path.with_extension("txt")).unwrap());
     let ours = std::iter::from_fn(|| run.step().then(|| run.world().game().buttons()));
     assert_eq!(ours.collect::<Vec<_>>(), recording::load_buttons(path).unwrap());
+}
+
+/// The folder of trees that the authors' engine has played, if it is there.
+fn authors_trees() -> Option<PathBuf> {
+    let folder = package("../../../shared/mario/reactive");
+    if !folder.exists() {
+        eprintln!("skipped: {} is absent", folder.display());
+    }
+    folder.exists().then_some(folder)
+}
+
+#[test]
+fn the_reactive_agent_scores_as_the_authors_does() {
+    let Some(folder) = authors_trees() else { return };
+    let levels = test_levels();
+    let mut table = csv::ReaderBuilder::new().delimiter(b'\t').from_path(folder.join("SCORES.tsv")).unwrap();
+    let rows: Vec<HashMap<String, String>> = table.deserialize().map(Result::unwrap).collect();
+    assert!(rows.len() >= 8);
+    let ours =
+        rows.iter().map(|row| mapset_score(&Player::load(folder.join(&row["file"])).unwrap(), &levels));
+    let theirs = rows.iter().map(|row| row["authors_isolated"].as_str());
+    assert_eq!(ours.collect::<Vec<_>>(), theirs.collect::<Vec<_>>());
+}
+
+#[test]
+fn the_reactive_agent_presses_the_authors_buttons() {
+    let Some(folder) = authors_trees() else { return };
+    let mut compared = 0;
+    for entry in fs::read_dir(&folder).unwrap() {
+        let path = entry.unwrap().path();
+        let name = path.file_name().unwrap().to_str().unwrap();
+        let [tree, level, "csv"] = name.split('.').collect::<Vec<_>>()[..] else { continue };
+        let player = Player::load(folder.join(format!("{tree}.xml"))).unwrap();
+        let mut run = player.start(&Level::load(package(&format!("testset/{level}.txt"))).unwrap());
+        let ours = std::iter::from_fn(|| run.step().then(|| run.world().game().buttons()));
+        assert_eq!(ours.collect::<Vec<_>>(), recording::load_buttons(&path).unwrap(), "{name}");
+        compared += 1;
+    }
+    assert!(compared >= 3);
+}
+
+fn test_levels() -> Vec<Level> {
+    Level::load_folder(package("testset")).unwrap().into_iter().map(|(_, level)| level).collect()
+}
+
+fn mapset_score(player: &Player, levels: &[Level]) -> String {
+    format!("{:.1}", player.total(levels) / levels.len() as f64 * 10.0)
 }

@@ -221,6 +221,8 @@ fn each_goal_leads_to_the_nearest_node_of_its_kind() {
     assert_eq!(on(&rows).go(Goal::NearbyCoin), (6, 13));
     assert_eq!(Walker::landed(&drawn(&rows, "mode 0")).go(Goal::NearbyCoin), (10, 13));
     assert_eq!(on(&rows).go(Goal::Top), (5, 9));
+    assert_eq!(on(&["....X..[]..C", "############"]).go(Goal::PotOrCannon), (7, 12));
+    assert_eq!(on(&["......C.....", "....X.|..[].", "############"]).go(Goal::PotOrCannon), (6, 11));
     assert_eq!(on(&["####........", "######......"]).go(Goal::Ground), (4, 13));
 }
 

@@ -49,7 +49,7 @@ fn the_jump_subtrees_let_go_of_jump_first() {
 fn every_subtree_loads() {
     let mut library = Library::new();
     let ids: Vec<&str> = library.add_xml("subtrees.xml", SUBTREES).unwrap().ids().collect();
-    assert_eq!(ids.len(), 25);
+    assert_eq!(ids.len(), 31);
     for id in ids {
         player(&format!(r#"<SubTree ID="{id}"/>"#));
     }
@@ -82,16 +82,18 @@ fn with_fallback(id: &str) -> Player {
 }
 
 #[test]
-fn use_right_gap_climbs_on_to_the_ledge() {
+fn both_gap_subtrees_climb_on_to_the_ledge() {
     let level = drawn(
         &["........BBBBBBBB....", "....................", "....................", "####################"],
         "",
     );
-    assert!(footsteps(&with_fallback("UseRightGap"), &level).iter().any(|cell| cell.row == 10));
+    for id in ["UseRightGap", "ClimbOpeningAhead"] {
+        assert!(footsteps(&with_fallback(id), &level).iter().any(|cell| cell.row == 10), "{id}");
+    }
 }
 
 #[test]
-fn avoid_right_trap_leaves_a_dead_end_by_the_upper_lane() {
+fn a_dead_end_is_left_by_the_upper_lane() {
     let level = drawn(
         &[
             "..........######################........",
@@ -102,16 +104,16 @@ fn avoid_right_trap_leaves_a_dead_end_by_the_upper_lane() {
         "exit 36 14",
     );
     assert_eq!(player("<RunRight/>").play(&level).outcome, Some(Outcome::TimedOut));
-    assert_eq!(with_fallback("AvoidRightTrap").play(&level).outcome, Some(Outcome::Won));
+    assert_eq!(with_fallback("LeaveDeadEndAhead").play(&level).outcome, Some(Outcome::Won));
 }
 
 #[test]
-fn go_under_right_slides_big_mario_through_a_low_opening() {
+fn big_mario_slides_through_a_low_opening() {
     let mut rows = vec!["..............#..............."; 9];
     rows.extend(["..............................", "##############################"]);
     let level = drawn(&rows, "exit 26 14");
     assert_eq!(player("<RunRight/>").play(&level).outcome, Some(Outcome::TimedOut));
-    assert_eq!(with_fallback("GoUnderRight").play(&level).outcome, Some(Outcome::Won));
+    assert_eq!(with_fallback("SlideUnderAhead").play(&level).outcome, Some(Outcome::Won));
 }
 
 #[test]

@@ -1,5 +1,5 @@
 <?xml version="1.0" encoding="UTF-8"?>
-<!-- The sub-trees of the paper's Table 5. Every tree that the program loads may use them. -->
+<!-- The sub-trees of the paper's Table 5, and a few of our own. Every tree that the program loads may use them. -->
 <root BTCPP_format="4">
   <!-- A jump starts with a frame in which Jump is up. -->
   <BehaviorTree ID="JumpRightLong">
@@ -78,11 +78,11 @@
     <Selector><SubTree ID="JumpLeftIfNeeded"/><WalkLeft/></Selector>
   </BehaviorTree>
 
-  <!-- Both wait for Mario to stop, and both jump right: a gap has its ledge on that side. -->
+  <!-- Both jump right: a gap has its ledge on that side. -->
   <BehaviorTree ID="UseRightGap">
     <Sequence>
       <GoGapOnRight/>
-      <Loop times="16"><NOP/></Loop>
+      <NOP/>
       <Loop times="2"><VerticalJump/></Loop>
       <Loop times="9"><JumpRight/></Loop>
     </Sequence>
@@ -90,7 +90,7 @@
   <BehaviorTree ID="UseLeftGap">
     <Sequence>
       <GoGapOnLeft/>
-      <Loop times="11"><NOP/></Loop>
+      <NOP/>
       <Loop times="2"><VerticalJump/></Loop>
       <Loop times="9"><JumpRight/></Loop>
     </Sequence>
@@ -100,60 +100,60 @@
   <BehaviorTree ID="AvoidRightTrap">
     <Sequence>
       <IsARightTrap/>
-      <LoopUntil>
+      <UntilFails>
         <Selector>
-          <IsStuck/>
-          <Sequence><IsTrapRightEnded/><IsGapOnRight/></Sequence>
+          <Sequence>
+            <Non><Sequence><IsTrapRightEnded/><IsGapOnRight/></Sequence></Non>
+            <Non><IsStuck/></Non>
+            <SubTree ID="RunLeftSafe"/>
+          </Sequence>
+          <Sequence><SubTree ID="UseRightGap"/><Failure/></Sequence>
         </Selector>
-        <SubTree ID="RunLeftSafe"/>
-      </LoopUntil>
-      <Loop name="brake" times="4"><RunRight/></Loop>
-      <SubTree ID="UseRightGap"/>
-      <Failure/>
+      </UntilFails>
     </Sequence>
   </BehaviorTree>
   <BehaviorTree ID="AvoidLeftTrap">
     <Sequence>
       <IsALeftTrap/>
-      <LoopUntil>
+      <UntilFails>
         <Selector>
-          <IsStuck/>
-          <Sequence><IsTrapLeftEnded/><IsGapOnLeft/></Sequence>
+          <Sequence>
+            <Non><Sequence><IsTrapLeftEnded/><IsGapOnLeft/></Sequence></Non>
+            <Non><IsStuck/></Non>
+            <SubTree ID="RunRightSafe"/>
+          </Sequence>
+          <Sequence><SubTree ID="UseLeftGap"/><Failure/></Sequence>
         </Selector>
-        <SubTree ID="RunRightSafe"/>
-      </LoopUntil>
-      <Loop name="brake" times="4"><RunLeft/></Loop>
-      <SubTree ID="UseLeftGap"/>
-      <Failure/>
+      </UntilFails>
     </Sequence>
   </BehaviorTree>
 
-  <!-- The run-up is a plain run: a safe one would jump at the opening. -->
+  <!-- Both start by looking to the right, as the authors' do. -->
   <BehaviorTree ID="GoUnderRight">
     <Sequence>
       <IsStuck/>
       <ObstacleHead/>
       <NOP/>
       <Loop times="10"><SubTree ID="RunLeftSafe"/></Loop>
-      <ForceSuccess>
-        <UntilFailsLimited times="50">
-          <Sequence><Non><ObstacleHead/></Non><RunRight/></Sequence>
+      <Non>
+        <UntilFailsLimited times="50" on_limit="failure">
+          <Sequence><Non><ObstacleHead/></Non><SubTree ID="RunRightSafe"/></Sequence>
         </UntilFailsLimited>
-      </ForceSuccess>
+      </Non>
       <Loop times="5"><Down/></Loop>
     </Sequence>
   </BehaviorTree>
   <BehaviorTree ID="GoUnderLeft">
     <Sequence>
       <IsStuck/>
-      <ObstacleHeadBack/>
+      <ObstacleHead/>
       <NOP/>
       <Loop times="10"><SubTree ID="RunRightSafe"/></Loop>
-      <ForceSuccess>
-        <UntilFailsLimited times="50">
-          <Sequence><Non><ObstacleHeadBack/></Non><RunLeft/></Sequence>
+      <Non>
+        <UntilFailsLimited times="50" on_limit="failure">
+          <Sequence><Non><ObstacleHeadBack/></Non><SubTree ID="RunLeftSafe"/></Sequence>
         </UntilFailsLimited>
-      </ForceSuccess>
+      </Non>
       <Loop times="5"><Down/></Loop>
     </Sequence>
   </BehaviorTree>
@@ -175,5 +175,87 @@
   </BehaviorTree>
   <BehaviorTree ID="DefaultGoRight">
     <Selector><SubTree ID="DefaultPathPlanner"/><SubTree ID="PathFollower"/></Selector>
+  </BehaviorTree>
+
+  <!-- The rest are not in the paper. They do the jobs of its gap, trap and GoUnder sub-trees more surely. -->
+
+  <!-- Both wait for Mario to stop, and both jump right: an opening has its ledge on that side. -->
+  <BehaviorTree ID="ClimbOpeningAhead">
+    <Sequence>
+      <WalkToOpeningAhead/>
+      <Loop times="16"><NOP/></Loop>
+      <Loop times="2"><VerticalJump/></Loop>
+      <Loop times="9"><JumpRight/></Loop>
+    </Sequence>
+  </BehaviorTree>
+  <BehaviorTree ID="ClimbOpeningBack">
+    <Sequence>
+      <WalkToOpeningBack/>
+      <Loop times="11"><NOP/></Loop>
+      <Loop times="2"><VerticalJump/></Loop>
+      <Loop times="9"><JumpRight/></Loop>
+    </Sequence>
+  </BehaviorTree>
+
+  <!-- These end in failure, so that the next branch takes over from there. -->
+  <BehaviorTree ID="LeaveDeadEndAhead">
+    <Sequence>
+      <DeadEndAhead/>
+      <LoopUntil>
+        <Selector>
+          <IsStuck/>
+          <Sequence><IsClearOfShelf/><OpeningAhead/></Sequence>
+        </Selector>
+        <SubTree ID="RunLeftSafe"/>
+      </LoopUntil>
+      <Loop name="brake" times="4"><RunRight/></Loop>
+      <SubTree ID="ClimbOpeningAhead"/>
+      <Failure/>
+    </Sequence>
+  </BehaviorTree>
+  <BehaviorTree ID="LeaveDeadEndBack">
+    <Sequence>
+      <DeadEndBack/>
+      <LoopUntil>
+        <Selector>
+          <IsStuck/>
+          <Sequence><IsClearOfShelf/><OpeningBack/></Sequence>
+        </Selector>
+        <SubTree ID="RunRightSafe"/>
+      </LoopUntil>
+      <Loop name="brake" times="4"><RunLeft/></Loop>
+      <SubTree ID="ClimbOpeningBack"/>
+      <Failure/>
+    </Sequence>
+  </BehaviorTree>
+
+  <!-- The run-up is a plain run: a safe one would jump at the opening. -->
+  <BehaviorTree ID="SlideUnderAhead">
+    <Sequence>
+      <IsStuck/>
+      <ObstacleHead/>
+      <NOP/>
+      <Loop times="10"><SubTree ID="RunLeftSafe"/></Loop>
+      <ForceSuccess>
+        <UntilFailsLimited times="50">
+          <Sequence><Non><ObstacleHead/></Non><RunRight/></Sequence>
+        </UntilFailsLimited>
+      </ForceSuccess>
+      <Loop times="5"><Down/></Loop>
+    </Sequence>
+  </BehaviorTree>
+  <BehaviorTree ID="SlideUnderBack">
+    <Sequence>
+      <IsStuck/>
+      <ObstacleHeadBack/>
+      <NOP/>
+      <Loop times="10"><SubTree ID="RunRightSafe"/></Loop>
+      <ForceSuccess>
+        <UntilFailsLimited times="50">
+          <Sequence><Non><ObstacleHeadBack/></Non><RunLeft/></Sequence>
+        </UntilFailsLimited>
+      </ForceSuccess>
+      <Loop times="5"><Down/></Loop>
+    </Sequence>
   </BehaviorTree>
 </root>

@@ -2,7 +2,7 @@
 
 mod test_levels;
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
 use anyhow::Result;
@@ -37,6 +37,10 @@ impl Problem for Mario {
     }
 
     fn idle_blocks(&self, player: &Player, mapsets: &[&Vec<Level>]) -> Vec<usize> {
+        let changes_memory =
+            |leaf: &MarioLeaf| matches!(leaf, MarioLeaf::Condition(it) if it.changes_memory());
+        let remembering = player.tree().leaves().filter(|(_, leaf)| changes_memory(leaf));
+        let remembering: HashSet<usize> = remembering.map(|(node, _)| node.index()).collect();
         let actions = player.tree().leaves().filter_map(|(node, leaf)| match leaf {
             MarioLeaf::Action(action) => Some((node.index(), *action)),
             MarioLeaf::Condition(_) => None,
@@ -47,10 +51,12 @@ impl Problem for Mario {
             actions.iter().filter(|(_, action)| action.needs_map()).map(|(index, _)| *index).max();
         blocks::idle(&profile(player, mapsets.iter().copied().flatten()), |leaf| {
             match actions.get(&leaf.node.index()) {
-                None => false,
+                None => leaf.visits > 0 && remembering.contains(&leaf.node.index()),
                 _ if last_with_map == Some(leaf.node.index()) => true,
                 // Even its failure is remembered.
                 Some(Action::GetPathToRightMost) => leaf.visits > 0,
+                // Even their failure takes a frame.
+                Some(Action::GoGapOnRight | Action::GoGapOnLeft) => leaf.visits > 0,
                 Some(_) => leaf.visits > leaf.failures,
             }
         })

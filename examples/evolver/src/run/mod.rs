@@ -74,7 +74,7 @@ impl Job {
     /// Checks the settings and the grammar, touching nothing.
     pub fn check(&self) -> Result<Grammar> {
         self.settings.validate()?;
-        let bnf = grammar_text(&self.grammar)?;
+        let bnf = source::grammar_text_for_run(&self.grammar, &self.folder())?;
         let checked = bnf.parse().and_then(|grammar| check_grammar(&Mario, &grammar).map(|()| grammar));
         checked.map_err(|error| self.explain(error.into()))
     }

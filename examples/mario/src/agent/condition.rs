@@ -1,4 +1,4 @@
-//! The conditions. None takes a frame or changes anything.
+//! The conditions. None takes a frame.
 
 use serde::Deserialize;
 use tickwood::{Leaf, Status, Tick};
@@ -8,8 +8,8 @@ use crate::game::{Kind, Side, TIME_LIMIT};
 use crate::level::Mode;
 use crate::level::column::Column;
 
-/// Frames in one column after which Mario is stuck.
-const STUCK_FRAMES: u32 = 40;
+/// Frames in one column after which Mario is held up.
+const HELD_UP_FRAMES: u32 = 10;
 /// Frames to allow for each column on the way to the exit, dead ends included.
 const FRAMES_PER_COLUMN: i32 = 4;
 /// Generated levels have their exit about this many columns before their end.
@@ -20,6 +20,7 @@ const COLUMNS_PAST_EXIT: i32 = 32;
 /// The manual gives the cells that each one reads.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
 #[allow(missing_docs, reason = "the manual has one table for them all")]
+#[non_exhaustive]
 pub enum Condition {
     CanIFire,
     CanIJump,
@@ -54,13 +55,19 @@ pub enum Condition {
     IsJumpPlatformUpAhead,
     IsJumpPlatformUpBack,
     IsBreakableUp,
+    #[serde(alias = "IsBreakableUpAhead")]
     IsBreakableAhead,
+    #[serde(alias = "IsBreakableUpBack")]
     IsBreakableBack,
     IsPushableUp,
+    #[serde(alias = "IsPushableUpAhead")]
     IsPushableAhead,
+    #[serde(alias = "IsPushableUpBack")]
     IsPushableBack,
     IsClimbableUp,
+    #[serde(alias = "IsClimbableUpAhead")]
     IsClimbableAhead,
+    #[serde(alias = "IsClimbableUpBack")]
     IsClimbableBack,
     #[serde(alias = "IsGapAhead")]
     IsGapOnRight,
@@ -76,16 +83,38 @@ pub enum Condition {
     IsSmall,
     EnemyNear,
     HasTimeToSpare,
+    DeadEndAhead,
+    DeadEndBack,
+    IsClearOfShelf,
+    OpeningAhead,
+    OpeningBack,
+    WallAhead,
+    PitAhead,
+    IsFalling,
+    IsHeldUp,
 }
 
 impl Leaf<World> for Condition {
     #[inline]
-    fn tick(&self, world: &mut World, _: &mut Tick) -> Status {
+    fn tick(&self, world: &mut World, tick: &mut Tick) -> Status {
+        if self.changes_memory() {
+            world.track_way_out_of_trap(self.side(), tick.memory());
+        }
         self.holds(world).into()
     }
 }
 
 impl Condition {
+    /// Whether asking it in a tree can change what other conditions answer later.
+    pub fn changes_memory(self) -> bool {
+        matches!(self, Condition::IsTrapRightEnded | Condition::IsTrapLeftEnded)
+    }
+
+    pub(super) fn needs_survey(self) -> bool {
+        use Condition::*;
+        self.changes_memory() || matches!(self, IsGapOnRight | IsGapOnLeft | IsARightTrap | IsALeftTrap)
+    }
+
     /// Whether it is true now.
     pub fn holds(self, world: &World) -> bool {
         use Condition::*;
@@ -95,7 +124,7 @@ impl Condition {
         match self {
             CanIFire => mario.may_shoot,
             CanIJump => mario.may_jump,
-            IsStuck => world.frames_in_column >= STUCK_FRAMES,
+            IsStuck => world.memory.is_stuck(),
             OverCannonPot => senses.on_tube_or_cannon(),
             UnderBrick => senses.under(bricks),
             UnderQuestion => senses.under(questions),
@@ -123,9 +152,17 @@ impl Condition {
             IsPushableBack => senses.tile(1..=11, -5..=-1, questions),
             IsClimbableUp => senses.tile(0..=0, -3..=-1, Column::platforms),
             IsClimbableAhead | IsClimbableBack => senses.tile(1..=3, -3..=-1, Column::platforms),
-            IsGapOnRight | IsGapOnLeft => senses.gap().is_some(),
-            IsARightTrap | IsALeftTrap => senses.trap(),
-            IsTrapRightEnded | IsTrapLeftEnded => senses.trap_has_ended(),
+            IsGapOnRight | IsGapOnLeft => world.memory.has_unbanned_gap_on(self.side()),
+            IsARightTrap => world.memory.trap == Some(Side::Right),
+            IsALeftTrap => world.memory.trap == Some(Side::Left) && senses.is_grounded(),
+            IsTrapRightEnded | IsTrapLeftEnded => world.memory.is_out_of_trap(self.side(), &senses),
+            DeadEndAhead | DeadEndBack => senses.dead_end(),
+            IsClearOfShelf => senses.is_clear_of_shelf(),
+            OpeningAhead | OpeningBack => senses.opening().is_some(),
+            WallAhead => senses.wall(),
+            PitAhead => senses.pit(),
+            IsFalling => !senses.is_grounded() && world.descent > 0.0,
+            IsHeldUp => world.memory.frames_in_column >= HELD_UP_FRAMES,
             IsOnGround => mario.body.on_ground,
             IsFireMode => mario.mode == Mode::Fire,
             IsSmall => !mario.is_big(),
@@ -143,7 +180,7 @@ impl Condition {
             EnemyBack | EnemyBackUp | EnemyBackDown | JumpableEnemyBack | NoJumpableEnemyBack
             | ObstacleBack | ObstacleHeadBack | HoleBack | AvailableJumpBack | IsJumpPlatformUpBack
             | IsBreakableBack | IsPushableBack | IsClimbableBack | IsGapOnLeft | IsALeftTrap
-            | IsTrapLeftEnded => Side::Left,
+            | IsTrapLeftEnded | DeadEndBack | OpeningBack => Side::Left,
             _ => Side::Right,
         }
     }

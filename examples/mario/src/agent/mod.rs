@@ -2,6 +2,8 @@
 
 mod action;
 mod condition;
+mod gap_walk;
+mod memory;
 mod player;
 mod senses;
 #[cfg(test)]
@@ -16,7 +18,7 @@ pub use world::World;
 /// Every leaf that a Mario tree may use.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Deserialize)]
 pub enum MarioLeaf {
-    /// A question, which changes nothing.
+    /// A question, which takes no frame.
     Condition(Condition),
     /// Buttons to hold, or a path to plan.
     Action(Action),

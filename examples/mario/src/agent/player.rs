@@ -29,6 +29,8 @@ const FRAME: Duration = Duration::from_nanos(1_000_000_000 / FRAMES_PER_SECOND a
 pub struct Player {
     tree: Tree<MarioLeaf>,
     plans: bool,
+    /// Whether any leaf asks about the authors' gaps and traps.
+    surveys: bool,
 }
 
 impl Player {
@@ -36,7 +38,11 @@ impl Player {
     pub fn new(tree: Tree<MarioLeaf>) -> Player {
         let plans =
             tree.leaves().any(|(_, leaf)| matches!(leaf, MarioLeaf::Action(action) if action.needs_map()));
-        Player { tree, plans }
+        let surveys = tree.leaves().any(|(_, leaf)| match leaf {
+            MarioLeaf::Condition(condition) => condition.needs_survey(),
+            MarioLeaf::Action(action) => action.needs_survey(),
+        });
+        Player { tree, plans, surveys }
     }
 
     /// Reads a tree file, which may use the [`SUBTREES`].
@@ -65,7 +71,9 @@ impl Player {
 
     /// Starts a level, to be played a frame at a time.
     pub fn start(&self, level: &Level) -> Run {
-        Run { world: World::new(level, self.plans), agent: self.tree.spawn(0), status: Status::Success }
+        let mut world = World::new(level, self.plans);
+        world.surveys = self.surveys;
+        Run { world, agent: self.tree.spawn(0), status: Status::Success }
     }
 
     /// Plays a level to its end.

@@ -4,12 +4,22 @@
 
 use std::ops::RangeInclusive;
 
-use crate::game::{Game, Kind, Side, Sprite, Zoom};
+use crate::game::{Game, Kind, SIGHT, Side, Sprite};
 use crate::level::column::{Column, Rows, each_row, only, rows};
-use crate::level::{Cell, HEIGHT, Tile};
+use crate::level::{Cell, HEIGHT};
 
 /// Columns or rows, counted from Mario's feet.
 pub(super) type Offsets = RangeInclusive<i32>;
+
+/// Cells of one column: bit `n` is the cell `n` rows over Mario's feet.
+pub(super) type Upward = u32;
+
+/// The cells that lie some numbers of rows over Mario's feet.
+#[inline]
+pub(super) fn above(heights: Offsets) -> Upward {
+    let below = |height: i32| (1 << height) - 1;
+    below(heights.end() + 1) & !below(*heights.start())
+}
 
 /// Mario's surroundings in one frame, looking to one side.
 #[derive(Clone, Copy)]
@@ -39,8 +49,29 @@ impl<'a> Senses<'a> {
         if self.plans { column.visible & !column.platforms() } else { column.visible }
     }
 
-    fn is_grounded(&self) -> bool {
+    pub fn is_grounded(&self) -> bool {
         self.game.mario().body.on_ground
+    }
+
+    pub fn is_big(&self) -> bool {
+        self.game.mario().is_big()
+    }
+
+    /// The cells of a column that are not air, from Mario's feet to the top of the grid.
+    #[inline]
+    pub fn blocked_upward(&self, ahead: i32) -> Upward {
+        let from_the_bottom = self.column(ahead).visible.reverse_bits();
+        from_the_bottom.checked_shr((31 - self.feet.row) as u32).unwrap_or(0) & above(0..=SIGHT)
+    }
+
+    /// Whether something solid is in the way. Coins and one-way platforms are not.
+    pub fn wall(&self) -> bool {
+        self.tile(1..=2, -i32::from(self.is_big())..=0, walls)
+    }
+
+    /// Whether the next column has no floor in sight, from Mario's feet down.
+    pub fn pit(&self) -> bool {
+        !self.tile(1..=1, 0..=SIGHT, |column| column.visible & !column.coins)
     }
 
     #[inline]
@@ -113,8 +144,7 @@ impl<'a> Senses<'a> {
     }
 
     pub fn on_tube_or_cannon(&self) -> bool {
-        let below = self.game.level().tile(self.feet.column, self.feet.row + 1);
-        self.is_grounded() && Zoom::Grouped.of_tile(below) == Zoom::Grouped.of_tile(Tile::Cannon)
+        self.is_grounded() && self.tile(0..=0, 1..=1, |column| column.pots)
     }
 
     /// The row of the lowest shelf over a column. Blocks and the roof of a cave are no shelf.
@@ -125,7 +155,7 @@ impl<'a> Senses<'a> {
     }
 
     /// Whether Mario stands under a shelf that ends in a wall.
-    pub fn trap(&self) -> bool {
+    pub fn dead_end(&self) -> bool {
         let Some(ceiling) = self.ceiling(0).filter(|_| self.is_grounded()) else {
             return false;
         };
@@ -134,22 +164,22 @@ impl<'a> Senses<'a> {
         covered.any(|ahead| walls(self.column(ahead)) & lane == lane)
     }
 
-    pub fn trap_has_ended(&self) -> bool {
+    pub fn is_clear_of_shelf(&self) -> bool {
         self.is_grounded() && self.ceiling(0).is_none()
     }
 
     /// The nearest open column that Mario can walk to and jump up through, on to a ledge to its right.
-    pub fn gap(&self) -> Option<i32> {
+    pub fn opening(&self) -> Option<i32> {
         let reach = if self.side == Side::Right { 4 } else { 6 };
         let mut walkable = (0..=reach).take_while(|&ahead| self.column(ahead).solid & self.rows(0..=0) == 0);
-        let gap = walkable.find(|&ahead| {
+        let opening = walkable.find(|&ahead| {
             let right = self.column(ahead + self.side.step());
             let ledges = right.floors & !(right.solid << 1) & !(right.solid << 2);
             self.column(ahead).solid & self.rows(-4..=-1) == 0
                 && ledges & self.rows(-3..=-2) != 0
                 && self.ceiling(ahead).is_none()
         });
-        gap.map(|ahead| self.feet.column + ahead * self.side.step())
+        opening.map(|ahead| self.feet.column + ahead * self.side.step())
     }
 }
 

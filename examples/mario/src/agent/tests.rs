@@ -29,6 +29,7 @@ fn level(drawing: &str, mirrored: bool) -> Level {
 fn world_on(level: &Level, plans: bool) -> World {
     let mut world = World::new(level, plans);
     world.game.place_mario(MARIO);
+    world.feet = MARIO;
     world.advance();
     world.advance();
     world
@@ -68,12 +69,20 @@ const CASES: &[(Condition, Option<Condition>, &str, &str)] = &[
     (UnderQuestion, None, "?/-/./@/#", "?/././././././@/#"),
     (OverCannonPot, None, "@/C", "@/X"),
     (OverCannonPot, None, "@/]", "@/./]"),
-    (IsGapOnRight, None, "...BB/././@/#####", "...BB/././@X/#####"),
-    (IsGapOnRight, None, "...BB/././@/#####", "...##/...##/...##/././@/#####"),
-    (IsGapOnLeft, None, ".BBBB/././...@/#####", "......BB/././...@/#####"),
-    (IsARightTrap, Some(IsALeftTrap), "######/.....#/@....#/######", "######/....../@....#/######"),
-    (IsARightTrap, Some(IsALeftTrap), "######/.....#/@....#/######", "##..##/.....#/@....#/######"),
-    (IsTrapRightEnded, Some(IsTrapLeftEnded), "B###/./@/#", "####/./@/#"),
+    (OpeningAhead, None, "...BB/././@/#####", "...BB/././@X/#####"),
+    (OpeningAhead, None, "...BB/././@/#####", "...##/...##/...##/././@/#####"),
+    (OpeningBack, None, ".BBBB/././...@/#####", "......BB/././...@/#####"),
+    (DeadEndAhead, Some(DeadEndBack), "######/.....#/@....#/######", "######/....../@....#/######"),
+    (DeadEndAhead, Some(DeadEndBack), "######/.....#/@....#/######", "##..##/.....#/@....#/######"),
+    (IsClearOfShelf, None, "B###/./@/#", "####/./@/#"),
+    (IsGapOnRight, None, "...oo/././@/#####", "...oo/././@o/#####"),
+    (IsGapOnRight, None, ".....B/./@/#", "......B/./@/#"),
+    (IsGapOnRight, None, "...B/./././...B/./@/#", "...B/./...B/./@/#"),
+    (IsGapOnLeft, None, "BBBBBBB/././......@/......#", "BBBBBBB/././o.....@/......#"),
+    (IsARightTrap, Some(IsALeftTrap), "oooooo/.....o/@..../######", "oo.ooo/.....o/@..../######"),
+    (IsARightTrap, Some(IsALeftTrap), "#########/./@........#/#", "##########/./@.........#/#"),
+    (WallAhead, None, "..#/@/#", ".-/@o.#/#"),
+    (PitAhead, None, "@/#o#", "@/#/./.-"),
     (CanIJump, None, "@/#", "@"),
     (IsOnGround, None, "@/#", "@"),
     (EnemyNear, None, "@......g/#", "@.......g/#"),
@@ -147,11 +156,13 @@ fn forty_frames_in_one_column_is_stuck() {
     while !IsStuck.holds(&world) {
         world.advance();
     }
-    assert_eq!(world.game.frame(), 1 + 40);
+    assert_eq!(world.game.frame(), 41);
     while world.feet == MARIO {
         world.hold(Buttons::RIGHT);
         world.advance();
     }
+    assert!(IsStuck.holds(&world), "the authors' agent notices a frame late");
+    world.advance();
     assert!(!IsStuck.holds(&world));
 }
 

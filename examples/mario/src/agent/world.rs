@@ -1,5 +1,7 @@
 //! What a tree's leaves read and act on.
 
+use super::gap_walk::GapWalk;
+use super::memory::{Mark, Memory};
 use super::senses::Senses;
 use crate::game::{Buttons, Game, Side};
 use crate::level::{Cell, Level};
@@ -12,9 +14,15 @@ pub struct World {
     pub(super) navigator: Navigator,
     /// Mario's cell.
     pub(super) feet: Cell,
-    pub(super) frames_in_column: u32,
-    /// The column that a `GoGap` action is walking to.
-    pub(super) gap: Option<i32>,
+    /// How many pixels Mario went down in the last frame.
+    pub(super) descent: f32,
+    pub(super) memory: Memory,
+    /// Whether the memory's gaps and traps are kept up to date. A tree that never asks saves the time.
+    pub(super) surveys: bool,
+    /// The state of a `GoGap` action that is performed outside any tree.
+    pub(super) gap_walk: GapWalk,
+    /// The column that a `WalkToOpening` action is walking to.
+    pub(super) opening: Option<i32>,
     plans: bool,
     keeps_map: bool,
     /// The buttons chosen so far for the coming frame.
@@ -29,8 +37,11 @@ impl World {
             navigator: Navigator::new(&game),
             feet: game.mario().body.cell(),
             game,
-            frames_in_column: 0,
-            gap: None,
+            descent: 0.0,
+            memory: Memory::new(),
+            surveys: true,
+            gap_walk: GapWalk::default(),
+            opening: None,
             plans,
             keeps_map: plans,
             held: Buttons::NONE,
@@ -59,12 +70,21 @@ impl World {
 
     /// Plays a frame with the buttons held, and lets go of them.
     pub fn advance(&mut self) {
+        let y_before = self.game.mario().body.y;
+        self.memory.note_column(self.feet.column);
         self.game.step(std::mem::take(&mut self.held));
-        let before = std::mem::replace(&mut self.feet, self.game.mario().body.cell());
-        self.frames_in_column = if before.column == self.feet.column { self.frames_in_column + 1 } else { 0 };
+        self.feet = self.game.mario().body.cell();
+        self.descent = self.game.mario().body.y - y_before;
+        if self.surveys {
+            self.memory.survey(&Senses::new(&self.game, self.feet, Side::Right, self.plans));
+        }
         if self.keeps_map {
             self.navigator.observe(&self.game);
         }
+    }
+
+    pub(super) fn track_way_out_of_trap(&mut self, side: Side, mark: &mut Mark) {
+        self.memory.track_way_out(side, &Senses::new(&self.game, self.feet, side, self.plans), mark);
     }
 
     pub(super) fn senses(&self, side: Side) -> Senses<'_> {

@@ -43,12 +43,15 @@ pub(crate) struct Column {
     pub bricks: Rows,
     pub questions: Rows,
     pub coins: Rows,
+    /// Tubes, cannons and their pedestals, which look alike at zoom 1.
+    pub pots: Rows,
     /// What a reactive agent takes for an obstacle: all that shows at zoom 1, coins too.
     pub visible: Rows,
 }
 
 impl Column {
-    pub const EMPTY: Column = Column { solid: 0, floors: 0, bricks: 0, questions: 0, coins: 0, visible: 0 };
+    pub const EMPTY: Column =
+        Column { solid: 0, floors: 0, bricks: 0, questions: 0, coins: 0, pots: 0, visible: 0 };
 
     /// A column made of one tile.
     pub fn of(tile: Tile) -> Column {
@@ -59,6 +62,15 @@ impl Column {
             bricks: all(tile.is_brick()),
             questions: all(tile.is_question()),
             coins: all(tile == Tile::Coin),
+            pots: all(matches!(
+                tile,
+                Tile::TubeTopLeft
+                    | Tile::TubeTopRight
+                    | Tile::TubeLeft
+                    | Tile::TubeRight
+                    | Tile::Cannon
+                    | Tile::Pedestal
+            )),
             visible: all(!matches!(tile, Tile::Empty | Tile::Fill | Tile::Hill)),
         }
     }
@@ -71,6 +83,7 @@ impl Column {
         copy_rows(&mut self.bricks, other.bricks, within);
         copy_rows(&mut self.questions, other.questions, within);
         copy_rows(&mut self.coins, other.coins, within);
+        copy_rows(&mut self.pots, other.pots, within);
         copy_rows(&mut self.visible, other.visible, within);
     }
 

@@ -4,7 +4,7 @@ use super::graph::{JUMP_HEIGHT, Link, LinkKind};
 use super::map::Map;
 use super::search::{Bounds, NearColumn, NearRow, Quest, Search};
 use crate::game::Game;
-use crate::level::column::rows;
+use crate::level::column::{only, rows};
 use crate::level::{Cell, HEIGHT};
 
 /// Columns that a search covers on each side of Mario.
@@ -18,6 +18,7 @@ const PATIENCE: u8 = 6;
 
 /// What a path can lead to. Among equals, the nearest node wins.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum Goal {
     /// The reachable node furthest right.
     Rightmost,
@@ -37,9 +38,11 @@ pub enum Goal {
     NearbyCoin,
     /// A node under a question block, a short way off and not far behind. Not in the paper.
     NearbyQuestion,
+    /// A node on top of a tube or a cannon.
+    PotOrCannon,
 }
 
-const GOALS: usize = Goal::NearbyQuestion as usize + 1;
+const GOALS: usize = Goal::PotOrCannon as usize + 1;
 
 /// The last search for one goal. Trees ask the same thing frame after frame.
 #[derive(Clone, Debug, Default)]
@@ -121,6 +124,7 @@ impl Planner {
             Goal::Ground => trip.goes_towards(&NearRow(HEIGHT - 2), SPAN),
             Goal::Brick => trip.reaches(|node| map.is_under(node, reach, |column| column.bricks)),
             Goal::Question => trip.reaches(is_under_question),
+            Goal::PotOrCannon => trip.reaches(|node| map.column(node.column).pots & only(node.row + 1) != 0),
             Goal::NearbyQuestion => trip.reaches_nearby(is_under_question),
             Goal::NearbyCoin => trip
                 .reaches_nearby(|node| map.column(node.column).coins & rows(node.row - head, node.row) != 0),
