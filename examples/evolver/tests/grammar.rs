@@ -40,6 +40,29 @@ fn productions_that_read_alike_give_one_derivation() {
 }
 
 #[test]
+fn a_backslash_is_dropped_where_c_gives_it_no_meaning() {
+    assert_eq!(text(r#"<A> ::= '<a b=\"c\"/\>\n\q\\\r'"#, &[0]).unwrap(), "<a b=\"c\"/>\nq\\\r");
+    assert_eq!(text("<A> ::= 'one \\\nline'", &[0]).unwrap(), "one line");
+}
+
+#[test]
+fn a_rule_may_begin_with_an_empty_production() {
+    let bnf = "<A> ::= a <B> <C> z\n<B> ::=\n<C> ::= | c";
+    assert_eq!(text(bnf, &[0, 0]).unwrap(), "az");
+    assert_eq!(text(bnf, &[1, 0]).unwrap(), "acz");
+}
+
+#[test]
+fn a_repeat_reads_its_codon_before_those_of_its_copies() {
+    let letters = |start: &str, codons| text(&format!("<A> ::= {start}\n<L> ::= a | b"), codons);
+    assert_eq!(letters("[2:4]<L> z", &[4, 1, 0, 1, 0]).unwrap(), "babz");
+    assert_eq!(letters("[0:1]<L> [0:1] <L>", &[0, 1, 1, 0]).unwrap(), "b");
+    assert_eq!(letters("[2]<L>", &[1, 0, 0]).unwrap(), "ba");
+    assert_eq!(letters("[2:2]<L>", &[1, 0, 0, 0]).unwrap(), "aa");
+    assert_eq!(letters("[2]'x\ny' [3]z", &[0]).unwrap(), "x\nyx\nyzzz");
+}
+
+#[test]
 fn line_endings_and_comments_do_not_change_a_grammar() {
     let checksum = |bnf: &str| bnf.parse::<Grammar>().unwrap().checksum();
     let plain = "<A> ::= 'one\ntwo' | <A> x\n";
@@ -68,7 +91,18 @@ fn a_bad_grammar_is_refused_with_its_line() {
         ("<A> ::= ‘a’", 1, "straight quotes"),
         ("<A> ::= a\n | b\n |", 3, "empty production"),
         ("<A> ::=\n <Node Type=\"Root\">", 2, "XML goes between quotes"),
-        ("<A> ::= '\\q'", 1, "backslash"),
+        ("<A> ::= '\\x41'", 1, "backslash"),
+        ("<A> ::= a\n [3:1]a", 2, "the lower first"),
+        ("<A> ::= [1:101]a", 1, "at most 100"),
+        ("<A> ::= [1:3\n<B> ::= b", 1, "number of copies"),
+        ("<A> ::= [2] | a", 1, "`[2]` must be followed by"),
+        ("<A> ::= a\n | [2]<Bee>", 2, "<Bee> is not defined"),
+        ("<A> ::= <B>\n<B> ::= [1:2]<B>", 2, "<B> can never end"),
+        (
+            &format!("<A> ::= {}", (0..200).map(|n| format!("[2]a{n} ")).collect::<String>()),
+            1,
+            "100 different",
+        ),
         ("<A> ::= <B>\n<B> ::= <C>\n<C> ::= c <C> | <C> c", 3, "<C> can never end"),
         ("<A> ::= a\n<GEXOMarker> ::= b", 2, "built in"),
         (&format!("<A> ::= a\n{}", "| a".repeat(10_000)), 2, "more than 10000 productions"),

@@ -11,6 +11,7 @@
 
 mod mapping;
 mod parse;
+mod repeats;
 mod sampling;
 mod tokens;
 mod trial;

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::str::FromStr;
 
 use super::tokens::{Located, Token, scan};
-use super::{Grammar, GrammarError, MARKER, MAX_BYTES, Production, Rule, Symbol};
+use super::{Grammar, GrammarError, MARKER, MAX_BYTES, Production, Rule, Symbol, repeats};
 
 const MAX_RULES: usize = 1000;
 const MAX_PRODUCTIONS: usize = 10_000;
@@ -23,7 +23,7 @@ impl FromStr for Grammar {
         if bnf.len() > MAX_BYTES {
             return Err(GrammarError::new(1, "the grammar is over the limit of 1 MiB"));
         }
-        let tokens = scan(bnf)?;
+        let tokens = repeats::expand(scan(bnf)?)?;
         if let Some(extra) =
             tokens.iter().filter(|at| matches!(at.token, Token::Or | Token::Defines)).nth(MAX_PRODUCTIONS)
         {
@@ -86,7 +86,8 @@ fn rule(definition: &Definition, numbers: &HashMap<&str, usize>) -> Result<Rule,
     let mut productions = Vec::new();
     let mut starts_on = line;
     for tokens in body.split(|at| at.token == Token::Or) {
-        if tokens.is_empty() {
+        // The authors' grammars put an empty production first. Anywhere else it is likely a spare bar.
+        if tokens.is_empty() && !productions.is_empty() {
             return Err(GrammarError::new(
                 starts_on,
                 format!("<{name}> has an empty production; write '' for no text"),
@@ -115,6 +116,7 @@ fn symbol(
             Some(&number) => Ok(Symbol::Rule(number)),
             None => Err(GrammarError::new(line, undefined(name, numbers.keys().copied()))),
         },
+        Token::Repeat(_) => unreachable!("repeats have become rules"),
         Token::Defines | Token::Or => {
             Err(GrammarError::new(line, "`::=` must follow a rule's name, as in `<Block> ::=`"))
         }
@@ -154,5 +156,6 @@ fn innermost_endless(rules: &[Rule]) -> Option<&Rule> {
     let is_endless = |rule: &usize| rules[*rule].min_depth() == ENDLESS;
     let first = (0..rules.len()).find(is_endless);
     let descent = std::iter::successors(first, |&rule| rules[rule].productions[0].rules().find(is_endless));
-    descent.take(rules.len() + 1).last().map(|rule| &rules[rule])
+    let descent = descent.take(rules.len() + 1).map(|rule| &rules[rule]);
+    descent.filter(|rule| !rule.name.starts_with(repeats::GENERATED)).last()
 }

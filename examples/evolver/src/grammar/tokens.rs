@@ -1,6 +1,10 @@
 //! Splits BNF into tokens.
 
+use std::ops::RangeInclusive;
+
 use super::GrammarError;
+
+const MAX_COPIES: usize = 100;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Token {
@@ -9,6 +13,17 @@ pub enum Token {
     Text(String),
     Defines,
     Or,
+    Repeat(Repeat),
+}
+
+/// `[2:4]` or `[3]`, with the symbol that follows.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Repeat {
+    pub counts: RangeInclusive<usize>,
+    /// Whether it has two bounds, and so takes a codon.
+    pub is_range: bool,
+    /// One name, or the lines of one text.
+    pub symbol: Vec<Token>,
 }
 
 pub struct Located {
@@ -30,6 +45,7 @@ pub fn scan(bnf: &str) -> Result<Vec<Located>, GrammarError> {
             '#' => drop(scanner.take_until(|c| c == '\n')),
             '\'' | '"' => scanner.quoted(next)?,
             '<' => scanner.name()?,
+            '[' => scanner.repeat()?,
             '|' => scanner.punctuation("|", Token::Or),
             _ if scanner.rest.starts_with("::=") => scanner.punctuation("::=", Token::Defines),
             _ if next.is_whitespace() => drop(scanner.advance()),
@@ -73,6 +89,39 @@ impl<'a> Scanner<'a> {
         Ok(())
     }
 
+    fn repeat(&mut self) -> Result<(), GrammarError> {
+        let line = self.line;
+        self.advance();
+        let bounds = self.take_until(|c| c == ']' || c == '\n');
+        let (low, high) = bounds.split_once(':').unwrap_or((bounds, bounds));
+        let counts = match (low.trim().parse(), high.trim().parse(), self.advance()) {
+            (Ok(low), Ok(high), Some(']')) if low <= high && high <= MAX_COPIES => low..=high,
+            _ => {
+                let cause = format!(
+                    "`[` must start a number of copies, as in `[3]` or `[1:5]`: the lower first, and at most {MAX_COPIES}"
+                );
+                return Err(GrammarError::new(line, cause));
+            }
+        };
+        self.take_until(|c| c != ' ' && c != '\t');
+        let first = self.tokens.len();
+        match self.rest.chars().next() {
+            Some('<') => self.name()?,
+            Some(quote @ ('\'' | '"')) => self.quoted(quote)?,
+            Some(letter) if letter.is_alphanumeric() => self.word()?,
+            _ => {
+                return Err(GrammarError::new(
+                    line,
+                    format!("`[{bounds}]` must be followed by the name or text to repeat"),
+                ));
+            }
+        }
+        let symbol = self.tokens.drain(first..).map(|at| at.token).collect();
+        let token = Token::Repeat(Repeat { counts, is_range: bounds.contains(':'), symbol });
+        self.tokens.push(Located { token, line });
+        Ok(())
+    }
+
     /// Only plain words may go unquoted, so a mistyped `::=` or quote cannot pass for text.
     fn word(&mut self) -> Result<(), GrammarError> {
         let word = self.take_until(|c| !c.is_alphanumeric() && !"_.-".contains(c));
@@ -95,7 +144,7 @@ impl<'a> Scanner<'a> {
             let line = self.line;
             match self.advance().ok_or_else(|| unclosed.clone())? {
                 next if next == quote => break,
-                '\\' => text.push(self.escaped()?),
+                '\\' => text.extend(self.escaped()?),
                 '\n' => {
                     // Otherwise every later quote flips, and the error lands far from its cause.
                     if self.starts_rule() {
@@ -117,13 +166,22 @@ impl<'a> Scanner<'a> {
             && line.split_once('>').is_some_and(|(_, after)| after.trim_start().starts_with("::="))
     }
 
-    fn escaped(&mut self) -> Result<char, GrammarError> {
-        let line = self.line;
-        match self.advance() {
-            Some('n') => Ok('\n'),
-            Some('t') => Ok('\t'),
-            Some(same @ ('\\' | '\'' | '"')) => Ok(same),
-            _ => Err(GrammarError::new(line, r#"a backslash must start one of \n \t \\ \' \""#)),
-        }
+    /// The escapes are C's. Before any other character, the backslash is dropped.
+    fn escaped(&mut self) -> Result<Option<char>, GrammarError> {
+        Ok(match self.advance() {
+            Some('n') => Some('\n'),
+            Some('t') => Some('\t'),
+            Some('r') => Some('\r'),
+            Some('a') => Some('\x07'),
+            Some('b') => Some('\x08'),
+            Some('v') => Some('\x0b'),
+            Some('f') => Some('\x0c'),
+            Some('\n') => None,
+            Some('0'..='7' | 'x' | 'u' | 'U') => {
+                let cause = r"a backslash cannot start a character's number; write the character, or \\ for a backslash";
+                return Err(GrammarError::new(self.line, cause));
+            }
+            other => other,
+        })
     }
 }
