@@ -6,13 +6,27 @@ use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 use encoding_rs_io::DecodeReaderBytes;
-use tickwood::{OutputFile, display_path};
+use tickwood::{OutputFile, SyntaxTree, display_path};
 
 pub fn read_text(path: &Path, max_bytes: usize) -> Result<String> {
     let mut text = String::new();
     DecodeReaderBytes::new(File::open(path)?).take(max_bytes as u64 + 1).read_to_string(&mut text)?;
     ensure!(text.len() <= max_bytes, "it is over the limit of {} MiB", max_bytes >> 20);
     Ok(text)
+}
+
+/// A tree file letter for letter, if it is sound XML.
+pub fn read_tree(path: &Path) -> Result<SyntaxTree> {
+    let mut bytes = Vec::new();
+    // Enough for `SyntaxTree` to see that a file is over its limit.
+    File::open(path)
+        .and_then(|file| file.take(32 << 20).read_to_end(&mut bytes))
+        .with_context(|| format!("cannot read {}", display_path(path)))?;
+    let file = SyntaxTree::parse(&display_path(path).to_string(), bytes)?;
+    match file.errors().first() {
+        Some(mistake) => Err(tickwood::Error::from(mistake.clone()).into()),
+        None => Ok(file),
+    }
 }
 
 pub fn create_folder(path: &Path) -> Result<()> {

@@ -2,13 +2,14 @@
 
 use std::io::{self, Write};
 use std::num::NonZeroUsize;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::time::Duration;
 
 use anstream::eprintln;
 use anyhow::{Context, Result};
 use clap::{Parser, Subcommand};
+use evolver::ProgressLines;
 use evolver::run::{BUILT_IN_GRAMMARS, Job, grammar_text};
 use evolver::study::{self, Plan};
 use indicatif::{ProgressBar, ProgressStyle};
@@ -31,7 +32,13 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     /// Starts or resumes one run, and writes its champion, a GIF and a heat map.
-    Run(Job),
+    Run {
+        /// A tree to improve on. The grammar must be able to write it.
+        #[arg(long, value_name = "FILE")]
+        start_from: Option<PathBuf>,
+        #[command(flatten)]
+        job: Job,
+    },
     /// Prints one independent command for each run of a study.
     Plan(Plan),
     /// Gathers finished runs into the paper's Tables 2 and 3 and Figures 8 to 11.
@@ -70,7 +77,7 @@ fn execute(cli: Cli) -> Result<()> {
     }
     let output = match cli.command {
         None => return execute(Cli::parse_from(QUICK_RUN.split(' '))),
-        Some(Command::Run(job)) => run(&job)?,
+        Some(Command::Run { job, start_from }) => run(&job, start_from.as_deref())?,
         Some(Command::Plan(study)) => plan(&study)?,
         Some(Command::Report { folders, out }) => report(&folders, out)?,
         Some(Command::Grammar { name: Some(name) }) => grammar_text(&name)?,
@@ -81,12 +88,17 @@ fn execute(cli: Cli) -> Result<()> {
     Ok(io::stdout().write_all(output.as_bytes())?)
 }
 
-fn run(job: &Job) -> Result<String> {
+fn run(job: &Job, start_from: Option<&Path>) -> Result<String> {
     let style = ProgressStyle::with_template("{bar:30} generation {pos}/{len}, {eta} left, {msg}")?;
     let progress =
         ProgressBar::new(job.settings.generations()).with_style(style).with_message("scoring the population");
     progress.enable_steady_tick(Duration::from_millis(500));
-    let results = job.run(&progress);
+    let mut lines = ProgressLines::new(io::stderr());
+    let results =
+        job.run_from(
+            start_from,
+            |now| if progress.is_hidden() { lines.show(now) } else { now.show_on(&progress) },
+        );
     progress.finish_and_clear();
     let results = results?;
     let rows = [
@@ -105,7 +117,7 @@ fn plan(plan: &Plan) -> Result<String> {
         plan.commands(&std::env::args_os().next().context("the program has no name")?.to_string_lossy())?;
     // A mistake is cheaper to hear of now than from every machine. Later seeds only repeat these.
     for command in &commands[..commands.len() / plan.runs as usize] {
-        if let Some(Command::Run(job)) = Cli::parse_from(command).command {
+        if let Some(Command::Run { job, .. }) = Cli::parse_from(command).command {
             job.check()?;
         }
     }

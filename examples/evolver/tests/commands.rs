@@ -256,8 +256,44 @@ fn a_report_reads_version_1_keeps_names_as_text_and_averages_only_like_runs() {
         (sample.replace("\"population\":6", "\"population\":8"), "population 6, not 8"),
         (sample.replace("\"version\":1", "\"version\":2"), "version 2"),
         (sample[..100].into(), "study/b/results.json"),
+        (sample.replacen('{', r#"{"leaves":"corrected","#, 1), "before Mario's leaves were corrected"),
     ] {
         put("study/b", &other);
         desk.fails("report", cause);
     }
+}
+
+#[test]
+fn a_report_keeps_runs_from_before_and_after_the_corrected_leaves_apart() {
+    let desk = Desk::new();
+    fs::create_dir_all(desk.path("mixed")).unwrap();
+    fs::write(desk.path("mixed/checkpoint"), frozen("checkpoint-1")).unwrap();
+    desk.succeeds(&run("mixed", 24));
+    desk.succeeds(&(run("new", 24) + " --seed 2"));
+    desk.succeeds(&(run("newer", 24) + " --seed 3"));
+    assert!(desk.succeeds("report new newer --out report").contains("| reactive | Change1 | 2 |"));
+    desk.fails(
+        "report mixed new --out report",
+        "begun before Mario's leaves were corrected, and resumed after",
+    );
+
+    let marked = fs::read_to_string(desk.path("new/results.json")).unwrap();
+    let unmarked = marked.replace(r#","leaves":"corrected""#, "");
+    fs::write(desk.path("new/results.json"), &unmarked).unwrap();
+    desk.fails("report new newer --out report", "made before Mario's leaves were corrected");
+    desk.succeeds(&(run("new", 24) + " --seed 2"));
+    assert_eq!(fs::read_to_string(desk.path("new/results.json")).unwrap(), unmarked);
+}
+
+#[test]
+fn a_redirected_run_prints_its_progress_and_another_can_start_from_its_champion() {
+    let desk = Desk::new();
+    let log = String::from_utf8(desk.command(&run("first", 24)).output().unwrap().stderr).unwrap();
+    let starts: Vec<_> = log.lines().filter_map(|line| Some(line.split_once(", best ")?.0)).collect();
+    assert_eq!(starts, ["generation 0/2", "generation 1/2", "generation 2/2"], "{log}");
+
+    let second = run("second", 12) + " --seed 2";
+    desk.succeeds(&format!("{second} --start-from first/best.xml"));
+    desk.fails(&second, "another --start-from");
+    desk.fails(&(run("first", 24) + " --start-from first/best.xml"), "write to another file");
 }

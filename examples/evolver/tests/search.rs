@@ -1,11 +1,14 @@
 //! The search, on a game that is not Mario: a sentry with one right answer to each kind of visitor.
 
+use std::fs;
+use std::path::Path;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
 
-use evolver::blocks;
 use evolver::grammar::Grammar;
-use evolver::search::{LoadFault, Problem, Regime, Search, Settings};
+use evolver::search::{Individual, LoadFault, Problem, Regime, Search, Settings};
+use evolver::{Experiment, Summary, TreeProblem, blocks};
+use tempfile::TempDir;
 use tickwood::{Leaf, Profile, Status, Tick, Tree};
 
 const GRAMMAR: &str = r#"
@@ -234,4 +237,87 @@ fn impossible_settings_are_refused() {
         let error = Search::start(&Watch::default(), &grammar, &settings).err().unwrap().to_string();
         assert!(error.contains(cause), "{error}");
     }
+}
+
+#[test]
+fn a_fitness_of_nan_ranks_last() {
+    let (watch, grammar) = (Watch::default(), GRAMMAR.parse().unwrap());
+    for nan in [f64::NAN, -f64::NAN] {
+        let game = TreeProblem::new(|tree: &Tree<Sentry>, seed| match watch.score(tree, &watch.case(seed)) {
+            0.0 => nan,
+            right => -right,
+        });
+        let mut search = Search::start(&game, &grammar, &settings(Regime::Single, 0)).unwrap();
+        let are_nan: Vec<_> = search.population().iter().map(|one| one.fitness().is_nan()).collect();
+        assert!(are_nan.is_sorted() && are_nan.contains(&true), "{are_nan:?}");
+        search.step().unwrap();
+        assert_eq!(search.champion(40, 1..2).unwrap().fitness(), -1.0);
+    }
+}
+
+/// It knows three passwords, and the default happens to be a fourth.
+const DESIGNERS_TREE: &str = "<?xml version='1.0'?>
+<BehaviorTree>
+  <Selector>
+    <!-- The regulars. -->
+    <Sequence><Sees visitor='0'/> <Answer word='3'/></Sequence>
+    <Sequence><Sees visitor='1'/> <Answer word='1'/></Sequence>
+    <Sequence><Sees visitor='2'/> <Answer word='4' /></Sequence>
+    <Answer word='7'/>
+  </Selector>
+</BehaviorTree>
+";
+
+#[test]
+fn every_tree_that_a_grammar_writes_is_read_back() {
+    let (watch, grammar) = (Watch::default(), GRAMMAR.parse().unwrap());
+    for individual in finished(&watch, &grammar, &settings(Regime::Single, 80)).population() {
+        let read = Individual::from_text(&grammar, &grammar.text(individual.derivation())).unwrap();
+        assert_eq!(read.derivation(), individual.derivation());
+    }
+}
+
+fn evolve_from_designers_tree(folder: &Path, tree: &str, evaluations: u64) -> anyhow::Result<Summary> {
+    fs::write(folder.join("sentry.xml"), tree).unwrap();
+    let settings = Settings { mutations: 2.0, ..settings(Regime::Five, evaluations) };
+    let experiment = Experiment::in_folder(folder.join("out")).playoff(6).tests(6).on_progress(|_| {});
+    experiment.evolve_from(&Watch::default(), &GRAMMAR.parse().unwrap(), &settings, folder.join("sentry.xml"))
+}
+
+#[test]
+fn an_experiment_improves_on_a_designers_tree() {
+    let folder = TempDir::new().unwrap();
+    let summary = evolve_from_designers_tree(folder.path(), DESIGNERS_TREE, 8000).unwrap();
+    let start = summary.start.unwrap().mean;
+    assert!((start - 4.0 * 5.0 / 6.0).abs() < 1e-9 && summary.champion.mean > start, "{summary}");
+    assert!(summary.first_best.mean >= start, "{summary}");
+    Tree::<Sentry>::load(folder.path().join("out/best.xml")).unwrap();
+}
+
+#[test]
+fn a_starting_tree_that_the_grammar_cannot_write_is_refused_with_its_line() {
+    let folder = TempDir::new().unwrap();
+    for (good, bad, cause) in [
+        ("word='4'", "word='8'", "sentry.xml:7: the grammar cannot write this"),
+        ("<Selector>", "<Selector name='é'>", "sentry.xml:3: the grammar cannot write this"),
+        ("<Sees visitor='1'", "<Seas visitor='1'", "sentry.xml:6: "),
+    ] {
+        let error = evolve_from_designers_tree(folder.path(), &DESIGNERS_TREE.replace(good, bad), 200);
+        let message = format!("{:#}", error.unwrap_err());
+        assert!(message.contains(cause), "{message}");
+    }
+}
+
+#[test]
+fn an_experiment_of_version_1_resumes_to_what_an_unbroken_one_gives() {
+    let [resumed, unbroken] = [(); 2].map(|()| TempDir::new().unwrap());
+    let frozen = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/frozen/evolution-1");
+    fs::create_dir(resumed.path().join("out")).unwrap();
+    fs::copy(frozen.join("checkpoint"), resumed.path().join("out/checkpoint")).unwrap();
+    let [resumed, unbroken] = [resumed, unbroken].map(|folder| {
+        evolve_from_designers_tree(folder.path(), DESIGNERS_TREE, 800).unwrap();
+        ["best.xml", "checkpoint"]
+            .map(|file| fs::read_to_string(folder.path().join("out").join(file)).unwrap())
+    });
+    assert_eq!(resumed, unbroken);
 }

@@ -12,6 +12,7 @@
 mod mapping;
 mod parse;
 mod repeats;
+mod reverse;
 mod sampling;
 mod tokens;
 mod trial;

@@ -1,32 +1,28 @@
 //! One search for a Mario tree, kept in a folder from which it can be resumed.
 
 mod checkpoint;
+mod provenance;
 mod record;
 mod source;
 
-use std::fs::{self, File, TryLockError};
 use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
+use anyhow::{Result, anyhow, ensure};
 use clap::Args;
 use indicatif::ProgressBar;
-use tickwood::{OutputFile, display_path};
+use tickwood::display_path;
 
-use crate::files;
+use crate::Progress;
+use crate::champion::{FINALISTS, StartingTree, indent, playoff_seeds};
+use crate::folder::{Folder, Resumable};
 use crate::grammar::Grammar;
 use crate::platformer::{self, Mario, TestLevels};
 use crate::search::{Individual, Search, SearchError, Settings, check_grammar};
 pub use checkpoint::Checkpoint;
+pub(crate) use provenance::{Marked, Provenance};
 pub use record::{Generation, Measures, Results, Setup};
 pub(crate) use source::grammar_name;
 pub use source::{BUILT_IN_GRAMMARS, grammar_text};
-
-/// Far beyond any seed that a regime trains on.
-const FIRST_PLAYOFF_SEED: u64 = 1_000_000_000_000;
-const FINALISTS: usize = 10;
-/// Saving every quick generation would cost more than it could lose.
-const SAVE_INTERVAL: Duration = Duration::from_secs(2);
 
 /// One run.
 #[derive(Clone, Debug, Args)]
@@ -56,8 +52,10 @@ pub struct Job {
 
 struct Run<'a> {
     job: &'a Job,
-    folder: PathBuf,
+    folder: &'a Folder,
     grammar: &'a Grammar,
+    search: Search<'a, Mario>,
+    provenance: Provenance,
     test_levels: TestLevels,
     setup: Setup,
     history: Vec<Generation>,
@@ -81,7 +79,14 @@ impl Job {
 
     /// Starts or resumes the run, and takes it to its end. `progress` counts generations.
     pub fn run(&self, progress: &ProgressBar) -> Result<Results> {
+        self.run_from(None, |now| now.show_on(progress))
+    }
+
+    /// Like [`Job::run`]. Given the file of a `tree` that the grammar can write, half of the first
+    /// generation is that tree and mutants of it, and the champion has to beat it in the play-off.
+    pub fn run_from(&self, tree: Option<&Path>, mut progress: impl FnMut(Progress)) -> Result<Results> {
         let grammar = self.check()?;
+        let start = tree.map(|path| StartingTree::load(path, &Mario, &grammar)).transpose()?;
         let test_levels = TestLevels::load(self.test_levels.as_deref())?;
         let setup = Setup {
             grammar: grammar_name(&self.grammar),
@@ -91,19 +96,75 @@ impl Job {
             playoff: self.playoff,
             settings: self.settings.clone(),
         };
-        let folder = self.folder();
-        for name in ["best.xml", "best.gif", "best.svg", Results::FILE, Checkpoint::FILE] {
-            let path = folder.join(name);
-            let output = OutputFile::new(&path).apart_from([&self.grammar]);
-            output.with_context(|| format!("cannot write {}", display_path(&path)))?;
+        let inputs: Vec<&Path> = tree.into_iter().chain([Path::new(&self.grammar)]).collect();
+        let folder =
+            Folder::open(&self.folder(), Results::FILE, &["best.xml", "best.gif", "best.svg"], &inputs)?;
+        let mut provenance = Provenance::of_new_run(start.as_ref().map(StartingTree::checksum));
+        let start = start.as_ref().map(|start| &start.individual);
+        let (search, history) = match checkpoint::FORMAT.load::<Marked<Checkpoint>>(&folder.checkpoint())? {
+            None => (Search::start_from(&Mario, &grammar, &self.settings, start), Vec::new()),
+            Some(saved) => {
+                self.check_resumable(&saved, &setup, provenance)?;
+                if let Some(results) = self.finished_by_old_leaves(&setup) {
+                    return Ok(results);
+                }
+                provenance = saved.provenance.resumed();
+                let Checkpoint { history, snapshot, .. } = saved.content;
+                (Search::resume(&Mario, &grammar, &self.settings, snapshot), history)
+            }
+        };
+        let search = search.map_err(|error| self.explain(error))?;
+        let mut run = Run {
+            job: self,
+            folder: &folder,
+            grammar: &grammar,
+            search,
+            provenance,
+            test_levels,
+            setup,
+            history,
+        };
+        if run.history.is_empty() {
+            run.record()?;
         }
-        let _lock = lock(&folder)?;
-        files::remove_drafts(&folder);
-        let mut run = Run { job: self, folder, grammar: &grammar, test_levels, setup, history: Vec::new() };
-        let mut search = run.open()?;
-        run.evolve(&mut search, progress)?;
-        progress.set_message("choosing the champion");
-        run.conclude(&search)
+        folder.advance(&mut run, &mut progress)?;
+        run.conclude(start)
+    }
+
+    fn check_resumable(
+        &self,
+        saved: &Marked<Checkpoint>,
+        setup: &Setup,
+        provenance: Provenance,
+    ) -> Result<()> {
+        // A larger budget or another play-off does not change the generations so far.
+        let mut differences = saved.content.setup.differences(setup, &["evaluations", "playoff"]);
+        if !saved.provenance.has_same_start(provenance) {
+            differences.push("another --start-from".into());
+        }
+        ensure!(
+            differences.is_empty(),
+            "{} holds a run with {}; give another --out",
+            display_path(self.folder()),
+            differences.join("; ")
+        );
+        let history = &saved.content.history;
+        let spent = history.last().map_or(0, |generation| generation.evaluations);
+        ensure!(
+            history.len() as u64 <= self.settings.generations() + 1,
+            "the run in {} has already spent {spent} evaluations; raise --evaluations or give another --out",
+            display_path(self.folder())
+        );
+        Ok(())
+    }
+
+    /// Today's leaves would measure such a run otherwise, so running its plan again leaves it alone.
+    fn finished_by_old_leaves(&self, setup: &Setup) -> Option<Results> {
+        let folder = self.folder();
+        let Marked { content: results, provenance } = Marked::load(&folder.join(Results::FILE)).ok()?;
+        let last_file = if self.no_pictures { "best.xml" } else { "best.svg" };
+        let is_complete = results.setup == *setup && folder.join(last_file).exists();
+        (provenance.is_uncorrected() && is_complete).then_some(results)
     }
 
     fn explain(&self, error: SearchError) -> anyhow::Error {
@@ -119,69 +180,33 @@ impl Job {
     }
 }
 
-impl<'a> Run<'a> {
-    fn open(&mut self) -> Result<Search<'a, Mario>> {
-        let (job, path) = (self.job, self.folder.join(Checkpoint::FILE));
-        let Some(saved) = Checkpoint::load(&path)? else {
-            let search =
-                Search::start(&Mario, self.grammar, &job.settings).map_err(|error| job.explain(error))?;
-            self.record(&search)?;
-            return Ok(search);
-        };
-        // A larger budget or another play-off does not change the generations so far.
-        let differences = saved.setup.differences(&self.setup, &["evaluations", "playoff"]);
-        ensure!(
-            differences.is_empty(),
-            "{} holds a run with {}; give another --out",
-            display_path(&self.folder),
-            differences.join("; ")
-        );
-        let spent = saved.history.last().map_or(0, |generation| generation.evaluations);
-        ensure!(
-            saved.history.len() as u64 <= job.settings.generations() + 1,
-            "the run in {} has already spent {spent} evaluations; raise --evaluations or give another --out",
-            display_path(&self.folder)
-        );
-        self.history = saved.history;
-        Search::resume(&Mario, self.grammar, &job.settings, saved.snapshot)
-            .map_err(|error| job.explain(error))
+impl Resumable for Run<'_> {
+    fn progress(&self) -> Progress {
+        Progress {
+            generation: self.search.generation(),
+            generations: self.job.settings.generations(),
+            best: self.search.best().fitness(),
+        }
     }
 
-    fn evolve(&mut self, search: &mut Search<Mario>, progress: &ProgressBar) -> Result<()> {
-        progress.set_length(self.job.settings.generations());
-        progress.set_position(search.generation());
-        progress.reset_eta();
-        let mut saved_at: Option<Instant> = None;
-        while !search.is_finished() {
-            if saved_at.is_none_or(|time| time.elapsed() >= SAVE_INTERVAL) {
-                self.save(search)?;
-                saved_at = Some(Instant::now());
-            }
-            progress.set_message(format!("best {:.0}", search.best().fitness()));
-            search.step().map_err(|error| self.job.explain(error))?;
-            self.record(search)?;
-            progress.inc(1);
-        }
-        self.save(search)
+    fn step(&mut self) -> Result<()> {
+        self.search.step().map_err(|error| self.job.explain(error))?;
+        self.record()
     }
 
-    /// Results mark a finished run, so those of a shorter one go before its checkpoint does.
-    fn save(&self, search: &Search<Mario>) -> Result<()> {
-        let results = self.folder.join(Results::FILE);
-        if results.exists() {
-            fs::remove_file(&results)
-                .with_context(|| format!("cannot replace {}", display_path(&results)))?;
-        }
-        let checkpoint = Checkpoint {
+    fn save(&self, path: &Path) -> Result<()> {
+        let content = Checkpoint {
             setup: self.setup.clone(),
             history: self.history.clone(),
-            snapshot: search.snapshot(),
+            snapshot: self.search.snapshot(),
         };
-        checkpoint.save(&self.folder.join(Checkpoint::FILE))
+        checkpoint::FORMAT.save(path, &Marked { content, provenance: self.provenance })
     }
+}
 
-    fn record(&mut self, search: &Search<Mario>) -> Result<()> {
-        let (best, evaluations) = (search.best(), search.evaluations());
+impl Run<'_> {
+    fn record(&mut self) -> Result<()> {
+        let (best, evaluations) = (self.search.best(), self.search.evaluations());
         let period = |evaluations| evaluations / self.job.test_every;
         let test_is_due =
             self.history.last().is_none_or(|last| period(last.evaluations) < period(evaluations));
@@ -200,64 +225,28 @@ impl<'a> Run<'a> {
         Ok(self.test_levels.measure(&player))
     }
 
-    fn conclude(self, search: &Search<Mario>) -> Result<Results> {
-        let playoff = FIRST_PLAYOFF_SEED..FIRST_PLAYOFF_SEED + u64::from(self.job.playoff);
-        let champion =
-            search.champion(FINALISTS, playoff.clone()).map_err(|error| self.job.explain(error))?;
+    fn conclude(self, start: Option<&Individual>) -> Result<Results> {
+        let playoff = playoff_seeds(self.job.playoff);
+        let champion = self.search.champion_against(start, FINALISTS, playoff.clone());
+        let champion = champion.map_err(|error| self.job.explain(error))?;
         let xml = indent(self.grammar.text(champion.derivation()));
-        files::write_atomically(&self.folder.join("best.xml"), &xml)?;
+        self.folder.write("best.xml", &xml)?;
         let player = platformer::player(&xml)?;
         if !self.job.no_pictures {
-            files::write_atomically(
-                &self.folder.join("best.gif"),
-                platformer::film(&player, playoff.start)?,
-            )?;
-            files::write_atomically(&self.folder.join("best.svg"), platformer::heat_map(&player, playoff)?)?;
+            self.folder.write("best.gif", platformer::film(&player, playoff.start)?)?;
+            self.folder.write("best.svg", platformer::heat_map(&player, playoff)?)?;
         }
         let (reference_name, reference) = platformer::reference_for(&player)?;
         let results = Results {
             version: Results::VERSION,
             reference_name: reference_name.into(),
             reference: self.test_levels.measure(&reference),
-            best: self.test(search.best())?,
+            best: self.test(self.search.best())?,
             champion: self.test_levels.measure(&player),
             setup: self.setup,
             history: self.history,
         };
-        files::write_atomically(&self.folder.join(Results::FILE), serde_json::to_string(&results)? + "\n")?;
+        self.folder.finish(&Marked { content: &results, provenance: self.provenance })?;
         Ok(results)
     }
-}
-
-/// Keeps a second process out of the folder. The system lets go when this one ends, however it ends.
-fn lock(folder: &Path) -> Result<File> {
-    files::create_folder(folder)?;
-    let file = File::options()
-        .create(true)
-        .append(true)
-        .open(folder.join(".lock"))
-        .with_context(|| format!("cannot write in {}", display_path(folder)))?;
-    match file.try_lock() {
-        Err(TryLockError::WouldBlock) => {
-            bail!("another evolver is running in {}", display_path(folder))
-        }
-        // Some clusters' file systems have no locks, which is no reason not to run.
-        Ok(()) | Err(TryLockError::Error(_)) => Ok(file),
-    }
-}
-
-/// Lays XML out by its nesting, which a grammar cannot do. What only the lenient tree loader
-/// can read is left as it is.
-fn indent(xml: String) -> String {
-    let mut reader = quick_xml::Reader::from_str(&xml);
-    reader.config_mut().trim_text(true);
-    let mut writer = quick_xml::Writer::new_with_indent(Vec::new(), ' ', 2);
-    loop {
-        match reader.read_event() {
-            Ok(quick_xml::events::Event::Eof) => break,
-            Ok(event) => writer.write_event(event).expect("writing to memory cannot fail"),
-            Err(_) => return xml,
-        }
-    }
-    String::from_utf8_lossy(&writer.into_inner()).into_owned() + "\n"
 }

@@ -2,12 +2,11 @@
 
 use std::path::Path;
 
-use anyhow::{Context, Result, bail};
+use anyhow::Result;
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
-use tickwood::display_path;
 
 use crate::search::Settings;
+use crate::stored;
 
 /// Everything that decides a run's results.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -30,13 +29,7 @@ pub struct Setup {
 impl Setup {
     /// Each way in which `other` differs, such as `seed 1, not 2`, but for the fields `ignored`.
     pub fn differences(&self, other: &Setup, ignored: &[&str]) -> Vec<String> {
-        let [Ok(Value::Object(ours)), Ok(theirs)] = [self, other].map(serde_json::to_value) else {
-            unreachable!("a setup is a plain struct");
-        };
-        ours.iter()
-            .filter(|(field, value)| !ignored.contains(&field.as_str()) && theirs[field] != **value)
-            .map(|(field, value)| format!("{} {value}, not {}", field.replace('_', "-"), theirs[field]))
-            .collect()
+        stored::differences(&stored::fields(self), &stored::fields(other), ignored)
     }
 }
 
@@ -98,18 +91,6 @@ impl Results {
 
     /// Reads a results file.
     pub fn load(path: &Path) -> Result<Results> {
-        #[derive(Deserialize)]
-        struct Versioned {
-            version: u32,
-        }
-        let read = || {
-            let text = crate::files::read_text(path, 256 << 20)?;
-            let Versioned { version } = serde_json::from_str(&text)?;
-            if version != Results::VERSION {
-                bail!("it is of version {version}, and this program reads version {}", Results::VERSION);
-            }
-            Ok(serde_json::from_str(&text)?)
-        };
-        read().with_context(|| format!("cannot read the results in {}", display_path(path)))
+        stored::load_results(path, Results::VERSION)
     }
 }

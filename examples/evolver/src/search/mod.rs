@@ -14,6 +14,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::grammar::{Codon, Grammar, GrammarError};
 pub use individual::Individual;
+pub(crate) use individual::best_first;
 pub use regime::Regime;
 use scores::Scores;
 pub use settings::{Settings, SettingsError};
@@ -31,7 +32,7 @@ pub trait Problem: Sync {
     /// Makes the case with this seed.
     fn case(&self, seed: u64) -> Self::Case;
 
-    /// Plays a case. More is better.
+    /// Plays a case. More is better, and NaN ranks below everything.
     fn score(&self, program: &Self::Program, case: &Self::Case) -> f64;
 
     /// The behaviour blocks, numbered from 0, whose removal changes nothing on these cases.
@@ -49,6 +50,14 @@ pub struct LoadFault {
     pub column: usize,
     /// What is wrong.
     pub cause: String,
+}
+
+impl LoadFault {
+    fn at(text: &str, offset: usize, cause: impl Into<String>) -> LoadFault {
+        let before = &text[..offset];
+        let column = 1 + before.chars().rev().take_while(|&letter| letter != '\n').count();
+        LoadFault { line: 1 + before.matches('\n').count(), column, cause: cause.into() }
+    }
 }
 
 /// Why a search cannot start or go on.
@@ -88,9 +97,24 @@ pub struct Search<'a, P: Problem> {
 impl<'a, P: Problem> Search<'a, P> {
     /// Checks the grammar against the problem, then makes and scores generation 0.
     pub fn start(problem: &'a P, grammar: &'a Grammar, settings: &Settings) -> Result<Self, SearchError> {
+        Search::start_from(problem, grammar, settings, None)
+    }
+
+    /// Like [`Search::start`]. Given a `tree` from [`Individual::from_text`], half of generation 0 is
+    /// that tree and mutants of it.
+    pub fn start_from(
+        problem: &'a P,
+        grammar: &'a Grammar,
+        settings: &Settings,
+        tree: Option<&Individual>,
+    ) -> Result<Self, SearchError> {
         settings.validate()?;
         check_grammar(problem, grammar)?;
-        let population = operators::initialise(grammar, settings, &mut random(settings, 0))?;
+        let mut random = random(settings.seed, 0);
+        let mut population = operators::initialise(grammar, settings, &mut random)?;
+        if let Some(tree) = tree {
+            operators::plant(grammar, settings, tree, &mut population, &mut random);
+        }
         Search::with(problem, grammar, settings, 0, population)
     }
 
@@ -127,7 +151,7 @@ impl<'a, P: Problem> Search<'a, P> {
         self.generation += 1;
         self.scores.turn_to(self.settings.training_seeds(self.generation));
         self.scores.rank(&mut self.population)?;
-        let mut random = random(&self.settings, self.generation);
+        let mut random = random(self.settings.seed, self.generation);
         let mut offspring = operators::breed(self.grammar, &self.settings, &self.population, &mut random);
         self.scores.rank(&mut offspring)?;
         operators::replace(&mut self.population, offspring, self.settings.elites());
@@ -176,9 +200,20 @@ impl<'a, P: Problem> Search<'a, P> {
         finalists: usize,
         seeds: impl IntoIterator<Item = u64>,
     ) -> Result<Individual, SearchError> {
+        self.champion_against(None, finalists, seeds)
+    }
+
+    /// Like [`Search::champion`], with one more finalist, who wins a tie.
+    pub(crate) fn champion_against(
+        &self,
+        holder: Option<&Individual>,
+        finalists: usize,
+        seeds: impl IntoIterator<Item = u64>,
+    ) -> Result<Individual, SearchError> {
         let mut seen = std::collections::HashSet::new();
         let different = self.population.iter().filter(|individual| seen.insert(individual.derivation()));
-        let mut finalists: Vec<_> = different.take(finalists.max(1)).cloned().collect();
+        let mut finalists: Vec<_> =
+            holder.into_iter().chain(different.take(finalists.max(1))).cloned().collect();
         let mut scores = self.scores.fresh();
         scores.turn_to(seeds);
         scores.rank(&mut finalists)?;
@@ -192,7 +227,7 @@ pub fn check_grammar(problem: &impl Problem, grammar: &Grammar) -> Result<(), Gr
 }
 
 /// Each generation has its own stream, so a snapshot needs no random state.
-fn random(settings: &Settings, generation: u64) -> Xoshiro256PlusPlus {
-    let run = rand::Rng::next_u64(&mut Xoshiro256PlusPlus::seed_from_u64(settings.seed.into()));
+pub(crate) fn random(seed: u32, generation: u64) -> Xoshiro256PlusPlus {
+    let run = rand::Rng::next_u64(&mut Xoshiro256PlusPlus::seed_from_u64(seed.into()));
     Xoshiro256PlusPlus::seed_from_u64(run ^ generation)
 }

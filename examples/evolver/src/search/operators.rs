@@ -37,11 +37,36 @@ pub fn initialise(
         if growth == Growth::Full {
             reachable = reachable.min(derivation.depth());
         }
-        let tail = (codons.len() as f64 * settings.tail / 100.0) as usize;
-        codons.extend((0..tail.max(1)).map(|_| random_codon(random)));
+        add_tail(&mut codons, settings, random);
         population.extend(Individual::new(grammar, codons));
     }
     Ok(population)
+}
+
+/// Gives the first place to an existing tree, and the rest of the first half to mutants of it.
+pub(super) fn plant(
+    grammar: &Grammar,
+    settings: &Settings,
+    tree: &Individual,
+    population: &mut [Individual],
+    random: &mut impl Rng,
+) {
+    let used = tree.derivation().used_codons();
+    for (place, individual) in population.iter_mut().take(settings.population / 2).enumerate() {
+        let mut codons = tree.codons()[..used].to_vec();
+        add_tail(&mut codons, settings, random);
+        if place > 0 {
+            mutate(&mut codons[..used], settings.mutations, random);
+        }
+        if let Some(relative) = Individual::new(grammar, codons) {
+            *individual = relative;
+        }
+    }
+}
+
+fn add_tail(codons: &mut Vec<Codon>, settings: &Settings, random: &mut impl Rng) {
+    let tail = (codons.len() as f64 * settings.tail / 100.0) as usize;
+    codons.extend((0..tail.max(1)).map(|_| random_codon(random)));
 }
 
 /// As many offspring as there are parents, less those that turn out invalid.

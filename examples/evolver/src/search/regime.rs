@@ -3,11 +3,11 @@
 use std::fmt;
 use std::ops::Range;
 
-use clap::ValueEnum;
 use serde::{Deserialize, Serialize};
 
 /// The paper's five ways of choosing training mapsets.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, ValueEnum, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[cfg_attr(feature = "mario", derive(clap::ValueEnum))]
 #[serde(rename_all = "lowercase")]
 pub enum Regime {
     /// One mapset throughout.

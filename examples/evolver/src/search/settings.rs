@@ -3,60 +3,78 @@
 use std::fmt::Display;
 use std::ops::{Range, RangeInclusive};
 
-use clap::{Args, Command, FromArgMatches};
 use serde::{Deserialize, Serialize};
 
 use super::Regime;
 
 /// The parameters of a search. The defaults are the paper's Table 1.
 // Checkpoints and results hold these fields by name, so a new one needs `#[serde(default)]`.
-#[derive(Clone, Debug, PartialEq, Args, Serialize, Deserialize)]
-#[command(next_help_heading = "Search (the defaults are the paper's Table 1)")]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "mario", derive(clap::Args))]
+#[cfg_attr(feature = "mario", command(next_help_heading = "Search (the defaults are the paper's Table 1)"))]
 pub struct Settings {
     /// How training mapsets are chosen.
-    #[arg(long, value_enum, ignore_case = true, default_value = "slide")]
+    #[cfg_attr(feature = "mario", arg(long, value_enum, ignore_case = true, default_value_t = PAPERS.regime))]
     pub regime: Regime,
     /// Seeds the search's random choices.
-    #[arg(long, default_value_t = 1)]
+    #[cfg_attr(feature = "mario", arg(long, default_value_t = PAPERS.seed))]
     pub seed: u32,
     /// The budget, in individuals times mapsets. The first generation is free.
-    #[arg(long, default_value_t = 250_000)]
+    #[cfg_attr(feature = "mario", arg(long, default_value_t = PAPERS.evaluations))]
     pub evaluations: u64,
     /// Individuals in each generation.
-    #[arg(long, default_value_t = 500)]
+    #[cfg_attr(feature = "mario", arg(long, default_value_t = PAPERS.population))]
     pub population: usize,
     /// The least depth of the first generation's derivation trees.
-    #[arg(long, default_value_t = 20)]
+    #[cfg_attr(feature = "mario", arg(long, default_value_t = PAPERS.min_depth))]
     pub min_depth: usize,
     /// The greatest depth of the first generation's derivation trees.
-    #[arg(long, default_value_t = 30)]
+    #[cfg_attr(feature = "mario", arg(long, default_value_t = PAPERS.max_depth))]
     pub max_depth: usize,
     /// Random codons after a new genome, in per cent of those it uses.
-    #[arg(long, default_value = "50", value_parser = per_cent)]
+    #[cfg_attr(feature = "mario", arg(long, default_value_t = PAPERS.tail, value_parser = per_cent))]
     pub tail: f64,
     /// A tournament's size, in per cent of the population; at least two individuals.
-    #[arg(long, default_value = "1", value_parser = per_cent)]
+    #[cfg_attr(feature = "mario", arg(long, default_value_t = PAPERS.tournament, value_parser = per_cent))]
     pub tournament: f64,
     /// Parents that survive, in per cent. The authors' logs have 2.
-    #[arg(long, default_value = "10", value_parser = per_cent)]
+    #[cfg_attr(feature = "mario", arg(long, default_value_t = PAPERS.elitism, value_parser = per_cent))]
     pub elitism: f64,
     /// The chance that a pair is crossed, in per cent.
-    #[arg(long, default_value = "50", value_parser = per_cent)]
+    #[cfg_attr(feature = "mario", arg(long, default_value_t = PAPERS.crossover, value_parser = per_cent))]
     pub crossover: f64,
     /// The chance that a child that was not crossed has blocks swapped, in per cent.
-    #[arg(long, default_value = "50", value_parser = per_cent)]
+    #[cfg_attr(feature = "mario", arg(long, default_value_t = PAPERS.swap, value_parser = per_cent))]
     pub swap: f64,
     /// Mutations per individual, on average. The authors' logs have 2.
-    #[arg(long, default_value_t = 1.0)]
+    #[cfg_attr(feature = "mario", arg(long, default_value_t = PAPERS.mutations))]
     pub mutations: f64,
     /// Single and Five train on mapsets of this run's seed, as in the authors' program.
-    #[arg(long)]
+    #[cfg_attr(feature = "mario", arg(long))]
     pub own_mapsets: bool,
     /// Every this many generations, remove the blocks that never fired from each individual.
-    #[arg(long, value_name = "GENERATIONS")]
+    #[cfg_attr(feature = "mario", arg(long, value_name = "GENERATIONS"))]
     pub prune_every: Option<u64>,
 }
 
+const PAPERS: Settings = Settings {
+    regime: Regime::Slide,
+    seed: 1,
+    evaluations: 250_000,
+    population: 500,
+    min_depth: 20,
+    max_depth: 30,
+    tail: 50.0,
+    tournament: 1.0,
+    elitism: 10.0,
+    crossover: 50.0,
+    swap: 50.0,
+    mutations: 1.0,
+    own_mapsets: false,
+    prune_every: None,
+};
+
+#[cfg(feature = "mario")]
 fn per_cent(text: &str) -> Result<f64, std::num::ParseFloatError> {
     text.trim_end_matches('%').trim().parse()
 }
@@ -68,8 +86,7 @@ pub struct SettingsError(String);
 
 impl Default for Settings {
     fn default() -> Settings {
-        let no_options = Settings::augment_args(Command::new("")).get_matches_from([""]);
-        Settings::from_arg_matches(&no_options).expect("every setting has a default")
+        PAPERS
     }
 }
 

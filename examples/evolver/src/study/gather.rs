@@ -7,7 +7,7 @@ use anyhow::{Context, Result, ensure};
 use tickwood::display_path;
 
 use super::statistics::mean;
-use crate::run::{Checkpoint, Generation, Results};
+use crate::run::{Checkpoint, Generation, Marked, Provenance, Results};
 use crate::search::Regime;
 
 /// The runs of one grammar, by regime.
@@ -17,6 +17,8 @@ pub type Systems = BTreeMap<Regime, System>;
 pub struct Study {
     pub grammars: BTreeMap<String, Systems>,
     pub unfinished: Vec<PathBuf>,
+    /// The first run of each grammar.
+    provenances: BTreeMap<String, (PathBuf, Provenance)>,
 }
 
 /// Runs that differ only in their seed. There is at least one.
@@ -52,8 +54,16 @@ impl Study {
             self.unfinished.extend(run.join(Checkpoint::FILE).exists().then(|| run.into()));
             return Ok(());
         }
-        let results = Results::load(&path)?;
+        let Marked { content: results, provenance } = Marked::load(&path)?;
         let setup = &results.setup;
+        let (first_path, first) =
+            self.provenances.entry(setup.grammar.clone()).or_insert((path.clone(), provenance));
+        if *first_path != path {
+            let both = || {
+                format!("{} and {} cannot be in one report", display_path(&*first_path), display_path(&path))
+            };
+            first.check_comparable(provenance).with_context(both)?;
+        }
         let systems = self.grammars.entry(setup.grammar.clone()).or_default();
         let system = systems.entry(setup.settings.regime).or_default();
         if let Some((other_path, other)) =

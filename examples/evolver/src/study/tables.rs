@@ -2,6 +2,7 @@
 
 use super::gather::{Study, System, any_run};
 use super::statistics::{deviation, fit, mean};
+use crate::markdown::escape;
 use crate::search::Regime;
 
 const NONE: &str = "–";
@@ -54,16 +55,6 @@ fn header(columns: &[&str]) -> String {
 
 fn row(grammar: &str, approach: &str, cells: impl Iterator<Item = String>) -> String {
     format!("| {} | {} | {} |\n", escape(grammar), escape(approach), cells.collect::<Vec<_>>().join(" | "))
-}
-
-fn escape(name: &str) -> String {
-    name.chars()
-        .map(|letter| match letter {
-            _ if letter.is_control() => " ".into(),
-            _ if letter.is_ascii_punctuation() && letter != '-' => format!("\\{letter}"),
-            _ => letter.to_string(),
-        })
-        .collect()
 }
 
 fn line_cells(curve: &[(f64, f64)]) -> [String; 4] {
