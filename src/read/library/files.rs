@@ -27,6 +27,14 @@ impl Store<'_> {
         }
     }
 
+    fn is_inside(&self, path: &Path, folder: &Path) -> bool {
+        let (Ok(path), Ok(folder)) = (self.identify(path), self.identify(folder)) else {
+            return false;
+        };
+        path.strip_prefix(folder)
+            .is_ok_and(|rest| rest.components().all(|part| matches!(part, Component::Normal(_))))
+    }
+
     fn read(&mut self, path: &Path) -> io::Result<Vec<u8>> {
         match self {
             Store::Game(read) => read(&tidy(path)),
@@ -100,6 +108,42 @@ impl Library {
         self.load_all(&[path.as_ref().to_owned()], Origin::Named, Store::Game(&mut read))
     }
 
+    /// The files that one file includes and that the library has not read, as [`Library::load_with`] will ask for them.
+    ///
+    /// It lets a game whose files arrive asynchronously fetch them all, and then load once. An include that a
+    /// load would refuse is left out, as are those of a file that is not well formed: the load reports them.
+    ///
+    /// ```
+    /// # use std::{collections::HashMap, io, path::{Path, PathBuf}};
+    /// # let fetch = |path: &Path| match path.ends_with("guard.xml") {
+    /// #     true => br#"<root><include path="../idle.xml"/></root>"#.to_vec(),
+    /// #     false => br#"<BehaviorTree ID="Idle"><Yawn/></BehaviorTree>"#.to_vec(),
+    /// # };
+    /// let mut library = tickwood::Library::new();
+    /// let (mut needed, mut fetched) = (vec![PathBuf::from("ai/guard.xml")], HashMap::new());
+    /// while let Some(path) = needed.pop() {
+    ///     if !fetched.contains_key(&path) {
+    ///         let bytes = fetch(&path); // or `fetch(&path).await`
+    ///         needed.extend(library.needed_includes(&path, &bytes));
+    ///         fetched.insert(path, bytes);
+    ///     }
+    /// }
+    /// library.load_with("ai/guard.xml", |path| fetched.remove(path).ok_or(io::ErrorKind::NotFound.into()))?;
+    /// assert_eq!(library.main_id()?, "Idle");
+    /// # Ok::<(), tickwood::Error>(())
+    /// ```
+    pub fn needed_includes(&self, path: impl AsRef<Path>, bytes: &[u8]) -> Vec<PathBuf> {
+        let path = path.as_ref();
+        let Ok(document) = parse(path, bytes) else { return Vec::new() };
+        let store = Store::Game(&mut |_| Err(io::ErrorKind::Unsupported.into()));
+        let mut seen = HashSet::from([tidy(path)]);
+        (document.includes.iter())
+            .filter_map(|include| self.locate(&store, &document, path, include).ok())
+            .map(|included| tidy(&included))
+            .filter(|included| !self.files.contains_key(included) && seen.insert(included.clone()))
+            .collect()
+    }
+
     /// Refuses later includes that lead out of `folder`, by `..` or by a link. Use it for players' mods.
     pub fn confine_to(&mut self, folder: impl Into<PathBuf>) -> &mut Library {
         self.confinement = Some(folder.into());
@@ -142,6 +186,43 @@ impl Library {
         self.files.retain(|_, document| document.is_some());
         report.finish().map(|_| self)
     }
+
+    /// The path that an include of the file at `from` leads to.
+    fn locate(
+        &self,
+        store: &Store<'_>,
+        document: &Document,
+        from: &Path,
+        include: &Include,
+    ) -> Result<PathBuf, Diagnostic> {
+        let written = document.text(include.path.value).replace('\\', "/");
+        let path: PathBuf = self.base(document, from, include)?.join(&written).components().collect();
+        if let Some(folder) = self.confinement.as_ref().filter(|folder| !store.is_inside(&path, folder)) {
+            let folder = if folder.as_os_str().is_empty() { ".".into() } else { folder.to_string_lossy() };
+            let message = format!("{} is not a file inside {}", quote(&written), quote(&folder));
+            return Err(document.error(include.path.value_at, message));
+        }
+        Ok(path)
+    }
+
+    /// The folder that an include's path starts from.
+    fn base(&self, document: &Document, from: &Path, include: &Include) -> Result<PathBuf, Diagnostic> {
+        let Some(package) = include.package else {
+            return Ok(from.parent().unwrap_or(from).to_owned());
+        };
+        let name = document.text(package.value);
+        self.packages.get(name).cloned().ok_or_else(|| {
+            document
+                .error(package.value_at, format!("this include needs the ROS package {}", quote(name)))
+                .with_help("say where it is, with `--package NAME=FOLDER` or `Library::add_package`")
+        })
+    }
+}
+
+fn parse(path: &Path, bytes: &[u8]) -> Result<Document, Error> {
+    let name = path.display().to_string();
+    let text = xml::decode(&name, bytes)?;
+    xml::read(name, Some(path.to_owned()), text)
 }
 
 fn unreadable(path: &Path, error: &io::Error) -> Diagnostic {
@@ -201,11 +282,7 @@ impl Loader<'_, '_> {
             Some(text) => text.as_bytes().to_vec(),
             None => self.store.read(path)?,
         };
-        let name = path.display().to_string();
-        let added = xml::decode(&name, &bytes)
-            .map_err(Error::from)
-            .and_then(|text| xml::read(name, Some(path.to_owned()), text))
-            .and_then(|document| self.library.add_document(document));
+        let added = parse(path, &bytes).and_then(|document| self.library.add_document(document));
         Ok(added.map_err(|error| self.report.extend(error.diagnostics().iter().cloned())).ok())
     }
 
@@ -237,14 +314,7 @@ impl Loader<'_, '_> {
         if self.chain.len() > limits::INCLUDE_DEPTH {
             return Err(error(format!("includes are nested more than {} deep", limits::INCLUDE_DEPTH)));
         }
-        let written = document.text(include.path.value).replace('\\', "/");
-        let path: PathBuf = self.base(document, from, include)?.join(&written).components().collect();
-        if let Some(folder) =
-            self.library.confinement.as_ref().filter(|folder| !self.is_inside(&path, folder))
-        {
-            let folder = if folder.as_os_str().is_empty() { ".".into() } else { folder.to_string_lossy() };
-            return Err(error(format!("{} is not a file inside {}", quote(&written), quote(&folder))));
-        }
+        let path = self.library.locate(&self.store, document, from, include)?;
         let index =
             self.file(&path).map_err(|cause| error(unreadable(&path, &cause).message().to_owned()))?;
         match self.chain.iter().position(|&open| Some(open) == index) {
@@ -256,26 +326,5 @@ impl Loader<'_, '_> {
                 Err(error(format!("these files include each other: {}", names.join(" → "))))
             }
         }
-    }
-
-    fn is_inside(&self, path: &Path, folder: &Path) -> bool {
-        let (Ok(path), Ok(folder)) = (self.store.identify(path), self.store.identify(folder)) else {
-            return false;
-        };
-        path.strip_prefix(folder)
-            .is_ok_and(|rest| rest.components().all(|part| matches!(part, Component::Normal(_))))
-    }
-
-    /// The folder that an include's path starts from.
-    fn base(&self, document: &Document, from: &Path, include: &Include) -> Result<PathBuf, Diagnostic> {
-        let Some(package) = include.package else {
-            return Ok(from.parent().unwrap_or(from).to_owned());
-        };
-        let name = document.text(package.value);
-        self.library.packages.get(name).cloned().ok_or_else(|| {
-            document
-                .error(package.value_at, format!("this include needs the ROS package {}", quote(name)))
-                .with_help("say where it is, with `--package NAME=FOLDER` or `Library::add_package`")
-        })
     }
 }
