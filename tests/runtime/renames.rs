@@ -142,3 +142,40 @@ fn a_pending_event_follows_its_renamed_key() {
     save.rename_key("noise", "sound");
     assert_eq!(next_tick(&save, Stage::default(), &old.replace("noise", "sound")), "+Look");
 }
+
+#[test]
+fn handles_are_mapped_wherever_they_are_and_that_is_no_event() {
+    #[derive(Clone, Copy, Default, serde::Serialize, serde::Deserialize)]
+    struct Id(u32);
+    #[derive(serde::Deserialize)]
+    enum Npc {
+        Hold { out: tickwood::InOut<Id> },
+    }
+    impl Leaf<Vec<u32>> for Npc {
+        fn tick(&self, seen: &mut Vec<u32>, tick: &mut Tick) -> Status {
+            let Npc::Hold { out } = self;
+            if tick.is_first() {
+                tick.set(out, Id(1));
+                *tick.state() = Id(2);
+                *tick.memory() = Id(3);
+            }
+            *seen = vec![tick.get(out).unwrap().0, tick.state::<Id>().0, tick.memory::<Id>().0];
+            Status::Running
+        }
+    }
+    let xml = r#"<root main_tree_to_execute="Main">
+        <BehaviorTree ID="Main"><OnEvent key="{leader}"><SubTree ID="Sub"/></OnEvent></BehaviorTree>
+        <BehaviorTree ID="Sub"><Hold out="{own}"/></BehaviorTree></root>"#;
+    let (tree, mut seen) = (Tree::<Npc>::from_xml(xml).unwrap(), Vec::new());
+    let mut agent = tree.spawn(0);
+    agent.set("leader", Id(4)).unwrap();
+    agent.tick(&mut seen, DT);
+
+    let mut save = agent.save(&Types::new().with::<Id>("Old")).unwrap();
+    let types = Types::new().with::<Id>("Old").with::<Id>("Id");
+    save.map_values(&types, |_: &mut Vec<Id>| panic!("it holds no list")).unwrap();
+    save.map_values(&types, |id: &mut Id| id.0 += 10).unwrap();
+    let mut agent = tree.restore(&save, &types).unwrap();
+    agent.tick(&mut seen, DT);
+    assert_eq!((seen, agent.get::<Id>("leader").unwrap().unwrap().0), (vec![11, 12, 13], 14));
+}

@@ -1,6 +1,11 @@
-//! Bringing an old save up to the game's present names.
+//! Bringing an old save up to the game's present names and handles.
+
+use std::any::TypeId;
 
 use super::Save;
+use super::wire::Stored;
+use crate::base::error::Error;
+use crate::base::value::{Storable, Types};
 
 impl Save {
     /// Tells the save that a leaf is now called `new`, so that it goes on in a tree whose files say so.
@@ -41,5 +46,50 @@ impl Save {
         };
         self.state.rename_key(&stored(old), &stored(new));
         self
+    }
+
+    /// Changes every `T` that the save holds, such as an entity that has another number in the restored world.
+    ///
+    /// It reaches all keys and leaves' `state` and `memory`, and no change is an event. `T` is one of the game's
+    /// registered types. A `Vec<T>`, or a struct with a `T` in it, is another type and needs a call of its own.
+    ///
+    /// ```
+    /// # use tickwood::{InKey, Tree, Types};
+    /// #[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
+    /// struct Id(u32);
+    /// # #[derive(serde::Deserialize)] enum Npc { Chase { target: InKey<Id> } }
+    /// let tree = Tree::<Npc>::from_xml(r#"<BehaviorTree><Chase target="{enemy}"/></BehaviorTree>"#)?;
+    /// let (mut agent, types) = (tree.spawn(0), Types::new().with::<Id>("Id"));
+    /// agent.set("enemy", Id(7))?;
+    /// let mut save = agent.save(&types)?;
+    /// save.map_values(&types, |Id(number): &mut Id| *number += 100)?;
+    /// assert_eq!(tree.restore(&save, &types)?.get("enemy")?, Some(Id(107)));
+    /// # Ok::<(), tickwood::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If a `T` cannot be read or written. The save is then as it was.
+    pub fn map_values<T: Storable>(
+        &mut self,
+        types: &Types,
+        mut change: impl FnMut(&mut T),
+    ) -> Result<&mut Save, Error> {
+        let is_wanted = |stored: &&mut Stored| {
+            let Stored::Typed { name, .. } = stored else { return false };
+            types
+                .named(name)
+                .is_some_and(|known| known.code().is_some_and(|code| (code.id)() == TypeId::of::<T>()))
+        };
+        let place = || "a value".to_owned();
+        let mut changes = Vec::new();
+        for stored in self.state.values_mut().filter(is_wanted) {
+            let mut value = types.revive(stored, &place)?;
+            if let Some(held) = value.opaque_mut::<T>() {
+                change(held);
+                changes.push((stored, types.store(&value, &place)?));
+            }
+        }
+        changes.into_iter().for_each(|(stored, changed)| *stored = changed);
+        Ok(self)
     }
 }

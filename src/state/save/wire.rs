@@ -234,6 +234,19 @@ impl State {
         self.lasting.extend(renamed);
     }
 
+    /// Those of keys, and of leaves' `state` and `memory`.
+    pub fn values_mut(&mut self) -> impl Iterator<Item = &mut Stored> {
+        let states = self.running.iter_mut().filter_map(|(_, run)| match run {
+            Run::Leaf { state, .. } | Run::Composite { state, .. } => state.as_mut(),
+            _ => None,
+        });
+        let memories = self.lasting.iter_mut().filter_map(|(_, lasting)| match lasting {
+            Lasting::Memory { value, .. } => Some(value),
+            _ => None,
+        });
+        self.keys.iter_mut().map(|entry| &mut entry.value).chain(states).chain(memories)
+    }
+
     pub fn open(&self) -> Snapshot<&Stored> {
         let rested = self.lasting.iter().find_map(|(_, lasting)| {
             let Lasting::Rested { nanoseconds } = *lasting else { return None };
