@@ -1,23 +1,10 @@
-//! A headless Bevy game: guards patrol a corridor and chase intruders. [`glue`] is the file to copy.
+//! A headless Bevy game: guards patrol a corridor and chase intruders. It is all in [`corridor`].
+//!
+//! [`app`], [`game`] and [`glue`] are the same game without `bevy_tickwood`, kept for programs that use them.
 #![forbid(unsafe_code)]
 #![warn(missing_docs)]
 
-pub mod game;
-pub mod glue;
+mod by_hand;
+pub mod corridor;
 
-use std::path::Path;
-
-use bevy_app::{App, TaskPoolPlugin};
-use bevy_asset::AssetPlugin;
-
-/// The game with no entities yet, watching the trees in the folder `assets`.
-pub fn app(assets: &Path) -> App {
-    let assets = AssetPlugin {
-        file_path: assets.to_string_lossy().into_owned(),
-        watch_for_changes_override: Some(true),
-        ..AssetPlugin::default()
-    };
-    let mut app = App::new();
-    app.add_plugins((TaskPoolPlugin::default(), assets, glue::plugin));
-    app
-}
+pub use by_hand::{app, game, glue};

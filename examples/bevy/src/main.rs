@@ -4,10 +4,13 @@ use std::path::Path;
 use std::process::ExitCode;
 use std::{env, thread};
 
+use bevy_app::App;
 use bevy_asset::AssetServer;
 use bevy_ecs::prelude::*;
-use tickwood_bevy_example::game::{FRAME, Guard, Intruder};
-use tickwood_bevy_example::glue::Brain;
+use bevy_log::LogPlugin;
+use bevy_tickwood::{Brain, DebuggerPlugin};
+use bevy_time::Time;
+use tickwood_bevy_example::corridor::{FRAME, Guard, Intruder, Npc, add_game};
 
 const SECONDS_BETWEEN_INTRUDERS: u32 = 8;
 
@@ -18,16 +21,19 @@ fn main() -> ExitCode {
     };
     let assets = Path::new(env!("CARGO_MANIFEST_DIR")).join("assets");
     println!("Playing for {seconds} s. Edit the files in {} meanwhile.", assets.join("ai").display());
-    let mut app = tickwood_bevy_example::app(&assets);
+    let mut app = App::new();
+    app.add_plugins((LogPlugin::default(), DebuggerPlugin::new("Corridor")));
+    add_game(&mut app, &assets);
     let tree = app.world().resource::<AssetServer>().load("ai/guard.xml");
-    for (seed, place) in [(0, 0.0), (1, 18.0)] {
-        app.world_mut().spawn((Guard { place }, Brain::new(tree.clone(), seed)));
+    for (name, place) in [("Ada", 0.0), ("Bo", 18.0)] {
+        app.world_mut().spawn((Name::new(name), Guard { place }, Brain::<Npc>::new(tree.clone())));
     }
     for second in 1..=seconds {
         if second % SECONDS_BETWEEN_INTRUDERS == 2 {
             app.world_mut().spawn(Intruder { place: 10.0, pursuers: 0 });
         }
-        for _ in 0..1000 / FRAME.as_millis() {
+        // By the game's time, which stands still at a breakpoint.
+        while app.world().resource::<Time>().elapsed().as_secs() < second.into() {
             app.update();
             thread::sleep(FRAME);
         }
@@ -37,9 +43,9 @@ fn main() -> ExitCode {
 }
 
 fn describe_guards(world: &mut World) -> String {
-    let describe = |(guard, brain): (&Guard, &Brain)| {
+    let describe = |(guard, brain): (&Guard, &Brain<Npc>)| {
         let leaf = brain.agent().and_then(|agent| agent.running_nodes().pop());
         format!("   at {:5.1} m: {:<8}", guard.place, leaf.map_or("-", |leaf| leaf.label()))
     };
-    world.query::<(&Guard, &Brain)>().iter(world).map(describe).collect()
+    world.query::<(&Guard, &Brain<Npc>)>().iter(world).map(describe).collect()
 }

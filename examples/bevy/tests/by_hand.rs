@@ -1,4 +1,4 @@
-//! The app runs on a copy of the assets, which the tests edit on disk.
+//! The game without the plugin. It runs on a copy of the assets, which the tests edit on disk.
 
 use std::path::Path;
 use std::time::{Duration, Instant};
@@ -178,4 +178,22 @@ fn guards_catch_the_entity_on_their_blackboard_and_go_back_to_patrol() {
     stage.edit("guard.xml", r#"speed="0""#, r#"speed="30""#);
     stage.run_until(|stage| stage.app.world().get_entity(intruder).is_err());
     assert_eq!(stage.speed(guards[0]), 2);
+}
+
+#[test]
+fn files_that_include_each_other_can_be_saved() {
+    let mut stage = Stage::new();
+    let patrol = stage.app.world().resource::<AssetServer>().load::<TreeFile>("ai/patrol.xml");
+    let guard = stage.spawn_guard();
+    stage.run_until(|stage| stage.speed(guard) == 2);
+    stage.edit("patrol.xml", "</BehaviorTree>", "</BehaviorTree></root>");
+    stage.edit("patrol.xml", "<BehaviorTree", r#"<root><include path="guard.xml"/><BehaviorTree"#);
+    stage.run_until_error("include each other");
+    stage.run_until(|stage| {
+        stage.app.world().resource::<Assets<TreeFile>>().get(&patrol).is_some_and(|file| file.0.is_err())
+    });
+
+    stage.edit("patrol.xml", r#"<include path="guard.xml"/>"#, "");
+    stage.edit("patrol.xml", r#"speed="2""#, r#"speed="7""#);
+    stage.run_until(|stage| stage.speed(guard) == 7);
 }

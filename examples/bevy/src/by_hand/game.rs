@@ -7,24 +7,7 @@ use bevy_ecs::query::QueryData;
 use bevy_ecs::system::SystemParam;
 use tickwood::{InKey, Leaf, Out, Status, Tick};
 
-/// The game's fixed time step.
-pub const FRAME: Duration = Duration::from_millis(50);
-
-/// A guard's body.
-#[derive(Component, Default)]
-pub struct Guard {
-    /// Metres along the corridor.
-    pub place: f32,
-}
-
-/// Someone to catch.
-#[derive(Component, Default)]
-pub struct Intruder {
-    /// Metres along the corridor.
-    pub place: f32,
-    /// The guards that are chasing it now.
-    pub pursuers: u32,
-}
+pub use crate::corridor::{FRAME, Guard, Intruder};
 
 /// The components of an agent's own entity that its leaves may change.
 #[derive(QueryData)]

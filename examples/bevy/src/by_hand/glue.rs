@@ -1,10 +1,11 @@
 //! Behaviour trees as Bevy assets, and agents as components.
 //!
-//! To use it in your game, copy this file and point the `use crate::game` line at your own four types.
+//! A new game should depend on `bevy_tickwood`, which does this and more.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::io;
 use std::path::PathBuf;
+use std::sync::{Mutex, PoisonError};
 
 use bevy_app::{App, Update};
 use bevy_asset::io::Reader;
@@ -19,7 +20,7 @@ use crate::game::{Body, Cx, Npc, Senses};
 /// Loads `.xml` assets as trees, and ticks every [`Brain`] in `Update`. Add it after `AssetPlugin`.
 pub fn plugin(app: &mut App) {
     app.init_asset::<TreeFile>()
-        .register_asset_loader(TreeLoader)
+        .register_asset_loader(TreeLoader::default())
         .init_resource::<Trees>()
         .add_systems(Update, (accept_trees, tick_brains).chain())
         .add_observer(halt_brain);
@@ -122,8 +123,27 @@ fn halt_brain(
     }
 }
 
-#[derive(TypePath)]
-struct TreeLoader;
+#[derive(TypePath, Default)]
+struct TreeLoader {
+    /// Each file with one that it includes or once did, as Bevy has them.
+    watched: Mutex<HashSet<(AssetPath<'static>, AssetPath<'static>)>>,
+}
+
+impl TreeLoader {
+    /// Bevy never forgets that one file was read for another, and a cycle of those overflows its stack.
+    fn may_watch(&self, main: &AssetPath<'static>, include: &AssetPath<'static>) -> bool {
+        let mut watched = self.watched.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut reached = vec![include];
+        while let Some(file) = reached.pop() {
+            if file == main {
+                return false;
+            }
+            reached.extend(watched.iter().filter(|(from, _)| from == file).map(|(_, to)| to));
+        }
+        watched.insert((main.clone(), include.clone()));
+        true
+    }
+}
 
 impl AssetLoader for TreeLoader {
     type Asset = TreeFile;
@@ -160,8 +180,14 @@ impl AssetLoader for TreeLoader {
             for path in wanted {
                 // Reading through the context makes Bevy load the main file again when this one changes.
                 let asset = AssetPath::from_path_buf(path.clone()).with_source(main.source().clone_owned());
-                let bytes = context.read_asset_bytes(asset).await;
-                files.insert(path, bytes.map_err(|error| error.to_string()));
+                let bytes = match self.may_watch(&main, &asset) {
+                    true => context.read_asset_bytes(asset).await.map_err(|error| error.to_string()),
+                    false => {
+                        Err("these files include each other, or have in turn since the game started"
+                            .to_owned())
+                    }
+                };
+                files.insert(path, bytes);
             }
         }
     }
