@@ -3,12 +3,13 @@
 use std::collections::{BTreeSet, VecDeque};
 use std::time::Duration;
 
-use tickwood::{
-    Agent, Error, Event, In, Leaf, Library, Out, Profile, SaveTypes, Status, Step, Tick, Tree, Turn,
-};
+use tickwood::{Agent, Error, Event, In, Leaf, Library, Out, Profile, Status, Step, Tick, Tree, Turn};
 
 /// Past this many events a play ticks no more, since a few bytes can ask for millions.
 const MOST_EVENTS: usize = 3000;
+/// The time between two ticks.
+pub const FRAME: Duration = Duration::from_millis(40);
+const WAIT: Duration = Duration::from_millis(150);
 
 /// Stands for any node of the game. A leaf's initial picks its results, and a composite acts at random.
 pub struct Actor {
@@ -32,11 +33,6 @@ pub fn acted(library: &Library) -> Result<Tree<Actor>, Error> {
             output: element.get("out")?,
         })
     })
-}
-
-/// The types that actors and the built-in loops store.
-pub fn save_types() -> SaveTypes {
-    SaveTypes::new().with::<VecDeque<i32>>("queue")
 }
 
 /// The actors that are running, and every call so far.
@@ -81,6 +77,10 @@ impl Leaf<Ledger> for Actor {
             (Some('S'), _) | (Some('R'), 3..) => Status::Success,
             (Some('F'), _) => Status::Failure,
             (Some('R'), _) => Status::Running,
+            (Some('W'), _) => match WAIT.saturating_sub(tick.elapsed()) {
+                Duration::ZERO => Status::Success,
+                remaining => tick.wait(remaining),
+            },
             (Some('C'), _) => (tick.random_below(2) == 0).into(),
             _ => any_status(tick),
         };
@@ -131,7 +131,7 @@ impl Play {
         while play.statuses.len() < ticks && play.events.len() < MOST_EVENTS {
             let mut listen = |event: Event| play.events.push(event.node().index());
             let observers = &mut (&mut profile, &mut listen);
-            let status = agent.tick_with(&mut play.ledger, Duration::from_millis(40), observers);
+            let status = agent.tick_with(&mut play.ledger, FRAME, observers);
             assert_eq!(agent.is_running(), status == Status::Running);
             assert_eq!(Ledger::of(agent, tree).running, play.ledger.running);
             play.statuses.push(status);

@@ -77,3 +77,15 @@ pub fn edit(xml: &str, seed: u32) -> Option<String> {
     };
     Some([&xml[..range.start], &text, &xml[range.end..]].concat())
 }
+
+/// A libFuzzer mutator that makes one change in three an [`edit`].
+pub fn mutate_xml(bytes: &mut [u8], size: usize, most: usize, seed: u32) -> usize {
+    let text = str::from_utf8(&bytes[..size]).ok().filter(|_| seed.is_multiple_of(3));
+    match text.and_then(|text| edit(text, seed)).filter(|edited| edited.len() <= most) {
+        Some(edited) => {
+            bytes[..edited.len()].copy_from_slice(edited.as_bytes());
+            edited.len()
+        }
+        None => libfuzzer_sys::fuzzer_mutate(bytes, size, most),
+    }
+}

@@ -2,34 +2,15 @@
 #![no_main]
 
 use std::collections::HashSet;
-use std::sync::LazyLock;
-use std::time::Duration;
 
 use libfuzzer_sys::arbitrary::{Result, Unstructured};
-use tickwood::{Agent, Crowd, Error, Library, Save, Squad, Tree};
-use tickwood_fuzz::{Actor, EVERY_KIND, Ledger, Play, acted, damage, edit, save_types, show};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use tickwood::{Agent, Crowd, Save, Squad, Tree};
+use tickwood_fuzz::{Actor, FRAME, Ledger, Play, TREES, compile, damage, edit, keys_of, save_types, show};
 
-/// The sub-trees of [`EVERY_KIND`].
-const PARTS: [&str; 5] = ["Lists", "Branches", "Loops", "Timers", "Keys"];
 const TICKS: usize = 4;
-
-/// A file and its tree for each part alone, which is quick, and lastly for all together.
-static TREES: LazyLock<Vec<(String, Tree<Actor>)>> = LazyLock::new(|| {
-    let files = PARTS.into_iter().map(only).chain([EVERY_KIND.to_owned()]);
-    files.map(|xml| (xml.clone(), compile(&xml).unwrap())).collect()
-});
-
-fn only(part: &str) -> String {
-    let is_kept = |text: &&str, tag: &str| {
-        PARTS.iter().all(|other| *other == part || !text.contains(&format!("<{tag} ID=\"{other}\"")))
-    };
-    let trees = EVERY_KIND.split_inclusive("</BehaviorTree>").filter(|tree| is_kept(tree, "BehaviorTree"));
-    trees.flat_map(str::lines).filter(|line| is_kept(line, "SubTree")).collect()
-}
-
-fn compile(xml: &str) -> Result<Tree<Actor>, Error> {
-    acted(Library::new().add_xml("main.xml", xml)?)
-}
+const MEMBERS: u8 = 3;
 
 /// Whatever a save holds, it is refused or gives an agent that keeps the rules and can be saved again.
 fn restore(save: &Save, tree: &Tree<Actor>) {
@@ -46,11 +27,37 @@ fn restore(save: &Save, tree: &Tree<Actor>) {
     assert_eq!(Play::to_the_end(again, tree, TICKS), Play::to_the_end(agent, tree, TICKS));
 }
 
+/// The same after a trip through JSON or postcard.
+fn stored<T: Serialize + DeserializeOwned>(save: &T, choices: &mut Unstructured) -> Result<T> {
+    Ok(match choices.arbitrary()? {
+        true => serde_json::from_slice(&serde_json::to_vec(save).unwrap()).unwrap(),
+        false => postcard::from_bytes(&postcard::to_allocvec(save).unwrap()).unwrap(),
+    })
+}
+
+/// An agent after some ticks, rests and events, of which the last may be pending.
 fn played(tree: &Tree<Actor>, choices: &mut Unstructured) -> Result<(Agent<Actor>, Save)> {
-    let mut agent = tree.spawn(choices.arbitrary::<u8>()?.into());
-    Play::ticks(&mut agent, tree, choices.int_in_range(1..=8)?);
+    let (mut agent, mut squad) = (tree.spawn(choices.arbitrary::<u8>()?.into()), Squad::new());
+    for _ in 0..choices.int_in_range(1..=8)? {
+        match choices.int_in_range(0..=8)? {
+            0..=3 => drop(Play::ticks(&mut agent, tree, 1)),
+            4 => agent.rest(FRAME),
+            5 => agent.set("k", choices.int_in_range(0..=4)?).unwrap(),
+            6 => agent.unset(choices.choose(&["k", "t"])?).unwrap(),
+            7 => squad.set("s", 1).unwrap(),
+            _ => drop(squad.lend(&mut agent, |agent| Play::ticks(agent, tree, 1)).unwrap()),
+        }
+    }
     let save = agent.save(&save_types()).unwrap();
     Ok((agent, save))
+}
+
+/// On its own tree, a restored agent cannot be told from the original.
+fn goes_on(mut agent: Agent<Actor>, save: &Save, tree: &Tree<Actor>) {
+    let mut restored = tree.restore(save, &save_types()).unwrap();
+    assert_eq!((keys_of(&restored), restored.clock()), (keys_of(&agent), agent.clock()));
+    assert_eq!(Play::ticks(&mut restored, tree, TICKS), Play::ticks(&mut agent, tree, TICKS));
+    assert_eq!(keys_of(&restored), keys_of(&agent));
 }
 
 /// Each actor that was running goes on in the edited tree, or else is halted by a reload and listed as lost.
@@ -79,21 +86,47 @@ fn damaged(save: &Save, donor: &Save, choices: &mut Unstructured) -> Result<Opti
     Ok(serde_json::from_value(json).ok())
 }
 
-/// Whatever a crowd's save says of turns and time owed, a round of shares gives each agent one turn.
-fn in_a_crowd(tree: &Tree<Actor>, choices: &mut Unstructured) -> Result<()> {
-    let (mut crowd, types, dt) = (Crowd::new(), save_types(), Duration::from_millis(40));
-    (0..3).for_each(|seed| _ = crowd.spawn(tree.spawn(seed), ()));
-    crowd.tick_share(dt, 2, |_| {});
-    let original = serde_json::to_value(crowd.save(&types).unwrap()).unwrap();
-    let mut json = original.clone();
-    for _ in 0..choices.int_in_range(1..=4)? {
-        damage(&mut json, &original, choices)?;
+/// Who had a turn in each of some frames, after how long, and what they did.
+fn turns(crowd: &mut Crowd<Actor, u8>, tree: &Tree<Actor>, frames: usize) -> Vec<String> {
+    let mut turns = Vec::new();
+    for frame in 0..frames {
+        crowd.tick_due(FRAME, |member| {
+            let mut ledger = Ledger::of(member.agent, tree);
+            let status = member.agent.tick(&mut ledger, member.dt);
+            turns.push(format!(
+                "{:?}",
+                (frame, *member.data, member.dt, member.agent.clock(), status, ledger)
+            ));
+        });
     }
-    let Ok(save) = serde_json::from_value(json) else { return Ok(()) };
-    let Ok(mut crowd) = Crowd::restore(save, |agent, ()| tree.restore(agent, &types)) else { return Ok(()) };
+    turns.sort();
+    turns
+}
+
+/// A restored crowd sleeps and wakes as the original. After any damage, a round gives each agent one turn.
+fn in_a_crowd(tree: &Tree<Actor>, choices: &mut Unstructured) -> Result<()> {
+    let (mut crowd, types) = (Crowd::new(), save_types());
+    for number in 0..MEMBERS {
+        crowd.spawn(played(tree, choices)?.0, number);
+    }
+    crowd.tick_share(FRAME, choices.int_in_range(0..=2)?, |_| {});
+    turns(&mut crowd, tree, choices.int_in_range(0..=4)?);
+    let revive = |save| Crowd::restore(save, |agent, _| tree.restore(agent, &types));
+    let save = crowd.save(&types).unwrap();
+    let mut restored = revive(stored(&save, choices)?).unwrap();
+    assert_eq!(turns(&mut restored, tree, TICKS), turns(&mut crowd, tree, TICKS));
+
+    let [mut json, donor] =
+        [save, crowd.save(&types).unwrap()].map(|save| serde_json::to_value(save).unwrap());
+    for _ in 0..choices.int_in_range(1..=4)? {
+        damage(&mut json, &donor, choices)?;
+    }
+    let Ok(Ok(mut crowd)) = serde_json::from_value(json).map(revive) else { return Ok(()) };
+    turns(&mut crowd, tree, choices.int_in_range(0..=2)?);
+    revive(crowd.save(&types).unwrap()).unwrap();
     let mut served = HashSet::new();
     for _ in 0..crowd.len() {
-        crowd.tick_share(dt, 1, |member| assert!(served.insert(member.id)));
+        crowd.tick_share(FRAME, 1, |member| assert!(served.insert(member.id)));
     }
     assert_eq!(served.len(), crowd.len());
     Ok(())
@@ -101,7 +134,11 @@ fn in_a_crowd(tree: &Tree<Actor>, choices: &mut Unstructured) -> Result<()> {
 
 fn from_a_real_save(choices: &mut Unstructured) -> Result<()> {
     let (xml, tree) = choices.choose(&TREES)?;
+    if choices.int_in_range(0..=3)? == 3 {
+        return in_a_crowd(tree, choices);
+    }
     let (agent, save) = played(tree, choices)?;
+    goes_on(agent.clone(), &stored(&save, choices)?, tree);
     let (_, donor) = played(&choices.choose(&TREES)?.1, choices)?;
     let mut patched = xml.clone();
     for _ in 0..choices.int_in_range(0..=3)? {
@@ -114,9 +151,6 @@ fn from_a_real_save(choices: &mut Unstructured) -> Result<()> {
     if let Some(save) = damaged(&save, &donor, choices)? {
         restore(&save, patched.as_ref().unwrap_or(tree));
     }
-    if choices.int_in_range(0..=7)? == 7 {
-        in_a_crowd(tree, choices)?;
-    }
     Ok(())
 }
 
@@ -124,7 +158,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let save = match bytes {
         [b'{', ..] => serde_json::from_slice(bytes).ok(),
         // The format's version.
-        [1, ..] => postcard::from_bytes(bytes).ok(),
+        [1 | 2, ..] => postcard::from_bytes(bytes).ok(),
         _ => return from_a_real_save(&mut Unstructured::new(bytes)).unwrap_or_default(),
     };
     if let Some(save) = save {

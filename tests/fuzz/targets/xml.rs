@@ -5,9 +5,9 @@ use std::io::ErrorKind;
 use std::path::Path;
 use std::time::Duration;
 
-use libfuzzer_sys::{fuzz_mutator, fuzz_target, fuzzer_mutate};
-use tickwood::{Children, Error, In, InOut, Library, Mocks, Out, SyntaxTree, Tree};
-use tickwood_fuzz::{Actor, Play, acted, edit, save_types, show};
+use libfuzzer_sys::{fuzz_mutator, fuzz_target};
+use tickwood::{Children, Error, In, InOut, Library, Mocks, Out, Tree};
+use tickwood_fuzz::{Actor, Play, acted, mutate_xml, new_library, save_types, show};
 
 /// Larger trees are only loaded, so that the fuzzer stays quick.
 const MOST_NODES: usize = 2000;
@@ -30,7 +30,7 @@ enum Pace {
 
 /// Includes are served from memory, so that no input can name a real file.
 fn load(bytes: &[u8]) -> Result<Library, Error> {
-    let mut library = Library::new();
+    let mut library = new_library();
     library.load_with("main.xml", |path: &Path| match path.to_str() {
         Some("main.xml") => Ok(bytes.to_vec()),
         Some("idle.xml") => Ok(br#"<BehaviorTree ID="Idle"><R/></BehaviorTree>"#.to_vec()),
@@ -65,7 +65,6 @@ fn survives_writing(library: &Library, original: &Play) -> Result<(), Error> {
 }
 
 fn exercise(bytes: &[u8]) -> Result<(), Error> {
-    assert_eq!(SyntaxTree::parse("main.xml", bytes)?.to_bytes(), bytes);
     let library = load(bytes)?;
     show(&library.check());
     // Nearly every file has leaves that this game lacks, and one such message is like the next.
@@ -86,12 +85,5 @@ fuzz_target!(|bytes: &[u8]| {
 });
 
 fuzz_mutator!(|bytes: &mut [u8], size: usize, most: usize, seed: u32| {
-    let text = str::from_utf8(&bytes[..size]).ok().filter(|_| seed.is_multiple_of(3));
-    match text.and_then(|text| edit(text, seed)).filter(|edited| edited.len() <= most) {
-        Some(edited) => {
-            bytes[..edited.len()].copy_from_slice(edited.as_bytes());
-            edited.len()
-        }
-        None => fuzzer_mutate(bytes, size, most),
-    }
+    mutate_xml(bytes, size, most, seed)
 });

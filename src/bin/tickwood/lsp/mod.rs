@@ -39,6 +39,8 @@ mod server;
 
 use clap::Args;
 use lsp_server::Connection;
+// The fuzz target calls it too, with a connection in memory.
+pub use server::serve;
 
 use crate::console::Failure;
 
@@ -53,7 +55,7 @@ pub struct Lsp {
 impl Lsp {
     pub fn execute(self) -> Result<(), Failure> {
         let (connection, threads) = Connection::stdio();
-        let served = server::serve(connection);
+        let served = serve(connection);
         // After a failure the reading thread may wait for input for ever, so it is not joined.
         let ended = served.and_then(|()| Ok(threads.join()?));
         ended.map_err(|error| Failure::Message(format!("the editor's connection failed: {error}")))

@@ -7,6 +7,9 @@
 <SubTree ID="Loops" n="3"/>
 <SubTree ID="Timers" r="{r}"/>
 <SubTree ID="Keys" _autoremap="true"/>
+<SubTree ID="Events" k="{k}"/>
+<SubTree ID="Routes"/>
+<SubTree ID="Choices" t="{t}"/>
 </ParallelAll></Sequence></BehaviorTree>
 <BehaviorTree ID="Lists"><Parallel success_count="-1" failure_count="{n}">
 <SequenceWithMemory><S/><R name="walk"/><X _skipIf="k == 2"/></SequenceWithMemory>
@@ -44,4 +47,23 @@
 <WaitValueUpdate entry="t"><SetBlackboard output_key="u" value="{t}"/></WaitValueUpdate>
 <Fallback><WasEntryUpdated entry="u"/><ScriptCondition code="t == 'b'"/><AlwaysFailure/><UnsetBlackboard key="u"/><AlwaysSuccess/></Fallback>
 </ParallelAll></BehaviorTree>
+<BehaviorTree ID="Events"><ReactiveSelector>
+<OnEvent key="{k}"><W/><R/></OnEvent>
+<OnEvent key="{$s}" restart="false"><W/></OnEvent>
+<When><Every duration="0.1s..0.3s"><C/></Every><Cooldown duration="1s" on="any" start_cooling="true"><W/></Cooldown></When>
+<Loop><Sequence><W/><Sleep duration="0.1s..0.2s"/></Sequence></Loop>
+</ReactiveSelector></BehaviorTree>
+<BehaviorTree ID="Routes"><Keys>
+<Key name="route" type="Vec2[]" default="1,2;3,4;5,6"/><Key name="alert" type="Alert" default="Calm"/><Key name="pace" default="2" min="1" max="9"/>
+</Keys><ParallelAll>
+<Timeout msec="150"><ForEach list="{route}" item="{at}" resume="true"><R _post="x := at.x * pace"/></ForEach></Timeout>
+<ForEach list="1;2;3" item="{i}"><X _onSuccess="alert := i > 1 ? 'Combat' : 'Calm'"/></ForEach>
+<Switch variable="{alert}" case_1="Calm"><W/><R/></Switch>
+</ParallelAll></BehaviorTree>
+<BehaviorTree ID="Choices"><Sequence>
+<Script code="use := random(0, 2) > 1 ? 'UseSofa' : t == 'a' ? 'UseBench' : 'UseWell'"/><SubTree ID="{use}" among="Use*"/>
+</Sequence></BehaviorTree>
+<BehaviorTree ID="UseBench"><Keys><Key name="rest" type="duration" default="0.1s"/></Keys><Sequence><R _post="sat := 1"/><Sleep duration="{rest}"/></Sequence></BehaviorTree>
+<BehaviorTree ID="UseSofa" extends="UseBench"><Keys><Key name="rest" default="0.2s"/></Keys></BehaviorTree>
+<BehaviorTree ID="UseWell"><Cooldown msec="200"><OnEvent key="{@k}"><R out="{q}"/></OnEvent></Cooldown></BehaviorTree>
 </root>

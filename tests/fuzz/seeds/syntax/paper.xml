@@ -1,0 +1,1 @@
+<Behavior><!-- a --><Node Type="Filter" Filter_Type="Loop" Times="2"><Connector><!-- b --><Node Operation="Go" Type="Action"/></Connector></Node></Behavior>

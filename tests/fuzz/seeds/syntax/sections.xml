@@ -1,0 +1,2 @@
+<!DOCTYPE root [<!-- > -->]><root><BehaviorTree ID="A"><Keys><!-- k --><Key name="k"/></Keys><Go to="${k}"><![CDATA[ ]]></Go></BehaviorTree>
+<TreeNodesModel><Action ID="Go"><!-- m --><input_port name="to">é<!-- p --></input_port></Action></TreeNodesModel></root>
