@@ -33,6 +33,9 @@
 //! Its goals, in order: a run is deterministic and never panics; a mistake in a file is found at load
 //! and explained; a tick costs little more than hand-written code; what a game does not use is free.
 //!
+//! A first game needs six types: [`Leaf`], [`Tick`] and [`Status`] to write leaves, [`Tree`] to load a tree,
+//! [`Agent`] to run it, and [`Profile`] to test it. The rest can wait until you want it:
+//!
 //! | To | Use |
 //! |---|---|
 //! | Write leaves | [`Leaf`], [`Tick`], the ports [`In`], [`InKey`], [`Out`] and [`InOut`], [`leaf_groups!`] |

@@ -119,12 +119,6 @@ impl KeyDeclaration {
     pub fn name(&self) -> &str {
         &self.name.text
     }
-
-    /// The file and the line of its `<Key>`: the last one, where archetypes build on each other.
-    /// `None` until it has been loaded.
-    pub fn place(&self) -> Option<(&str, usize)> {
-        self.name.place.as_ref().map(|(source, at)| (&*source.name, source.line(at.start)))
-    }
 }
 
 impl fmt::Debug for KeyDeclaration {

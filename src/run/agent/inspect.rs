@@ -47,11 +47,6 @@ impl<'a> KeyView<'a> {
         self.name
     }
 
-    /// The `SubTree` whose own key it is. `None` for a key of the main tree.
-    pub fn sub_tree(&self) -> Option<NodeRef<'a>> {
-        self.sub_tree
-    }
-
     /// What [`Agent::set_from_text`] knows it by: its name, after the path of its sub-tree if it has one.
     pub fn address(&self) -> String {
         key_address(self.sub_tree, self.name)

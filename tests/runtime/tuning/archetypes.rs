@@ -25,7 +25,6 @@ fn an_archetype_has_the_nodes_and_keys_of_its_base_with_its_own_parts_on_top() {
     let sight = elite.declarations().next().unwrap();
     let parts = [sight.default(), sight.min(), sight.max(), sight.description(), sight.type_name()];
     assert_eq!(parts, [Some("40"), Some("4"), Some("90"), Some("In metres"), None]);
-    assert_eq!(sight.place(), Some(("npc.xml", 2)));
     assert_eq!(library.check(), []);
 }
 
