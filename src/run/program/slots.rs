@@ -25,24 +25,7 @@ impl Rule {
             Rule::Ordered { order: Order::Weighted(ranks) | Order::Scored(ranks), .. } => {
                 ranks.iter_mut().for_each(|rank| visit(rank, Purpose::Number));
             }
-            Rule::Guard(conditions) => {
-                let Conditions {
-                    failure_if,
-                    success_if,
-                    skip_if,
-                    only_while,
-                    on_success,
-                    on_failure,
-                    post,
-                    on_halted,
-                } = &mut **conditions;
-                for condition in [failure_if, success_if, skip_if, only_while].into_iter().flatten() {
-                    visit(condition, Purpose::Number);
-                }
-                for script in [on_success, on_failure, post, on_halted].into_iter().flatten() {
-                    visit(script, Purpose::Effect);
-                }
-            }
+            Rule::Guard(conditions) => conditions.each_script(visit),
             Rule::Ordered { order: Order::Shuffled, .. }
             | Rule::List { .. }
             | Rule::Reactive { .. }
@@ -133,7 +116,7 @@ impl Rule {
             | Rule::Precondition { condition: script, otherwise: _ } => {
                 script.each_slot(visit);
             }
-            Rule::Guard(conditions) => conditions.scripts().for_each(|script| script.each_slot(visit)),
+            Rule::Guard(conditions) => conditions.each_script(&mut |script, _| script.each_slot(visit)),
             Rule::List { decisive: _, yields: _, recall: _ }
             | Rule::Ordered { decisive: _, order: Order::Shuffled }
             | Rule::Reactive { can_skip: _, takes_over: _ }
@@ -151,7 +134,7 @@ impl Rule {
 }
 
 impl Conditions {
-    fn scripts(&mut self) -> impl Iterator<Item = &mut Script> {
+    fn each_script(&mut self, visit: &mut dyn FnMut(&mut Script, Purpose)) {
         let Conditions {
             failure_if,
             success_if,
@@ -162,9 +145,12 @@ impl Conditions {
             post,
             on_halted,
         } = self;
-        [failure_if, success_if, skip_if, only_while, on_success, on_failure, post, on_halted]
-            .into_iter()
-            .flatten()
+        for condition in [failure_if, success_if, skip_if, only_while].into_iter().flatten() {
+            visit(condition, Purpose::Number);
+        }
+        for script in [on_success, on_failure, post, on_halted].into_iter().flatten() {
+            visit(script, Purpose::Effect);
+        }
     }
 }
 
