@@ -40,8 +40,12 @@ pub(crate) fn quote(text: &str) -> String {
 
 /// "`a`, `b`, `c`", cut off after a dozen.
 pub(crate) fn list<'a>(items: impl IntoIterator<Item = &'a str>) -> String {
-    let mut items = items.into_iter();
-    let shown: Vec<String> = items.by_ref().take(LISTED_ITEMS).map(quote).collect();
+    list_of(&mut items.into_iter())
+}
+
+/// Compiled once, whatever its callers' iterators are.
+fn list_of(items: &mut dyn Iterator<Item = &str>) -> String {
+    let shown: Vec<String> = items.take(LISTED_ITEMS).map(quote).collect();
     match items.count() {
         0 => shown.join(", "),
         more => format!("{} and {more} more", shown.join(", ")),
@@ -50,13 +54,17 @@ pub(crate) fn list<'a>(items: impl IntoIterator<Item = &'a str>) -> String {
 
 /// The candidate that `typed` is most likely a slip for.
 pub(crate) fn closest<'a>(typed: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    closest_of(typed, &mut candidates.into_iter())
+}
+
+/// Compiled once, whatever its callers' iterators are.
+fn closest_of<'a>(typed: &str, candidates: &mut dyn Iterator<Item = &'a str>) -> Option<&'a str> {
     if typed.len() > QUOTED_CHARACTERS {
         return None;
     }
     let typed = typed.to_lowercase();
     let tolerated = typed.len().div_ceil(4);
     candidates
-        .into_iter()
         .filter(|candidate| candidate.len().abs_diff(typed.len()) <= tolerated)
         .map(|candidate| (strsim::osa_distance(&typed, &candidate.to_lowercase()), candidate))
         .filter(|&(distance, _)| distance <= tolerated && distance < typed.len())

@@ -155,15 +155,27 @@ impl Value {
 
     #[inline(always)]
     pub fn set<T: Storable>(&mut self, value: T) {
-        let any: &dyn Any = &value;
+        if !self.set_inline(&value) {
+            match self.opaque_mut() {
+                Some(old) => *old = value,
+                None => self.set_boxed(value),
+            }
+        }
+    }
+
+    /// `false` for a type that needs a box. An optimised build keeps only the one arm that fits,
+    /// and a debug build has one copy for all types.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn set_inline(&mut self, any: &dyn Any) -> bool {
         macro_rules! integers {
             ($($int:ty),*) => {$(
                 if let Some(&int) = any.downcast_ref::<$int>() {
-                    return match (i64::try_from(int as i128), &mut *self) {
+                    match (i64::try_from(int as i128), &mut *self) {
                         (Ok(int), Value::Int(old)) => *old = int,
                         (Ok(int), _) => self.replace(Value::Int(int)),
                         (Err(_), _) => self.replace(Value::Huge(int as u64)),
-                    };
+                    }
+                    return true;
                 }
             )*};
         }
@@ -175,11 +187,9 @@ impl Value {
             (_, Some(&real), ..) => self.replace(Value::Real(real)),
             (.., Some(&flag), Value::Bool(old)) => *old = flag,
             (.., Some(&flag), _) => self.replace(Value::Bool(flag)),
-            _ => match self.opaque_mut() {
-                Some(old) => *old = value,
-                None => self.set_boxed(value),
-            },
+            _ => return false,
         }
+        true
     }
 
     #[cold]

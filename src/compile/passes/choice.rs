@@ -61,7 +61,6 @@ impl<'a> Site<'_, 'a> {
         let library = self.unit.library;
         let start = entry.as_ptr() as usize - self.text(among).as_ptr() as usize;
         let at = self.document.place_within(among, start..start + entry.len());
-        let ids = || library.ids().filter(|id| !id.is_empty());
         if entry.contains(',') {
             let error = self.document.error(at, format!("there is no tree {}", quote(entry)));
             return error
@@ -72,11 +71,11 @@ impl<'a> Site<'_, 'a> {
             let error = self.document.error(at, format!("no tree matches {}", quote(entry)));
             return error.with_help(format!(
                 "load or include a file that has one; these are loaded: {}",
-                list(ids())
+                list(library.named_ids())
             ));
         }
         let error = library.unresolved(entry, |message| self.document.error(at, message));
-        error.with_edit(closest(entry, ids()).map(|meant| self.document.replace(at, meant)))
+        error.with_edit(closest(entry, library.named_ids()).map(|meant| self.document.replace(at, meant)))
     }
 
     /// The rule, but for its candidates.

@@ -1,6 +1,6 @@
 //! Finding a tree by its ID.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::HashSet;
 
 use super::{Library, Origin};
 use crate::base::error::{Diagnostic, did_you_mean, list, quote};
@@ -18,8 +18,9 @@ fn only(mut trees: impl Iterator<Item = TreeId>) -> Option<TreeId> {
 }
 
 impl Library {
-    pub(crate) fn trees(&self) -> impl Iterator<Item = TreeId> + '_ {
-        (0..self.documents.len() as u32).flat_map(|document| self.trees_of(document))
+    /// Boxed, so that each of its many callers does not compile the whole chain again.
+    pub(crate) fn trees(&self) -> Box<dyn Iterator<Item = TreeId> + Send + Sync + '_> {
+        Box::new((0..self.documents.len() as u32).flat_map(|document| self.trees_of(document)))
     }
 
     fn trees_of(&self, document: u32) -> impl Iterator<Item = TreeId> + use<> {
@@ -57,19 +58,31 @@ impl Library {
 
     /// Why an ID does not lead to one tree. `error` puts the message in its place.
     pub(crate) fn unresolved(&self, id: &str, error: impl FnOnce(String) -> Diagnostic) -> Diagnostic {
+        let (message, help) = self.why_unresolved(id);
+        error(message).with_help(help)
+    }
+
+    /// The message and its help.
+    fn why_unresolved(&self, id: &str) -> (String, String) {
         let Some(candidates) = self.ids.get(id) else {
-            let named = || self.ids().filter(|id| !id.is_empty());
-            let help = did_you_mean(id, named()).unwrap_or_else(|| match named().next() {
+            let help = did_you_mean(id, self.named_ids()).unwrap_or_else(|| match self.named_ids().next() {
                 Some(_) => {
-                    format!("load or include the file that has it; these are loaded: {}", list(named()))
+                    format!(
+                        "load or include the file that has it; these are loaded: {}",
+                        list(self.named_ids())
+                    )
                 }
                 None => "load or include the file that has it".to_owned(),
             });
-            return error(format!("there is no tree {}", quote(id))).with_help(help);
+            return (format!("there is no tree {}", quote(id)), help);
         };
         let files = candidates.iter().map(|&tree| self.definition(tree).0.source.name.as_str());
-        error(format!("several files have a tree {}", quote(id)))
-            .with_help(format!("load only one of {}", list(files)))
+        (format!("several files have a tree {}", quote(id)), format!("load only one of {}", list(files)))
+    }
+
+    /// The IDs of the trees that have one.
+    pub(crate) fn named_ids(&self) -> impl Iterator<Item = &str> {
+        self.ids().filter(|id| !id.is_empty())
     }
 
     /// The tree that `id` means to the caller: the main one, or else that of the first file named.
@@ -97,8 +110,7 @@ impl Library {
 
     /// For each ID that only the caller can ask for, and would ask for in vain: its last tree, and the error.
     pub(crate) fn ambiguous_ids(&self) -> Vec<(TreeId, Diagnostic)> {
-        let called: HashSet<&str> =
-            self.trees().flat_map(|tree| self.callees(tree)).map(|callee| self.id_of(callee)).collect();
+        let called: HashSet<&str> = self.called_trees().into_iter().map(|tree| self.id_of(tree)).collect();
         let main = self.main().ok();
         let is_last_of_several =
             |tree: &TreeId| matches!(self.ids[self.id_of(*tree)][..], [_, .., last] if last == *tree);
@@ -157,7 +169,9 @@ impl Library {
                 .whole("there is no tree to run")
                 .with_help("a tree is written `<BehaviorTree> … </BehaviorTree>`");
         }
-        let ids: BTreeSet<&str> = self.ids().filter(|id| !id.is_empty()).collect();
+        let mut ids: Vec<&str> = self.named_ids().collect();
+        ids.sort_unstable();
+        ids.dedup();
         self.whole("there are several trees, and no single main one").with_help(match ids.len() {
             0 | 1 => "load only the file that has the one you want".to_owned(),
             _ => format!(
@@ -167,9 +181,13 @@ impl Library {
         })
     }
 
+    fn called_trees(&self) -> HashSet<TreeId> {
+        self.trees().flat_map(|tree| self.callees(tree)).collect()
+    }
+
     /// The trees that no tree uses.
     pub(crate) fn top_trees(&self) -> Vec<TreeId> {
-        let used: HashSet<TreeId> = self.trees().flat_map(|tree| self.callees(tree)).collect();
+        let used = self.called_trees();
         self.trees().filter(|tree| !used.contains(tree)).collect()
     }
 

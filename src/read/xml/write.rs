@@ -26,6 +26,14 @@ impl Writer {
         attributes: impl IntoIterator<Item = (&'a str, &'a str)>,
         contents: impl FnOnce(&mut Self) -> T,
     ) -> T {
+        let length = self.open(name, &mut attributes.into_iter());
+        let result = contents(self);
+        self.close(name, length);
+        result
+    }
+
+    /// Writes a start tag, and returns the length of the text with it.
+    fn open(&mut self, name: &str, attributes: &mut dyn Iterator<Item = (&str, &str)>) -> usize {
         self.indent();
         self.text.extend(["<", name]);
         for (name, value) in attributes {
@@ -36,9 +44,12 @@ impl Writer {
             self.text.push('"');
         }
         self.text.push_str(">\n");
-        let length = self.text.len();
         self.depth += 1;
-        let result = contents(self);
+        self.text.len()
+    }
+
+    /// An element to which nothing was added since the text had this `length` needs no end tag.
+    fn close(&mut self, name: &str, length: usize) {
         self.depth -= 1;
         if self.text.len() == length {
             self.text.insert(length - 2, '/');
@@ -46,7 +57,6 @@ impl Writer {
             self.indent();
             self.text.extend(["</", name, ">\n"]);
         }
-        result
     }
 
     /// An element that holds no others.
