@@ -1,6 +1,7 @@
 //! Writing a file so that nothing is lost.
 
 use std::fs::{self, File, OpenOptions};
+use std::hash::{BuildHasher, RandomState};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
@@ -108,17 +109,20 @@ fn replace(path: &Path, contents: &[u8]) -> io::Result<()> {
         Err(error) if error.kind() == io::ErrorKind::NotFound => None,
         Err(error) => return Err(error),
     };
-    // Made as any new file is. The default drafts of `tempfile` are for their owner's eyes only.
-    let mut draft = tempfile::Builder::new()
-        .prefix(OutputFile::DRAFT_PREFIX)
-        .make_in(path.parent().unwrap_or(path), |draft| File::create_new(draft))?;
+    // `RandomState` is the standard library's only source of chance.
+    let name = format!("{}{:016x}", OutputFile::DRAFT_PREFIX, RandomState::new().hash_one(path));
+    let draft_path = path.with_file_name(name);
+    let draft = File::create_new(&draft_path)?;
+    let outcome = fill(draft, contents, old.as_ref()).and_then(|()| fs::rename(&draft_path, path));
+    outcome.inspect_err(|_| drop(fs::remove_file(&draft_path)))
+}
+
+fn fill(mut draft: File, contents: &[u8], old: Option<&fs::Metadata>) -> io::Result<()> {
     if let Some(old) = old {
-        inherit(draft.as_file(), &old);
+        inherit(&draft, old);
     }
-    draft.as_file_mut().write_all(contents)?;
-    draft.as_file().sync_all()?;
-    draft.persist(path)?;
-    Ok(())
+    draft.write_all(contents)?;
+    draft.sync_all()
 }
 
 /// As far as it is allowed: only an administrator gives files away, and some disks have no permissions.

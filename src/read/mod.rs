@@ -1,6 +1,8 @@
 //! Reading text: from files to outlines, which are trees as they were written.
 
 // A module imports only from those above it.
+pub(crate) mod encoding;
+
 pub(crate) mod entities;
 
 pub(crate) mod tokens;

@@ -3,7 +3,6 @@
 //! The loader never builds one: it reads straight into an outline, and stops at broken XML. Both count
 //! bytes in the same text, so a place in one is a place in the other.
 
-mod encoding;
 mod keys;
 mod node;
 mod parser;
@@ -16,8 +15,8 @@ pub use node::{SyntaxKind, SyntaxNode};
 
 use crate::base::error::{Diagnostic, Error, Source, Span};
 use crate::base::index::{Id, Table, id};
+use crate::read::encoding::Encoding;
 use crate::read::xml;
-use encoding::Encoding;
 
 id! {
     /// A node's place among all those of its tree, parents first.

@@ -11,7 +11,6 @@ mod write_behavior;
 mod write_palette;
 
 use std::collections::HashMap;
-use std::io::Read;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -21,6 +20,7 @@ pub(crate) use write_behavior::{behavior_attributes, no_behavior_equal};
 
 use crate::base::error::{Diagnostic, Error, Report, Source, Span, Warning, did_you_mean, quote};
 use crate::base::limits;
+use crate::read::encoding::Encoding;
 use crate::read::outline::Attribute;
 use crate::read::outline::{Body, Definition, Dialect, Document, Include, Item, Palette};
 use tags::{Open, Tags};
@@ -31,10 +31,10 @@ type Parsed<T = ()> = Result<T, Diagnostic>;
 /// Turns a file's bytes into text.
 pub(crate) fn decode(name: &str, bytes: &[u8]) -> Result<String, Diagnostic> {
     check_size(name, bytes.len())?;
-    let mut text = String::with_capacity(bytes.len());
-    match quick_xml::encoding::DecodingReader::new(bytes).read_to_string(&mut text) {
-        Ok(_) => Ok(text),
-        Err(_) => Err(Diagnostic::about(name, "the file is not text in UTF-8 or UTF-16")
+    let (text, encoding) = Encoding::decode(bytes);
+    match encoding.first_damage() {
+        None => Ok(text),
+        Some(_) => Err(Diagnostic::about(name, "the file is not text in UTF-8 or UTF-16")
             .with_help("save the file as UTF-8")),
     }
 }

@@ -12,5 +12,5 @@ pub use report::HtmlReport;
 /// Users' text for SVG or HTML, in an element or a quoted attribute. XML forbids the characters that become spaces.
 fn escape(text: &str) -> String {
     let allowed = text.replace(|c: char| c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}'), " ");
-    html_escape::encode_quoted_attribute(&allowed).into_owned()
+    quick_xml::escape::escape(allowed).into_owned()
 }

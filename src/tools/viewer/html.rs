@@ -50,7 +50,7 @@ fn page(title: &str, more_policy: &str, data: &str) -> String {
 <script type="module">{code}</script>
 </body></html>
 "#,
-        title = html_escape::encode_text(title),
+        title = quick_xml::escape::partial_escape(title),
         styles = STYLES.concat(),
         code = code.collect::<Vec<_>>().join("\n"),
     )

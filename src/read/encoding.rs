@@ -16,7 +16,7 @@ enum Form {
 
 /// All that the text of a file does not say about its bytes.
 #[derive(Clone, Default)]
-pub(super) struct Encoding {
+pub(crate) struct Encoding {
     form: Form,
     byte_order_mark: Vec<u8>,
     /// In the order of the text.
