@@ -194,6 +194,6 @@ fn only_the_debugger_has_threads_locks_or_sockets_and_it_is_off_by_default() {
     }
     assert!(read("src/tools/mod.rs").contains("#[cfg(feature = \"debugger\")]\npub(crate) mod debugger;"));
     let manifest = read("Cargo.toml");
-    assert!(manifest.contains(r#"debugger = ["dep:getrandom", "dep:httparse"]"#));
+    assert!(manifest.contains(r#"debugger = ["dep:getrandom", "dep:httparse", "dep:tempfile"]"#));
     assert!(!manifest.contains("\ndefault = "));
 }
