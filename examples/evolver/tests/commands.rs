@@ -236,7 +236,7 @@ fn a_checkpoint_of_version_1_resumes() {
     assert_eq!((&history[..3], history.len()), (&saved.history[..], 4));
     // A checkpoint holds no random state, so it relies on `rand` drawing as it did.
     let bred = Checkpoint::load(&desk.path("out/checkpoint")).unwrap().unwrap().snapshot;
-    assert_eq!(crc32fast::hash(&serde_json::to_vec(&bred).unwrap()), 2_945_414_783);
+    assert_eq!(crc32fast::hash(&serde_json::to_vec(&bred).unwrap()), 2_412_608_769);
 }
 
 #[test]

@@ -147,6 +147,23 @@ fn the_reactive_agent_presses_the_authors_buttons() {
     assert!(compared >= 3);
 }
 
+/// The figures are those of the authors' engine, with the tree reloaded for each level.
+#[test]
+fn the_gap_and_trap_subtrees_score_as_the_authors_do() {
+    let levels = test_levels();
+    for (block, theirs) in [
+        (r#"<SubTree ID="UseRightGap"/>"#, "20712.6"),
+        (r#"<Sequence><IsGapOnLeft/><SubTree ID="UseLeftGap"/></Sequence>"#, "8741.2"),
+        (r#"<SubTree ID="AvoidRightTrap"/>"#, "12088.9"),
+        (r#"<SubTree ID="AvoidLeftTrap"/>"#, "21762.9"),
+    ] {
+        let xml = format!(
+            r#"<BehaviorTree><Selector>{block}<SubTree ID="RunRightSafe"/></Selector></BehaviorTree>"#
+        );
+        assert_eq!(mapset_score(&Player::from_xml(&xml).unwrap(), &levels), theirs, "{block}");
+    }
+}
+
 fn test_levels() -> Vec<Level> {
     Level::load_folder(package("testset")).unwrap().into_iter().map(|(_, level)| level).collect()
 }

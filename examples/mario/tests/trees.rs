@@ -56,6 +56,18 @@ fn every_subtree_loads() {
 }
 
 #[test]
+fn the_authors_names_with_up_mean_the_conditions_without() {
+    let leaves = |name: &str| -> Vec<_> {
+        player(&format!("<{name}/>")).tree().leaves().map(|(_, leaf)| *leaf).collect()
+    };
+    for kind in ["Breakable", "Pushable", "Climbable"] {
+        for side in ["Ahead", "Back"] {
+            assert_eq!(leaves(&format!("Is{kind}Up{side}")), leaves(&format!("Is{kind}{side}")));
+        }
+    }
+}
+
+#[test]
 fn the_authors_dialect_plays_like_ours() {
     let theirs = r#"<?xml version="2.0" encoding="utf-8"?>
     <Behavior><Node Type="Root"><Connector><Node Type="Selector">

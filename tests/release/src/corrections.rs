@@ -113,4 +113,9 @@ pub const CORRECTIONS: &[Correction] = &[
         changelog: "is refused when it is saved",
         excuse: Excuse::Nothing,
     },
+    Correction {
+        test: "the_gap_and_trap_subtrees_score_as_the_authors_do",
+        changelog: "Mario's reactive agent is the authors' to the frame",
+        excuse: Excuse::Nothing,
+    },
 ];
