@@ -34,6 +34,7 @@ warnings! {
     OneTickGuard "one-tick-guard",
     ActionAsCondition "action-as-condition",
     MissedEvent "missed-event",
+    ShortTimeout "short-timeout",
 
     // Keys.
     UnwrittenKey "unwritten-key",

@@ -19,6 +19,7 @@ mod results;
 mod scripts;
 mod slips;
 mod text_numbers;
+mod timeouts;
 mod timing;
 mod usage;
 
@@ -88,6 +89,7 @@ impl<'a> Linter<'a> {
             order.lint(node, findings);
             rechecked.lint(node, findings);
             listeners.lint(node, findings);
+            timeouts::lint(node, findings);
             guards::invented(node, findings);
             models::against_model(node, origin, findings);
             keys.braces(node, findings);

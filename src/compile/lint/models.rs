@@ -60,6 +60,16 @@ pub(super) fn is_described_as_action(leaf: NodeRef<'_>, origin: &Origin) -> bool
     model(leaf, origin).is_some_and(|model| model.role == Role::Action) && !has_a_questions_name(leaf)
 }
 
+/// Whether a leaf that no palette describes is written as `<Action ID="…">`.
+pub(super) fn is_written_as_action(leaf: NodeRef<'_>, origin: &Origin) -> bool {
+    let document = origin.document(leaf);
+    let role = || Role::from_tag(document.written(document.tag_of(origin.item(leaf))?.name));
+    leaf.kind() == Kind::Leaf
+        && model(leaf, origin).is_none()
+        && !has_a_questions_name(leaf)
+        && role() == Some(Role::Action)
+}
+
 /// Where a node stands, for a message about `subject`, which may be in another file.
 pub(super) fn place_of(node: NodeRef<'_>, subject: NodeRef<'_>) -> String {
     match node.file() == subject.file() {

@@ -2,7 +2,7 @@
 
 use super::findings::Findings;
 use super::flow::{Forecast, inside_calls};
-use super::models::{is_described_as_action, mention};
+use super::models::{is_described_as_action, is_written_as_action, mention};
 use super::timing::Timings;
 use crate::base::error::{Edit, Warning, quote};
 use crate::base::kind::{Flow, Kind, Rechecks};
@@ -140,7 +140,9 @@ impl Rechecked<'_> {
         let writes = matches!(inner.kind(), Kind::SetBlackboard | Kind::UnsetBlackboard)
             || (inner.kind() == Kind::Script && inner.attribute("code").is_some_and(assigns));
         let is_bypassed = inner.attribute("_failureIf").or(inner.attribute("_skipIf")).is_some();
+        let is_so_written = is_written_as_action(inner, self.origin);
         if (writes && !is_bypassed)
+            || is_so_written
             || (self.palette_has_conditions && is_described_as_action(inner, self.origin))
         {
             findings.warn(Warning::ActionAsCondition, first, || {
@@ -148,10 +150,13 @@ impl Rechecked<'_> {
                 let message = format!(
                     "{action} is an action, and as the condition of a {parent} it runs on every tick"
                 );
-                let help = format!(
+                let mut help = format!(
                     "put a condition first; or, to run it once, make the {parent} a `{}`",
                     reactive.plain
                 );
+                if is_so_written {
+                    help += ". If it only asks, write `Condition` in place of `Action`";
+                }
                 first.error(message).with_help(help).with_edits(reactive.ask_once(first, false, self.origin))
             });
         }

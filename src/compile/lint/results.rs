@@ -11,6 +11,7 @@ use crate::compile::passes::can_be_passed;
 use crate::read::outline::{Attribute, PortModel, key_reference};
 use crate::read::tokens::is_key_name;
 use crate::run::nodes::NodeRef;
+use crate::run::program::KeyUse;
 
 impl Keys<'_> {
     pub fn lost_results(&self, explained: &mut Explained, findings: &mut Findings<'_>) {
@@ -87,7 +88,13 @@ impl Keys<'_> {
         let is_reported = (port.is_some_and(|port| port.default.is_none()) && !is_left_empty)
             || call.attributes().any(|(given, _)| !self.has(given) && closest(given, [name]).is_some());
         let is_output = usage.is_only_written() || port.is_some_and(|port| port.access == Access::Write);
-        if is_reported || !(is_awaited || (is_output && !is_left_empty)) {
+        if is_reported {
+            return;
+        }
+        if !(is_awaited || (is_output && !is_left_empty)) {
+            if !is_left_empty && callers.is_some_and(|callers| self.usages[callers].may_have_a_value()) {
+                self.changed_in_place_of_callers(slot, call, findings);
+            }
             return;
         }
         explained.extend(callers);
@@ -102,6 +109,29 @@ impl Keys<'_> {
             let verb = if usage.writes > 0 { "writes" } else { "may write" };
             let message = format!(
                 "{} {verb} its own key {}, which this call does not take",
+                quote(call.tag()),
+                quote(name)
+            );
+            self.connect(call.error(message), call, name, name)
+        });
+    }
+
+    /// A key that the sub-tree changes but never sets was probably meant to come from the caller.
+    fn changed_in_place_of_callers(&self, slot: SlotId, call: NodeRef<'_>, findings: &mut Findings<'_>) {
+        let (name, usage) = (self.name(slot), &self.usages[slot]);
+        // A port that no palette describes may be the one that sets it.
+        let may_set = |used: &&KeyUse| match used.access {
+            Access::Read => false,
+            Access::Write => true,
+            Access::ReadWrite => model(self.shape.nodes.node(used.node), self.origin).is_none(),
+        };
+        if usage.is_supplied || usage.uses.iter().any(may_set) {
+            return;
+        }
+        let place = (self.origin.item(call).at, self.shape.keys[slot].hash);
+        findings.warn_at(Warning::LostResult.note_if(true), call, place, || {
+            let message = format!(
+                "{} changes its own key {}, and not its caller's key of that name",
                 quote(call.tag()),
                 quote(name)
             );

@@ -112,7 +112,8 @@ impl<'a> Unit<'a> {
         if let Some(found) = context.types.named(&given.text) {
             return Some(found);
         }
-        let item = given.text.trim_end_matches("[]");
+        let rust_item = given.text.strip_prefix("Vec<").and_then(|rest| rest.strip_suffix('>'));
+        let item = rust_item.unwrap_or(given.text.trim_end_matches("[]"));
         let brackets = if item == &*given.text { "" } else { "[]" };
         let meant = plain_name(item).or_else(|| closest(item, context.types.names()));
         let meant = meant.map(|meant| format!("{meant}{brackets}"));

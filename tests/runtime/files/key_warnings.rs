@@ -151,6 +151,27 @@ fn a_result_that_a_call_loses() {
 }
 
 #[test]
+fn a_subtree_that_changes_its_own_key_in_place_of_its_callers() {
+    let models =
+        "<TreeNodesModel><Action ID='Haul'><inout_port name='into'/></Action></TreeNodesModel></root>";
+    let (stocked, call, haul) =
+        ("<Script code='fish := 0'/>", "<SubTree ID='Sub'/>", "<Haul into='{fish}'/>");
+    let bare = |caller: &str, call: &str, sub: &str| {
+        with_subtree(&format!("<Sequence>{caller}{call}</Sequence>"), sub)
+    };
+    let described = |caller, call, sub| bare(caller, call, sub).replace("</root>", models);
+
+    let xml = described(stocked, call, haul);
+    assert_one(&findings(&xml), "note: `Sub` changes its own key `fish`, and not its caller's");
+    assert!(fixed(&xml, "lost-result").contains("<SubTree ID='Sub' fish=\"{fish}\"/>"));
+
+    assert_clean(&bare(stocked, call, haul));
+    assert_clean(&described("<A/>", call, haul));
+    assert_clean(&described(stocked, "<SubTree ID='Sub' _autoremap='true'/>", haul));
+    assert_clean(&described(stocked, call, &format!("<Sequence>{stocked}{haul}</Sequence>")));
+}
+
+#[test]
 fn a_subtrees_own_working_is_no_lost_result() {
     assert_clean(&with_subtree("<SubTree ID='Sub' n='0'/>", "<Script code='n := n + 1'/>"));
     assert_clean(&with_subtree("<SubTree ID='Sub' mood='calm'/>", "<Say words='{mood}'/>"));

@@ -214,17 +214,21 @@ fn an_asset_system_is_asked_for_tidy_paths_within_the_confinement() {
 
 #[test]
 fn the_needed_includes_are_those_that_a_load_would_go_on_to_read() {
-    let main = file(&["./x/../../sub.xml", "../sub.xml", "main.xml", "../../out.xml", "more.xml"], "Main", "<A/>");
+    let main =
+        file(&["./x/../../sub.xml", "../sub.xml", "main.xml", "../../out.xml", "more.xml"], "Main", "<A/>");
     let mut library = Library::new();
     library.confine_to("mods");
     let needed = library.needed_includes("mods/ai/main.xml", main.as_bytes());
     assert_eq!(needed, [Path::new("mods/sub.xml"), Path::new("mods/ai/more.xml")]);
 
     let mut asked = Vec::new();
-    let loaded = library.clone().load_with("mods/ai/main.xml", |path| {
-        asked.push(path.to_owned());
-        Ok(if asked.len() == 1 { main.clone() } else { file(&[], "Sub", "<B/>") }.into())
-    }).is_ok();
+    let loaded = library
+        .clone()
+        .load_with("mods/ai/main.xml", |path| {
+            asked.push(path.to_owned());
+            Ok(if asked.len() == 1 { main.clone() } else { file(&[], "Sub", "<B/>") }.into())
+        })
+        .is_ok();
     assert_eq!((loaded, &asked[1..]), (false, &needed[..]));
 
     library.load_with("mods/sub.xml", |_| Ok(file(&[], "Sub", "<B/>").into())).unwrap();

@@ -23,6 +23,7 @@ mod silent_mistakes;
 mod sizes;
 mod spelling;
 mod syntax;
+mod timeouts;
 mod verdicts;
 mod warnings;
 mod writing;

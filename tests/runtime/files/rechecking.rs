@@ -105,9 +105,17 @@ fn an_action_where_a_condition_belongs() {
         let xml = modelled(&format!("<{parent}><Aim/><Dig/></{parent}>"));
         assert_fix_runs(&xml, "action-as-condition", DIGS, "Running Aim=S Dig=R | Running Dig=R");
     }
+    let spelt_out = "<When><Action ID='Aim'/><Dig/></When>";
+    for xml in [modelled(spelt_out), tree(spelt_out)] {
+        assert_fix_runs(&xml, "action-as-condition", DIGS, "Running Aim=S Dig=R | Running Dig=R");
+    }
+    for first in ["<Condition ID='Aim'/>", "<Action ID='IsNear'/>"] {
+        assert_clean(&tree(&format!("<When>{first}<Dig/></When>")));
+    }
+    fixed(&tree("<When><Action ID='Script' code='n := 1'/><Dig/></When>"), "action-as-condition");
     fixed(&tree("<When><Script code='n := 1'/><Dig/></When>"), "action-as-condition");
     fixed(&tree("<When><SetBlackboard output_key='n' value='a'/><Dig/></When>"), "action-as-condition");
-    for first in ["<Hurt/>", "<IsNear/>", "<Unlisted/>"] {
+    for first in ["<Hurt/>", "<Action ID='Hurt'/>", "<IsNear/>", "<Unlisted/>"] {
         assert_clean(&modelled(&format!("<When>{first}<Dig/></When>")));
     }
 }

@@ -73,6 +73,7 @@ fn a_wrong_type_default_or_range_is_refused() {
     for (parts, message, help) in [
         ("type='Alret'", "there is no type `Alret`", "did you mean `Alert`?"),
         ("type='vec2[]'", "there is no type `vec2[]`", "did you mean `Vec2[]`?"),
+        ("type='Vec&lt;Alert>'", "there is no type `Vec<Alert>`", "did you mean `Alert[]`?"),
         ("type='float'", "there is no type `float`", "did you mean `real`?"),
         ("type='Quaternion'", "there is no type", "write one of `Alert`"),
         ("type='Alert' default='Clam'", "`Clam` is not", "did you mean `Calm`?"),
