@@ -1,6 +1,7 @@
 //! Leaves that follow a script or a chance, so that a tree can be tested with no game.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
+use std::num::NonZeroU32;
 use std::str::FromStr;
 use std::sync::Arc;
 
@@ -19,21 +20,40 @@ use crate::run::program::Pc;
 
 #[derive(Clone, Debug, PartialEq)]
 enum Answers {
-    Letters(Arc<[Status]>),
+    /// Each letter, with the number of calls that it and those before it answer.
+    Letters(Arc<[(Status, usize)]>),
     /// From 0 to 1.
     Chance(f64),
+}
+
+/// Reads `RRS` or `F100, S20`.
+fn read_letters(script: &str) -> Option<Arc<[(Status, usize)]>> {
+    let (mut letters, mut calls) = (Vec::new(), 0_u32);
+    for mut rest in script.split([',', ' ']) {
+        while !rest.is_empty() {
+            let (letter, counted) = rest.split_at_checked(1)?;
+            let status = match letter {
+                "S" | "s" => Status::Success,
+                "F" | "f" => Status::Failure,
+                "R" | "r" => Status::Running,
+                _ => return None,
+            };
+            rest = counted.trim_start_matches(|c: char| c.is_ascii_digit());
+            let count = match &counted[..counted.len() - rest.len()] {
+                "" => NonZeroU32::MIN,
+                digits => digits.parse().ok()?,
+            };
+            calls = calls.checked_add(count.get())?;
+            letters.push((status, calls as usize));
+        }
+    }
+    (!letters.is_empty()).then(|| letters.into())
 }
 
 impl FromStr for Answers {
     type Err = ValueError;
 
     fn from_str(text: &str) -> Result<Self, ValueError> {
-        let letter = |letter: char| match letter.to_ascii_uppercase() {
-            'S' => Some(Status::Success),
-            'F' => Some(Status::Failure),
-            'R' => Some(Status::Running),
-            _ => None,
-        };
         let answers = match text.trim().strip_suffix('%') {
             Some(percent) => percent
                 .trim()
@@ -41,15 +61,12 @@ impl FromStr for Answers {
                 .ok()
                 .filter(|percent| (0.0..=100.0).contains(percent))
                 .map(|percent: f64| Answers::Chance(percent / 100.0)),
-            None => {
-                let letters: Option<Arc<[_]>> =
-                    text.chars().filter(|&c| c != ',' && c != ' ').map(letter).collect();
-                letters.filter(|letters| !letters.is_empty()).map(Answers::Letters)
-            }
+            None => read_letters(text).map(Answers::Letters),
         };
         answers.ok_or_else(|| {
-            ValueError::new(format!("{} is not a script", quote(text)))
-                .with_help("write letters from `SFR`, such as `RRS`, or a chance from `0%` to `100%`")
+            ValueError::new(format!("{} is not a script", quote(text))).with_help(
+                "write letters from `SFR`, such as `RRS` or `F100S20`, or a chance from `0%` to `100%`",
+            )
         })
     }
 }
@@ -87,7 +104,7 @@ impl Mocks {
     }
 
     /// Gives the leaves with this name or kind a script: a chance of success such as `30%`, or letters
-    /// from `SFR`, one for each call and repeated.
+    /// from `SFR`, one for each call and repeated. A number after a letter repeats it, so `R3S` is `RRRS`.
     ///
     /// # Errors
     /// If the script is neither.
@@ -214,11 +231,18 @@ impl<'a> Cast<'a> {
                 .shape()
                 .nodes
                 .error(format!("the tree has no leaf {} to mock", quote(name)))
-                .maybe_help(did_you_mean(name, labels()))
+                .maybe_help(did_you_mean(name, labels()).or_else(|| leaf_list(labels().collect())))
                 .into()),
             None => Ok(tree),
         }
     }
+}
+
+fn leaf_list(labels: BTreeSet<&str>) -> Option<String> {
+    const LISTED: usize = 12;
+    let listed: Vec<_> = labels.iter().take(LISTED).map(|label| quote(label)).collect();
+    let more = if labels.len() > LISTED { " and more" } else { "" };
+    (!labels.is_empty()).then(|| format!("its leaves are {}{more}", listed.join(", ")))
 }
 
 /// The leaf of a tree from [`Mocks::tree`]; [`Mocks`] has an example. It takes any world, and ignores it.
@@ -238,9 +262,10 @@ impl<W: ?Sized> Leaf<W> for Mock {
             Role::Scripted { answers: Answers::Chance(chance), .. } => (tick.random() < *chance).into(),
             Role::Scripted { answers: Answers::Letters(letters), counter } => {
                 let next = tick.memory.kept::<usize>(*counter).coerce::<usize>();
-                let index = *next % letters.len();
-                *next = index + 1;
-                letters[index]
+                let (_, calls) = letters[letters.len() - 1];
+                let call = *next % calls;
+                *next = call + 1;
+                letters[letters.partition_point(|&(_, end)| end <= call)].0
             }
         }
     }

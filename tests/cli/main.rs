@@ -1,6 +1,7 @@
 //! The `tickwood` command, as a designer or a CI job runs it.
 
 mod commands;
+mod dry_runs;
 mod limits;
 mod outputs;
 mod project_file;

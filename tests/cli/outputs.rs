@@ -25,6 +25,22 @@ fn no_output_replaces_a_tree_a_palette_or_what_they_include() {
     desk.assert_says("run a.xml --trace out.json --profile ./out.json", 1, "need a file each");
 }
 
+#[test]
+fn no_report_replaces_a_recording_or_the_tree_that_it_is_of() {
+    let desk = Desk::with(&[("a.xml", &tree("<Jump/>"))]);
+    desk.output("run a.xml --ticks 2 --profile p.json --trace t.json");
+    for (inputs, files) in [
+        ("--trace t.json", "t.json a.xml"),
+        ("--trace t.json --why Jump", "t.json a.xml"),
+        ("p.json --trace t.json", "p.json t.json a.xml"),
+    ] {
+        for file in files.split(' ') {
+            desk.assert_says(&format!("report {inputs} -o ./{file}"), 1, "write to another");
+        }
+    }
+    assert_eq!(fs::read_to_string(desk.0.path().join("a.xml")).unwrap(), tree("<Jump/>"));
+}
+
 #[cfg(target_os = "linux")]
 fn shell(desk: &Desk, script: &str) -> std::process::Output {
     let mut command = std::process::Command::new("sh");

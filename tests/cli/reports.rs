@@ -14,7 +14,7 @@ fn a_verdict_survives_a_closed_pipe_however_long_the_output_is() {
         ("wide.xml", &selector(500)),
         ("fault.xml", &tree(&format!("<Sequence>{late_fault}</Sequence>"))),
     ]);
-    desk.output("run wide.xml --ticks 50 --profile first.json");
+    desk.output("run wide.xml --ticks 50 --leaf A=S --profile first.json");
     desk.output("run wide.xml --ticks 50 --leaf A=F --profile all.json");
     for (arguments, status) in [
         ("report all.json --baseline first.json", 1),

@@ -125,3 +125,22 @@ fn on_random_trees_the_decider_is_a_node_that_acted_in_that_tick() {
         Ok(())
     });
 }
+
+#[test]
+fn reasons_count_the_answers_of_why_across_a_reload() {
+    let (with, without) = (tree("<Sequence><Once/><X/></Sequence>"), tree("<Sequence><Busy/></Sequence>"));
+    let (mut agent, mut trace) = (with.spawn(0), Trace::new(&with, 100));
+    for (tree, ticks) in [(&with, 8), (&without, 3)] {
+        agent.reload(tree, &mut ());
+        for _ in 0..ticks {
+            agent.tick_with(&mut (), Duration::from_secs(1), &mut trace);
+        }
+    }
+    let reasons = |address| -> Vec<_> {
+        trace.reasons(address).unwrap().iter().map(|(why, ticks)| (why.to_string(), *ticks)).collect()
+    };
+    let why = |address, tick| trace.why(address, tick).unwrap().to_string();
+    assert_eq!(reasons("X"), [(why("X", 1), 2), (why("X", 2), 6)]);
+    assert_eq!(reasons("Busy"), [(why("Busy", 9), 3)]);
+    assert!(trace.reasons("Nobody").is_err());
+}

@@ -70,6 +70,12 @@ pub fn print_diagnostics(diagnostics: &[Diagnostic]) {
     }
 }
 
+/// A bad argument's message and help on one line, as clap shows it.
+pub fn complaint(error: tickwood::Error) -> String {
+    let diagnostic = &error.diagnostics()[0];
+    [diagnostic.message()].into_iter().chain(diagnostic.help()).collect::<Vec<_>>().join("; ")
+}
+
 /// Writes `text` to the file, or else to `out`.
 pub fn deliver(text: &str, file: Option<&Path>, out: &mut impl Write) -> Result<(), Failure> {
     match file {

@@ -28,6 +28,7 @@ const LOOK_FOR_EDITS_EVERY: Duration = Duration::from_millis(250);
 #[command(
     after_help = "Example:\n  tickwood debug guard.xml --leaf SeesEnemy=30% --leaf Patrol=RRS",
     mut_arg("ticks", |ticks| ticks.default_value(None).help("End after so many ticks, as `run` does [default: never]")),
+    mut_arg("why", |why| why.requires("ticks")),
     mut_arg("profile", |profile| profile.requires("ticks")),
     mut_arg("trace", |trace| trace.requires("ticks"))
 )]

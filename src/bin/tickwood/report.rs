@@ -14,7 +14,7 @@ use crate::console::{Failure, deliver, note, protect, quoted};
 #[command(
     group(ArgGroup::new("input").args(["profiles", "trace"]).multiple(true).required(true)),
     after_help = "Examples:\n  tickwood report profile.json --trace trace.json -o report.html\n  \
-                  tickwood report --trace trace.json --why Shoot --tick 12"
+                  tickwood report --trace trace.json --why Shoot"
 )]
 pub struct Report {
     /// Saved profiles of one tree. Several are merged
@@ -41,11 +41,11 @@ pub struct Report {
     #[arg(long, value_name = "FILE")]
     trace: Option<PathBuf>,
 
-    /// Say why this node did not run on the tick that --tick names
-    #[arg(long, value_name = "ADDRESS", requires_all = ["trace", "tick"], conflicts_with_all = ["profiles", "format"])]
+    /// Say why this node ran or did not: each reason, with the number of ticks that had it
+    #[arg(long, value_name = "ADDRESS", requires = "trace", conflicts_with_all = ["profiles", "format"])]
     why: Option<String>,
 
-    /// The tick for --why, from 1
+    /// Have --why explain only this tick, counted from 1
     #[arg(long, value_name = "N", requires = "why")]
     tick: Option<u64>,
 
@@ -87,6 +87,7 @@ impl Report {
     pub fn execute(self, out: &mut impl Write) -> Result<(), Failure> {
         protect(self.output.as_deref(), self.profiles.iter().chain(&self.baseline).chain(&self.trace))?;
         let trace = self.trace.as_ref().map(Trace::load).transpose()?;
+        protect(self.output.as_deref(), trace.iter().flat_map(Trace::files))?;
         let Some(profile) = self.merged_profile()? else {
             return deliver(&self.trace_alone(trace.as_ref())?, self.output.as_deref(), out);
         };
@@ -158,12 +159,19 @@ impl Report {
     }
 
     fn trace_alone(&self, trace: Option<&Trace>) -> Result<String, Failure> {
-        match (trace.filter(|_| self.chosen_format() == Format::Text), self.why.as_ref().zip(self.tick)) {
-            (Some(trace), Some((address, tick))) => Ok(format!("{}\n", trace.why(address, tick)?)),
-            (Some(trace), None) => Ok(format!("{trace}\n")),
-            (None, _) => {
-                Err(Failure::Message("a trace alone can only be text; name a profile too".to_owned()))
-            }
+        let Some(trace) = trace.filter(|_| self.chosen_format() == Format::Text) else {
+            return Err(Failure::Message("a trace alone can only be text; name a profile too".to_owned()));
+        };
+        match (&self.why, self.tick) {
+            (Some(address), Some(tick)) => Ok(format!("{}\n", trace.why(address, tick)?)),
+            (Some(address), None) => reasons(trace, address),
+            (None, _) => Ok(format!("{trace}\n")),
         }
     }
+}
+
+/// What `--why` prints about a whole trace.
+pub fn reasons(trace: &Trace, address: &str) -> Result<String, Failure> {
+    let lines = trace.reasons(address)?.into_iter().map(|(reason, ticks)| format!("{ticks:>6}  {reason}\n"));
+    Ok(std::iter::once(" ticks  the first of them\n".to_owned()).chain(lines).collect())
 }

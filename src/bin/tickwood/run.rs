@@ -9,8 +9,9 @@ use std::time::Duration;
 use clap::Args;
 use tickwood::{Agent, Event, Kind, Library, Mock, Mocks, Profile, Status, Trace, Tree, parse_duration};
 
-use crate::console::{Failure, note, protect};
+use crate::console::{Failure, complaint, note, protect};
 use crate::output::Output;
+use crate::report::reasons;
 use crate::sources::{Choice, pair};
 
 const TRACED_TICKS: usize = 1000;
@@ -36,13 +37,17 @@ pub struct Run {
     /// What the leaves of a kind or name return. Other leaves succeed
     ///
     /// SCRIPT is a chance of success such as 30%, or letters, one for each call and repeated:
-    /// S for success, F for failure, R for running.
+    /// S for success, F for failure, R for running. A number repeats a letter, as in F100S20.
     #[arg(long = "leaf", value_name = "NAME=SCRIPT", value_parser = scripted_leaf)]
     pub leaves: Vec<(String, String)>,
 
     /// Print one line a tick instead: its number, the root's status, and each call and halt of a leaf
     #[arg(long)]
     pub events: bool,
+
+    /// Print instead why this node ran or did not: each reason, and how many of the last 1000 ticks had it
+    #[arg(long, value_name = "ADDRESS", conflicts_with = "events")]
+    why: Option<String>,
 
     /// Save the profile. The extension picks the format: .json for `report`, .html, .svg, .csv or .lcov
     #[arg(long, value_name = "FILE", conflicts_with = "events")]
@@ -54,12 +59,6 @@ pub struct Run {
 
     #[command(flatten)]
     pub choice: Choice,
-}
-
-/// A bad argument's message and help on one line, as clap shows it.
-fn complaint(error: tickwood::Error) -> String {
-    let diagnostic = &error.diagnostics()[0];
-    [diagnostic.message()].into_iter().chain(diagnostic.help()).collect::<Vec<_>>().join("; ")
 }
 
 fn time(text: &str) -> Result<Duration, String> {
@@ -85,20 +84,37 @@ impl Run {
                 None => agent.tick_with(&mut (), self.dt, &mut profile),
             };
         }
-        self.conclude(&profile, trace.as_ref(), out)
+        self.conclude(&profile, trace.as_ref(), out)?;
+        self.advise(&profile);
+        Ok(())
+    }
+
+    /// Names the options that would give a run more like the game's.
+    fn advise(&self, profile: &Profile) {
+        if self.leaves.is_empty() && profile.unused().is_ok_and(|unused| !unused.is_empty()) {
+            note(
+                "help: every leaf succeeded; to reach the unused nodes, try `--leaf NAME=F` or `--leaf NAME=30%`",
+            );
+        }
+        if profile.faults().iter().any(|fault| fault.message().ends_with("is not set")) {
+            note("help: without the game, only scripts write keys; give one a value with `--key NAME=VALUE`");
+        }
     }
 
     /// Loads and compiles the tree, once it is sure that no output would replace an input.
     pub fn prepare(&self) -> Result<(Library, Tree<Mock>), Failure> {
         let mocks =
             self.leaves.iter().try_fold(Mocks::new(), |mocks, (name, script)| mocks.leaf(name, script))?;
-        let library = self.choice.sources.load()?;
+        let library = self.choice.load_for_a_run()?;
         self.choice.sources.protect(&library, self.profile.as_deref())?;
         self.choice.sources.protect(&library, self.trace.as_deref())?;
         if protect(self.trace.as_deref(), &self.profile).is_err() {
             return Err(Failure::Message("--profile and --trace need a file each".to_owned()));
         }
         let tree = self.choice.compile(&library, &mocks)?;
+        if let Some(address) = &self.why {
+            tree.find(address)?;
+        }
         Ok((library, tree))
     }
 
@@ -113,10 +129,11 @@ impl Run {
     }
 
     pub fn observers(&self, tree: &Tree<Mock>) -> (Profile, Option<Trace>) {
-        (Profile::new(tree), self.trace.as_ref().map(|_| Trace::new(tree, TRACED_TICKS)))
+        let needs_trace = self.trace.is_some() || self.why.is_some();
+        (Profile::new(tree), needs_trace.then(|| Trace::new(tree, TRACED_TICKS)))
     }
 
-    /// Saves the files that were asked for, and prints the usage.
+    /// Saves the files that were asked for, and prints the usage or the reasons.
     pub fn conclude(
         &self,
         profile: &Profile,
@@ -125,7 +142,10 @@ impl Run {
     ) -> Result<(), Failure> {
         self.profile.iter().try_for_each(|path| profile.save(path))?;
         self.trace.iter().zip(trace).try_for_each(|(path, trace)| trace.save(path))?;
-        writeln!(out, "{profile}")?;
+        match self.why.as_ref().zip(trace) {
+            Some((address, trace)) => write!(out, "{}", reasons(trace, address)?)?,
+            None => writeln!(out, "{profile}")?,
+        }
         profile.faults().into_iter().try_for_each(within_limits)
     }
 

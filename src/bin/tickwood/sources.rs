@@ -7,7 +7,7 @@ use clap::Args;
 use clap::error::ErrorKind;
 use tickwood::{Agent, Library, Mock, Mocks, Tree};
 
-use crate::console::{Failure, note, print_diagnostics, protect};
+use crate::console::{Failure, complaint, note, print_diagnostics, protect};
 use crate::literal::{Literal, typed};
 use crate::project::{FILE_NAME, Project};
 
@@ -72,6 +72,10 @@ fn key(text: &str) -> Result<(String, Option<String>), String> {
     }
 }
 
+fn has_type(agent: &Agent<Mock>, name: &str) -> bool {
+    agent.keys().iter().any(|key| key.address() == name && key.type_name().is_some())
+}
+
 /// Ends the program as any other wrong usage does.
 fn lack_of_paths() -> ! {
     let message = format!("give a <PATH>, or list the `trees` in a `{FILE_NAME}` in this folder or above\n");
@@ -79,7 +83,7 @@ fn lack_of_paths() -> ! {
 }
 
 impl Sources {
-    /// The project file's settings, with the flags over them.
+    /// The project file's settings, with all flags but `--key` over them.
     fn project(&self) -> &Project {
         self.project.get_or_init(|| {
             let mut project = Project::near(self.paths.first().map_or(Path::new("."), PathBuf::as_path));
@@ -89,7 +93,6 @@ impl Sources {
             if !self.palettes.is_empty() {
                 project.palettes.clone_from(&self.palettes);
             }
-            project.keys.extend(self.keys.iter().map(|(name, _)| name.clone()));
             project.constants.extend(self.constants.iter().cloned());
             project.packages.extend(self.packages.iter().map(|(name, folder)| (name.clone(), folder.into())));
             project
@@ -98,14 +101,26 @@ impl Sources {
 
     /// Reads every path. A project file, or a palette in it, that is of no use is only warned of.
     pub fn load(&self) -> Result<Library, Failure> {
-        self.load_and_tell(|problems| {
-            self.warning
-                .call_once(|| problems.iter().for_each(|text| note(format_args!("warning: {text}\n"))));
-        })
+        self.load_and_tell(|problems| self.warn_once(problems))
+    }
+
+    fn warn_once(&self, problems: &[String]) {
+        self.warning.call_once(|| problems.iter().for_each(|text| note(format_args!("warning: {text}\n"))));
     }
 
     /// As [`Sources::load`], but it is for `tell` to say what was of no use.
     pub fn load_and_tell(&self, tell: impl FnOnce(&[String])) -> Result<Library, Failure> {
+        self.load_files(tell).map(|library| self.declare_keys(library))
+    }
+
+    fn declare_keys(&self, mut library: Library) -> Library {
+        for (name, _) in &self.keys {
+            library.declare_key(name);
+        }
+        library
+    }
+
+    fn load_files(&self, tell: impl FnOnce(&[String])) -> Result<Library, Failure> {
         let project = self.project();
         if project.trees.is_empty() {
             return Err(project.problem.clone().map_or_else(|| lack_of_paths(), Failure::Message));
@@ -138,10 +153,13 @@ impl Sources {
     /// Gives an agent the values of `--key`.
     pub fn write_keys(&self, agent: &mut Agent<Mock>) -> Result<(), Failure> {
         for (name, text) in &self.keys {
-            if let Some(text) = text {
+            let Some(text) = text else { continue };
+            match Literal::new(text) {
+                // Without the game its types are held as text, so `set` would take a misspelt variant.
+                Literal::Text(_) if has_type(agent, name) => agent.set_from_text(name, text)?,
                 // What it looks like is refused if the key has been declared as something else.
-                typed!(Literal::new(text), |value| agent.set(name, value))
-                    .or_else(|_| agent.set_from_text(name, text))?;
+                literal => typed!(literal, |value| agent.set(name, value))
+                    .or_else(|_| agent.set_from_text(name, text))?,
             }
         }
         Ok(())
@@ -151,6 +169,26 @@ impl Sources {
 impl Choice {
     pub fn id<'a>(&'a self, library: &'a Library) -> Result<&'a str, Failure> {
         Ok(self.tree.as_deref().map_or_else(|| library.main_id(), Ok)?)
+    }
+
+    /// As [`Sources::load`], with a warning for each value of `--key` that the chosen tree would not see.
+    pub fn load_for_a_run(&self) -> Result<Library, Failure> {
+        let sources = &self.sources;
+        let library = sources.load_files(|problems| sources.warn_once(problems))?;
+        let given: Vec<_> = sources.keys.iter().filter(|(_, value)| value.is_some()).collect();
+        // Once `--key` has declared a key, every tree has it. Errors wait for the real compilation.
+        if !given.is_empty()
+            && let Ok(tree) = Mocks::new().tree(&library, self.id(&library)?)
+        {
+            for (name, _) in given {
+                if let Err(error) = tree.key::<f64>(name)
+                    && tree.keys().all(|key| key != name)
+                {
+                    note(format_args!("warning: `--key` has no effect: {}\n", complaint(error)));
+                }
+            }
+        }
+        Ok(sources.declare_keys(library))
     }
 
     /// Compiles the chosen tree, and prints its warnings.

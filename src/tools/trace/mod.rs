@@ -7,7 +7,7 @@ mod reason;
 mod record;
 mod why;
 
-use std::collections::VecDeque;
+use std::collections::{HashMap, VecDeque};
 use std::fmt;
 use std::path::Path;
 use std::sync::Arc;
@@ -149,6 +149,42 @@ impl Trace {
         replay.move_to(&chapter.tree);
         chapter.records.range(..=position).for_each(|record| replay.play(record));
         Ok(replay.explain(node))
+    }
+
+    /// Each different answer of [`Trace::why`]: for the first tick that had it, and with how many ticks did.
+    ///
+    /// They are in the order of those first ticks. Ticks on a tree in which the address finds no single node are left out.
+    ///
+    /// # Errors
+    /// If the address finds no single node in any tree that the agent was on.
+    #[doc(hidden)] // For the command's `--why`.
+    pub fn reasons(&self, address: &str) -> Result<Vec<(Explanation<'_>, usize)>, Error> {
+        self.check_sound()?;
+        if self.chapters.iter().all(|chapter| chapter.tree.find(address).is_err()) {
+            self.tree().find(address)?;
+        }
+        let (mut reasons, mut places) = (Vec::new(), HashMap::new());
+        let mut replay = Replay::new(&self.chapters[0].tree);
+        for chapter in &self.chapters {
+            replay.move_to(&chapter.tree);
+            let node = chapter.tree.find(address).ok();
+            for record in &chapter.records {
+                replay.play(record);
+                let Some(node) = node.filter(|_| record.status.is_some()) else { continue };
+                let place = *places.entry(replay.gist(node)).or_insert_with(|| {
+                    reasons.push((replay.explain(node), 0));
+                    reasons.len() - 1
+                });
+                reasons[place].1 += 1;
+            }
+        }
+        Ok(reasons)
+    }
+
+    /// The files of the trees that its agent was on, named as they were loaded. A name may come several times.
+    #[doc(hidden)] // For `tickwood report`, which must not write over them.
+    pub fn files(&self) -> impl Iterator<Item = &str> {
+        self.chapters.iter().flat_map(|chapter| chapter.tree.file_names())
     }
 
     /// All of the agent's keys at the end of a tick, as [`Agent::keys`](crate::Agent::keys) gave them then.

@@ -2,7 +2,7 @@
 
 use super::chapter::Happening;
 use crate::base::error::quote;
-use crate::base::kind::Flow;
+use crate::base::kind::{Flow, Kind};
 use crate::run::nodes::{NodeId, NodeRef, NodeTable};
 
 /// What is added about a node that was halted in the tick.
@@ -80,11 +80,20 @@ impl Conduct {
 
 impl Deed {
     fn words(&self, tree: &NodeTable) -> Piece {
-        let Some(Happening::Bypassed(attribute)) = &self.conduct.happening else {
-            return self.conduct.words();
-        };
-        let condition = tree.node(self.node).attribute(attribute).unwrap_or_default();
-        text(format!(" was passed over by its {}", quote(&format!("{attribute}=\"{condition}\""))))
+        let node = tree.node(self.node);
+        match &self.conduct.happening {
+            Some(Happening::Bypassed(attribute)) => {
+                let condition = node.attribute(attribute).unwrap_or_default();
+                text(format!(" was passed over by its {}", quote(&format!("{attribute}=\"{condition}\""))))
+            }
+            // Its tag does not say what it asked.
+            Some(result @ (Happening::Success | Happening::Failure))
+                if node.kind() == Kind::ScriptCondition =>
+            {
+                text(format!(" {result} ({})", node.attribute_summary()))
+            }
+            _ => self.conduct.words(),
+        }
     }
 }
 

@@ -162,6 +162,15 @@ impl Replay {
     }
 
     pub fn explain<'a>(&self, node: NodeRef<'a>) -> Explanation<'a> {
+        self.explain_as_of(node, self.tick)
+    }
+
+    /// Equal for the ticks whose explanations differ only in the tick's number.
+    pub fn gist(&self, node: NodeRef<'_>) -> String {
+        self.explain_as_of(node, 0).sentence
+    }
+
+    fn explain_as_of<'a>(&self, node: NodeRef<'a>, tick: u64) -> Explanation<'a> {
         let branch =
             node.ancestors().take_while(|&above| self.result(above).is_none()).last().unwrap_or(node);
         let reason = self.reason(branch);
@@ -171,7 +180,7 @@ impl Replay {
             Piece::Citation(other) => cite(self.tree.node(other)),
             Piece::Subject => cite(node),
             Piece::Branch => quote(branch.label()),
-            Piece::Tick => self.tick.to_string(),
+            Piece::Tick => tick.to_string(),
         };
         let words: String = reason.pieces(&self.tree).into_iter().map(spell).collect();
         Explanation {
