@@ -117,6 +117,11 @@ test("keys of one name in a sub-tree and in its caller stay apart", async (t) =>
   await says(page, "#board ul", "n1by outer, tick 5Part/n2by inner, tick 5");
 });
 
+test("a card names an attribute that is true or false", async (t) => {
+  const page = await open(t, report(`<BehaviorTree><Walk speed="3" quietly="true" armed="false"/></BehaviorTree>`).address);
+  await says(page, ".card", /3 quietly armed=false/);
+});
+
 test("a fault is listed with its message, and leads to its tick", async (t) => {
   const xml = `<BehaviorTree><Keys><Key name="n" default="3"/></Keys><Script name="split" code="n -= 1; m := 6 / n + gone"/></BehaviorTree>`;
   const page = await open(t, report(xml, "--ticks 1").address);

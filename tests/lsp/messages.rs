@@ -70,6 +70,18 @@ fn places_and_fixes_are_right_after_emoji_crlf_and_a_byte_order_mark() {
 }
 
 #[test]
+fn a_fix_is_titled_without_the_rest_of_its_help() {
+    let models = "<TreeNodesModel><Action ID='See'><output_port name='who'/></Action>\
+                  <Action ID='Chase'><input_port name='who'/></Action></TreeNodesModel>";
+    let nodes = "<Sequence><See who='{thief}'/><Chase who='{theif}'/></Sequence>";
+    let text = format!("<root BTCPP_format='4'><BehaviorTree ID='A'>{nodes}</BehaviorTree>{models}</root>");
+    let mut editor = Editor::with(&[("a.xml", &text)]);
+    editor.client.open(&editor.uri("a.xml"), &text);
+    let fixes = editor.client.ask("codeAction", &editor.uri("a.xml"), &end_of(""), "").unwrap();
+    assert_eq!(fixes[0]["title"], "Change to `thief`");
+}
+
+#[test]
 fn a_byte_order_mark_that_the_editor_sends_counts_as_a_character() {
     let mut editor = Editor::with(&[]);
     editor

@@ -26,7 +26,11 @@ const ATTRIBUTES: &[(&str, &str, &str)] = &[
     ("_onHalted", "", "A script that runs after a halt"),
     ("_weight", "", "How likely a random parent is to draw this child"),
     ("_score", "", "A `Utility` tries its children in falling order of this"),
-    ("duration", "duration", "Such as `1.5s`, or a range such as `2s..4s`"),
+    (
+        "duration",
+        "duration",
+        "Such as `1.5s`, or a range such as `2s..4s`. Leave it out if `msec` gives the time",
+    ),
     ("msec", "int", "The time in milliseconds, in place of `duration`"),
     ("delay_msec", "int", "The time in milliseconds, in place of `duration`"),
     ("times", "int", "How often"),

@@ -104,7 +104,8 @@ pub fn quick_fixes(workspace: &Workspace, uri: &Uri, range: lsp::Range) -> Optio
 
 /// A menu's entry says what it does, and asks nothing.
 fn title(help: &str) -> String {
-    if let Some(meant) = help.strip_prefix("did you mean ").and_then(|rest| rest.strip_suffix('?')) {
+    let question = help.split_once("`? ").map_or(help, |(first, _)| &help[..first.len() + "`?".len()]);
+    if let Some(meant) = question.strip_prefix("did you mean ").and_then(|rest| rest.strip_suffix('?')) {
         return format!("Change to {meant}");
     }
     let mut letters = help.chars();

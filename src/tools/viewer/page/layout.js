@@ -65,12 +65,21 @@ function textWidth(text, font) {
 /** @type {WeakMap<TreeNode, {label: string, detail: string, width: number}>} */
 const faces = new WeakMap();
 
+/**
+ * A card has room only for values, but `true` alone says nothing.
+ * @type {(name: string, value: string) => string}
+ */
+function shortAttribute(name, value) {
+  if (/^true$/i.test(value)) return name;
+  return /^false$/i.test(value) ? `${name}=${value}` : value;
+}
+
 /** @param {TreeNode} node */
 function faceOf(node) {
   let face = faces.get(node);
   if (face) return face;
   const label = clip(node.label, 30);
-  const values = node.shownAttributes.map(([, value]) => value);
+  const values = node.shownAttributes.map(([name, value]) => shortAttribute(name, value));
   const words = node.label === node.tag || PLAIN_TAGS.has(node.tag) ? values : [node.tag, ...values];
   // Every level above a leaf adds to the map's width.
   const detail = clip(words.join(" "), node.children.length > 0 ? 18 : 32);

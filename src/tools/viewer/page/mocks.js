@@ -22,7 +22,7 @@ function mockRow({ leaf, result }) {
   return html("li", { "data-key": leaf }, [
     html("b", { title: leaf }, [leaf]),
     html("span", { class: "segments" }, buttons),
-    html("input", { ...field, "aria-label": `Results of ${leaf}`, title: "Results in turn, such as SSF, or a chance, such as 30%" }),
+    html("input", { ...field, "aria-label": `Results of ${leaf}`, title: "Results in turn, such as SSF or F100S20, or a chance, such as 30%" }),
   ]);
 }
 
