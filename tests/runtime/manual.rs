@@ -1,6 +1,6 @@
 //! What the manual shows is what the library prints. `tests/manual/run` compares what commands print.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
@@ -13,6 +13,10 @@ const FRAME: Duration = Duration::from_millis(16);
 /// The languages of blocks that hold no output.
 const SOURCES: [&str; 11] =
     ["bash", "bnf", "csv", "diff", "json", "lua", "plain", "rust", "sh", "toml", "xml"];
+
+fn docs() -> impl Iterator<Item = PathBuf> {
+    pages().into_iter().filter(|page| page.starts_with(Path::new(ROOT).join("docs")))
+}
 
 /// What is wrong with the blocks of a page. A block of output needs a comment above it that names its check.
 fn unchecked_blocks(name: &str, page: &str) -> Vec<String> {
@@ -49,6 +53,20 @@ fn output_with_no_check_is_noticed() {
     }
 }
 
+#[test]
+fn every_rust_block_is_a_doctest_or_a_file_of_the_tutorial() {
+    let examples = std::fs::read_dir(Path::new(ROOT).join("examples")).unwrap();
+    let libraries =
+        examples.map(|example| example.unwrap().path().join("src/lib.rs")).filter(|path| path.exists());
+    let doctests: String = libraries.map(read).chain([read("src/lib.rs")]).collect();
+    for page in docs() {
+        let (name, text) = (page.file_name().unwrap().to_str().unwrap(), read(&page));
+        let written_to_files = text.matches(".rs -->\n```rust").count();
+        let is_doctest = doctests.contains(&format!("../docs/{name}\")]"));
+        assert!(is_doctest || text.matches("```rust").count() == written_to_files, "{name}");
+    }
+}
+
 /// A heading as GitHub spells it in a link.
 fn anchor(heading: &str) -> String {
     let words = heading.trim_start_matches('#').trim().to_lowercase().replace(' ', "-");
@@ -72,7 +90,7 @@ fn every_link_to_a_section_finds_its_heading() {
 #[test]
 fn the_readme_lists_every_page() {
     let readme = read("README.md");
-    for page in pages().iter().filter(|page| page.starts_with(Path::new(ROOT).join("docs"))) {
+    for page in docs() {
         let name = page.file_name().unwrap().to_str().unwrap();
         assert!(readme.contains(&format!("](docs/{name})")), "{name}");
     }
