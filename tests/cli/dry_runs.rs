@@ -50,6 +50,7 @@ fn a_run_names_the_option_that_it_lacks() {
     let desk = shop();
     desk.assert_says("run", 0, "every leaf succeeded");
     desk.assert_says("run --leaf Wrap=F", 0, "`--key NAME=VALUE`");
+    desk.assert_says("run --leaf Wrap=F --why Restock", 0, "help: the key `stock` is not set");
     desk.assert_says("run --leaf patience=F", 1, "its leaves are `Restock`, `TakeCoins`, `Wrap`");
 }
 

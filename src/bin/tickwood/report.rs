@@ -173,5 +173,5 @@ impl Report {
 /// What `--why` prints about a whole trace.
 pub fn reasons(trace: &Trace, address: &str) -> Result<String, Failure> {
     let lines = trace.reasons(address)?.into_iter().map(|(reason, ticks)| format!("{ticks:>6}  {reason}\n"));
-    Ok(std::iter::once(" ticks  the first of them\n".to_owned()).chain(lines).collect())
+    Ok(std::iter::once(" ticks  reason\n".to_owned()).chain(lines).collect())
 }

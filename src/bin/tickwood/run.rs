@@ -85,6 +85,7 @@ impl Run {
             };
         }
         self.conclude(&profile, trace.as_ref(), out)?;
+        out.flush()?;
         self.advise(&profile);
         Ok(())
     }
@@ -96,8 +97,11 @@ impl Run {
                 "help: every leaf succeeded; to reach the unused nodes, try `--leaf NAME=F` or `--leaf NAME=30%`",
             );
         }
-        if profile.faults().iter().any(|fault| fault.message().ends_with("is not set")) {
-            note("help: without the game, only scripts write keys; give one a value with `--key NAME=VALUE`");
+        let faults = profile.faults();
+        if let Some(unset) =
+            faults.iter().map(|fault| fault.message()).find(|text| text.ends_with("is not set"))
+        {
+            note(format_args!("help: {unset}, and mocked leaves write no keys; try `--key NAME=VALUE`"));
         }
     }
 
