@@ -41,6 +41,9 @@ struct Emitter<'a> {
 
 pub(super) fn emit(expanded: Expanded) -> Program<LeafId> {
     let Expanded { nodes, drafts, mut controls, customs, keys, lodgers, uses, slots, typing } = expanded;
+    for control in controls.iter_mut() {
+        control.rule.each_script(&mut |script, _| script.find_shortcut(&typing));
+    }
     let mut first_frame = FrameId::ROOT.plus(1);
     for control in controls.iter_mut().filter(|control| control.rule.needs().lasting.is_some()) {
         control.own = first_frame;

@@ -76,25 +76,28 @@ impl<T> Locate<T> for &String {
 }
 
 impl<T> Locate<T> for Key<T> {
-    #[inline]
+    #[inline(always)]
     fn locate(self, shape: &Shape) -> Result<Key<T>, Diagnostic> {
         let address = |name: Option<&str>| name.map(str::as_ptr);
         let is_same = |key: &KeyInfo| {
             key.hash == self.hash && key.owner.is_none() && address(key.type_name) == address(self.checked)
         };
-        if shape.keys.get(self.slot).is_some_and(is_same) {
-            return Ok(self);
-        }
-        match shape.root_keys().find(|(_, key)| key.hash == self.hash) {
-            Some((slot, key)) => Key::checked(shape, slot, key),
-            None => Err(shape.nodes.error("this handle is for a key that the agent's tree does not have")),
-        }
+        if shape.keys.get(self.slot).is_some_and(is_same) { Ok(self) } else { self.locate_in_other(shape) }
     }
 }
 
 impl<T> Key<T> {
     pub(crate) fn named(name: &str, shape: &Shape) -> Result<Key<T>, Diagnostic> {
         name.locate(shape)
+    }
+
+    /// For a handle that another tree gave out.
+    #[inline(never)]
+    fn locate_in_other(self, shape: &Shape) -> Result<Key<T>, Diagnostic> {
+        match shape.root_keys().find(|(_, key)| key.hash == self.hash) {
+            Some((slot, key)) => Key::checked(shape, slot, key),
+            None => Err(shape.nodes.error("this handle is for a key that the agent's tree does not have")),
+        }
     }
 
     fn checked(shape: &Shape, slot: SlotId, key: &KeyInfo) -> Result<Key<T>, Diagnostic> {
@@ -136,7 +139,7 @@ impl<L> Agent<L> {
         shape.ok_or_else(|| Diagnostic::about("<no tree>", "the default agent has no keys"))
     }
 
-    #[inline]
+    #[inline(always)]
     fn slot<T>(&self, key: impl AsKey<T>) -> Result<SlotId, Error> {
         Ok(key.locate(self.shape_with_keys()?)?.slot)
     }

@@ -28,7 +28,7 @@ impl<L: Leaf<W>, W: ?Sized, P: Probe> Engine<'_, L, W, P> {
 
     #[inline(always)]
     pub(super) fn holds(&mut self, condition: &Script) -> Result<bool, Cause> {
-        match condition.holds_at_once(self.memory.slots(), &self.program.shape.typing) {
+        match condition.holds_at_once(self.memory.slots()) {
             Some(verdict) => Ok(verdict),
             None => self.with_keys(|machine| condition.holds(machine)),
         }
@@ -36,7 +36,7 @@ impl<L: Leaf<W>, W: ?Sized, P: Probe> Engine<'_, L, W, P> {
 
     #[inline(always)]
     pub(super) fn execute(&mut self, script: &Script) -> Result<(), Cause> {
-        if script.run_at_once(self.memory.slots_and_random().0, &self.program.shape.typing) {
+        if script.run_at_once(self.memory.slots_and_random().0) {
             self.memory.note_write();
             return Ok(());
         }

@@ -15,6 +15,7 @@ mod parallel;
 mod probe;
 mod reactive;
 mod rules;
+mod shortcuts;
 mod timers;
 
 use std::time::Duration;
@@ -24,6 +25,7 @@ pub(crate) use keys::time as time_in_key;
 use leaves::{LeafCaller, Stop};
 pub(crate) use lookahead::{Hindrance, Restless, is_busy, next_deadline};
 pub(crate) use probe::Probe;
+use shortcuts::Resumed;
 
 use crate::base::index::Id;
 use crate::base::limits;
@@ -67,7 +69,7 @@ pub(crate) fn tick<L: Leaf<W>, W: ?Sized, P: Probe>(
         let Op::Leaf(leaf) = &instruction.op else {
             return match &program.reactive_root {
                 Some(region) => reactive::resume_root(program, region, frames, caller),
-                None => Engine::new(program, frames, memory, world, probe, dt).run(FrameId::ROOT, pc),
+                None => Engine::new(program, frames, memory, world, probe, dt).resume_root(instruction),
             };
         };
         let Some(next) = caller.tick(leaf, &instruction.targets, frame, false) else {
@@ -103,8 +105,14 @@ impl<'a, L: Leaf<W>, W: ?Sized, P: Probe> Engine<'a, L, W, P> {
     }
 
     #[inline(always)]
+    fn parts(&mut self) -> (&'a Program<L>, &mut [Frame], LeafCaller<'_, W, P>) {
+        let caller = LeafCaller { world: self.world, memory: self.memory, probe: self.probe, dt: self.dt };
+        (self.program, self.frames, caller)
+    }
+
+    #[inline(always)]
     fn caller(&mut self) -> LeafCaller<'_, W, P> {
-        LeafCaller { world: self.world, memory: self.memory, probe: self.probe, dt: self.dt }
+        self.parts().2
     }
 
     #[inline(always)]
@@ -123,17 +131,30 @@ impl<'a, L: Leaf<W>, W: ?Sized, P: Probe> Engine<'a, L, W, P> {
         self.frames[control.regions[position].frame].is_running()
     }
 
+    /// Resumes the control that is running in the root's frame.
+    #[inline(never)]
+    fn resume_root(&mut self, running: &'a Instruction<L>) -> Outcome {
+        let (program, frames, mut caller) = self.parts();
+        match caller.resume_directly(program, frames, FrameId::ROOT, running) {
+            Resumed::StillRunning => Outcome::Running,
+            Resumed::Finished(_) | Resumed::NeedsRule => self.run(FrameId::ROOT, program.entry),
+        }
+    }
+
     /// Resumes a region, or starts it at `entry` if it is not running.
     #[inline(never)]
     fn run(&mut self, frame: FrameId, entry: Pc) -> Outcome {
-        let code = &self.program.code;
+        let code: &[Instruction<L>] = &self.program.code;
         let mut pc = entry;
         let mut run = self.frames[frame];
-        if let Some(instruction) = code.get(run.pc) {
+        if let Some(instruction) = code.get(run.pc.index()) {
             let Some(next) = self.resume(instruction, &mut run) else {
                 self.frames[frame] = run;
                 return Outcome::Running;
             };
+            self.frames[frame].stop();
+            pc = next;
+        } else if let Some(next) = run.where_to_go_on() {
             self.frames[frame].stop();
             pc = next;
         }
@@ -142,9 +163,13 @@ impl<'a, L: Leaf<W>, W: ?Sized, P: Probe> Engine<'a, L, W, P> {
                 Stop::Running(leaf) => break leaf,
                 Stop::At(stop) => stop,
             };
-            let Some(Instruction { op: Op::Control(control), targets, .. }) = code.get(stop) else {
+            let Some(Instruction { op: Op::Control(control), targets, .. }) = code.get(stop.index()) else {
                 return stop.exit_outcome();
             };
+            if let Some(next) = self.pass_scripts(*control, stop) {
+                pc = next;
+                continue;
+            }
             let mut run = Frame::starting(stop);
             match targets.after(self.call(*control, &mut run, true)) {
                 Some(next) => pc = next,

@@ -45,7 +45,7 @@ impl<L: Leaf<W>, W: ?Sized, P: Probe> Engine<'_, L, W, P> {
     }
 
     /// A number of children, and whether it was counted back from all of them.
-    #[inline]
+    #[inline(always)]
     fn threshold(&self, count: Count, children: i64) -> Result<(i64, bool), Cause> {
         match keys::count(self.memory.slots(), count)? {
             count if count < 0 => Ok(((children + count + 1).max(0), true)),
@@ -54,7 +54,7 @@ impl<L: Leaf<W>, W: ?Sized, P: Probe> Engine<'_, L, W, P> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn tally(&self, control: &Control) -> Tally {
         let mut tally = Tally::default();
         for frame in &self.frames[control.frames.start.index()..control.frames.end.index()] {

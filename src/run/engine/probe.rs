@@ -8,6 +8,9 @@ use crate::run::program::{Frame, Pc};
 ///
 /// `()` hears nothing, and so costs nothing.
 pub(crate) trait Probe {
+    /// `false` spares the engine work that only serves to tell a probe.
+    const IS_LISTENING: bool = true;
+
     /// The first call: this much time has passed on the agent's clock while its frames were as they are.
     #[inline(always)]
     fn time_passed(&mut self, _frames: &[Frame], _nanoseconds: u64) {}
@@ -55,7 +58,9 @@ pub(crate) trait Probe {
     fn finish(&mut self, _outcome: Option<Outcome>) {}
 }
 
-impl Probe for () {}
+impl Probe for () {
+    const IS_LISTENING: bool = false;
+}
 
 macro_rules! forward {
     ($($method:ident($($argument:ident: $type:ty),*))*) => {

@@ -4,12 +4,12 @@
 //! again. Its *gate* is the start of its own branch. Reaching the gate resumes it, and any other way on
 //! halts it. Jumps only go forwards and exits lie beyond all code, so one comparison tells the two apart.
 
-use super::{Engine, LeafCaller, Probe, Stop};
+use super::{Engine, LeafCaller, Probe, Resumed, Stop};
 use crate::base::index::Id;
 use crate::base::status::Outcome;
 use crate::run::leaf::Leaf;
 use crate::run::program::views::GameRun;
-use crate::run::program::{Frame, FrameId, Op, Pc, Program, Region, Takeover};
+use crate::run::program::{Frame, FrameId, Instruction, Op, Pc, Program, Region, Takeover};
 
 /// How far a reactive region has come in this tick.
 struct Pass {
@@ -18,6 +18,8 @@ struct Pass {
     latest: Pc,
     /// The gate of the region's waiting instruction. `Pc::NOWHERE`, which no jump reaches, if none waits.
     gate: Pc,
+    /// Whether the region may yet be skipped, since all that it has ticked was.
+    all_skipped: bool,
 }
 
 /// How the leaves at the top of a reactive region fared.
@@ -29,31 +31,46 @@ enum Recheck {
     Unfinished(Pass),
 }
 
-/// Does as much of a tick as takes only leaves, which needs no [`Engine`].
+/// Does as much of a tick as takes only leaves and [shortcuts](super::shortcuts), which needs no [`Engine`].
 #[cfg_attr(debug_assertions, inline)]
 #[cfg_attr(not(debug_assertions), inline(always))]
-fn recheck_leaves<L: Leaf<W>, W: ?Sized, P: Probe>(
+fn recheck<L: Leaf<W>, W: ?Sized, P: Probe>(
     program: &Program<L>,
     region: &Region,
+    can_skip: bool,
     frames: &mut [Frame],
     caller: &mut LeafCaller<'_, W, P>,
 ) -> Recheck {
-    let frame = &mut frames[region.frame];
-    let mut pass = Pass { next: region.entry, latest: region.entry, gate: Pc::NOWHERE };
-    let Some(waiting) = program.code.get(frame.pc) else { return Recheck::Unfinished(pass) };
+    let mut pass =
+        Pass { next: region.entry, latest: region.entry, gate: Pc::NOWHERE, all_skipped: can_skip };
+    let Some(waiting) = program.code.get(frames[region.frame].pc) else { return Recheck::Unfinished(pass) };
     pass.gate = waiting.gate;
-    pass.next = match caller.start_leaves_before(&program.code, region.entry, pass.gate, &mut pass.latest) {
-        Stop::Running(leaf) => return Recheck::Displaced(leaf, pass),
-        Stop::At(pc) => pc,
-    };
-    if pass.next == pass.gate
-        && let Op::Leaf(leaf) = &waiting.op
-    {
-        let Some(next) = caller.tick(leaf, &waiting.targets, frame, false) else { return Recheck::Unchanged };
-        pass.next = next;
-        pass.gate = Pc::NOWHERE;
+    loop {
+        pass.next = match caller.start_leaves_before(&program.code, pass.next, pass.gate, &mut pass.latest) {
+            Stop::Running(leaf) => return Recheck::Displaced(leaf, pass),
+            Stop::At(pc) => pc,
+        };
+        if pass.next == pass.gate {
+            break;
+        }
+        // A takeover that depends on the control does not happen when that answers at once.
+        let answered = program.code.get(pass.next).filter(|_| pass.next < pass.gate);
+        let Some(Instruction { op: Op::Control(control), targets, takeover, .. }) = answered else {
+            return Recheck::Unfinished(pass);
+        };
+        if *takeover != Takeover::Now
+            && let Some(next) = caller.answer_at_once(&program.controls[*control], pass.next, targets, frames)
+        {
+            pass = Pass { next, latest: pass.next, all_skipped: false, ..pass };
+        } else {
+            return Recheck::Unfinished(pass);
+        }
     }
-    Recheck::Unfinished(pass)
+    match caller.resume_directly(program, frames, region.frame, waiting) {
+        Resumed::StillRunning => Recheck::Unchanged,
+        Resumed::Finished(next) => Recheck::Unfinished(Pass { next, gate: Pc::NOWHERE, ..pass }),
+        Resumed::NeedsRule => Recheck::Unfinished(pass),
+    }
 }
 
 /// Resumes a [`Program::reactive_root`], as `Engine::run` and `Engine::control` would.
@@ -64,14 +81,14 @@ pub(super) fn resume_root<L: Leaf<W>, W: ?Sized, P: Probe>(
     frames: &mut [Frame],
     mut caller: LeafCaller<'_, W, P>,
 ) -> Outcome {
-    let recheck = recheck_leaves(program, region, frames, &mut caller);
+    let recheck = recheck(program, region, false, frames, &mut caller);
     let LeafCaller { world, memory, probe, dt } = caller;
     if let Recheck::Unchanged = recheck {
         probe.outcome(program.entry, Outcome::Running, memory);
         return Outcome::Running;
     }
     let mut engine = Engine::new(program, frames, memory, world, probe, dt);
-    let outcome = engine.go_on(region.frame, recheck, false, false);
+    let outcome = engine.go_on(region.frame, recheck, false);
     engine.probe.outcome(program.entry, outcome, engine.memory);
     let Some(next) = program.code[program.entry].targets.after(outcome) else { return outcome };
     engine.frames[FrameId::ROOT].stop();
@@ -80,14 +97,13 @@ pub(super) fn resume_root<L: Leaf<W>, W: ?Sized, P: Probe>(
 
 impl<L: Leaf<W>, W: ?Sized, P: Probe> Engine<'_, L, W, P> {
     pub(super) fn reactive(&mut self, region: &Region, can_skip: bool, takes_over: bool) -> Outcome {
-        let mut caller =
-            LeafCaller { world: self.world, memory: self.memory, probe: self.probe, dt: self.dt };
-        let recheck = recheck_leaves(self.program, region, self.frames, &mut caller);
-        self.go_on(region.frame, recheck, can_skip, takes_over)
+        let (program, frames, mut caller) = self.parts();
+        let recheck = recheck(program, region, can_skip, frames, &mut caller);
+        self.go_on(region.frame, recheck, takes_over)
     }
 
     #[inline(always)]
-    fn go_on(&mut self, frame: FrameId, recheck: Recheck, can_skip: bool, takes_over: bool) -> Outcome {
+    fn go_on(&mut self, frame: FrameId, recheck: Recheck, takes_over: bool) -> Outcome {
         match recheck {
             Recheck::Unchanged => Outcome::Running,
             Recheck::Displaced(leaf, pass) => {
@@ -95,15 +111,14 @@ impl<L: Leaf<W>, W: ?Sized, P: Probe> Engine<'_, L, W, P> {
                 self.frames[frame] = leaf;
                 Outcome::Running
             }
-            Recheck::Unfinished(pass) => self.react(frame, pass, can_skip, takes_over),
+            Recheck::Unfinished(pass) => self.react(frame, pass, takes_over),
         }
     }
 
     /// Ticks instructions until one is running or the region ends.
     #[inline(never)]
-    fn react(&mut self, frame: FrameId, mut pass: Pass, can_skip: bool, takes_over: bool) -> Outcome {
-        let code = &self.program.code;
-        let mut all_skipped = can_skip;
+    fn react(&mut self, frame: FrameId, mut pass: Pass, takes_over: bool) -> Outcome {
+        let code: &[Instruction<L>] = &self.program.code;
         // Taken while this region runs, so that no `When` further down mistakes it for its own.
         let mut offered = if takes_over { self.offered.take() } else { None };
         let outcome = loop {
@@ -115,9 +130,9 @@ impl<L: Leaf<W>, W: ?Sized, P: Probe> Engine<'_, L, W, P> {
                 }
                 pass.gate = Pc::NOWHERE;
             }
-            let Some(instruction) = code.get(run.pc) else {
+            let Some(instruction) = code.get(run.pc.index()) else {
                 self.frames[frame].stop();
-                break if all_skipped { Outcome::Skipped } else { pass.next.exit_outcome() };
+                break if pass.all_skipped { Outcome::Skipped } else { pass.next.exit_outcome() };
             };
             pass.latest = run.pc;
             let is_offering = instruction.takeover != Takeover::Later
@@ -131,7 +146,7 @@ impl<L: Leaf<W>, W: ?Sized, P: Probe> Engine<'_, L, W, P> {
                 }
                 Op::Control(control) => {
                     let outcome = self.call(*control, &mut run, is_first);
-                    all_skipped &= outcome == Outcome::Skipped;
+                    pass.all_skipped &= outcome == Outcome::Skipped;
                     if is_offering && self.offered.take().is_none() {
                         // The control took the offer, and has halted the waiting instruction.
                         pass.gate = Pc::NOWHERE;

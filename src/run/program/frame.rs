@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::Pc;
-use crate::base::index::{id, indexes};
+use crate::base::index::{Id, id, indexes};
 use crate::base::status::Outcome;
 
 id! {
@@ -45,6 +45,18 @@ impl Frame {
     #[inline(always)]
     pub const fn starting(pc: Pc) -> Frame {
         Frame { pc, short: 0, long: 0 }
+    }
+
+    /// The frame of a region whose leaf has finished earlier in this tick. It still counts as running.
+    #[inline(always)]
+    pub fn going_on_at(next: Pc) -> Frame {
+        Frame { pc: Pc::GOING_ON, short: next.index() as u32, long: 0 }
+    }
+
+    /// The inverse of [`Frame::going_on_at`].
+    #[inline(always)]
+    pub fn where_to_go_on(&self) -> Option<Pc> {
+        (self.pc == Pc::GOING_ON).then(|| Pc::new(self.short as usize))
     }
 
     #[inline(always)]

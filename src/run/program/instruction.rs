@@ -13,6 +13,9 @@ id! {
 impl Pc {
     const FIRST_EXIT: u32 = 0xFFFF_FF00;
 
+    /// Where a frame stands between its leaf's finishing and its region's going on. No game code runs meanwhile.
+    pub(super) const GOING_ON: Pc = Pc(Pc::FIRST_EXIT - 1);
+
     /// Where an idle frame stands.
     pub const NOWHERE: Pc = Pc(u32::MAX);
 

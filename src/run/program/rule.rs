@@ -8,6 +8,8 @@ use crate::run::nodes::NodeId;
 use crate::run::script::Script;
 
 #[derive(Debug)]
+// A tag of its own is quicker to read than one that is packed into a field.
+#[repr(u8)]
 pub(crate) enum Rule {
     /// A sequence or selector that cannot be derived. It ends on `decisive`.
     List {

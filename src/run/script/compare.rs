@@ -39,14 +39,8 @@ impl Comparison {
     /// `None` for values that differ and have no order.
     #[inline(always)]
     pub(super) fn holds_for(self, order: Option<Ordering>) -> bool {
-        match self {
-            Comparison::Equal => order == Some(Ordering::Equal),
-            Comparison::NotEqual => order != Some(Ordering::Equal),
-            Comparison::Less => order.is_some_and(Ordering::is_lt),
-            Comparison::LessOrEqual => order.is_some_and(Ordering::is_le),
-            Comparison::Greater => order.is_some_and(Ordering::is_gt),
-            Comparison::GreaterOrEqual => order.is_some_and(Ordering::is_ge),
-        }
+        let bit = order.map_or(3, |order| order as i8 + 1);
+        self as u8 >> bit & 1 == 1
     }
 }
 

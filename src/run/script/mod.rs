@@ -16,6 +16,7 @@ pub(crate) use eval::{Keys, Machine, Writable};
 pub(crate) use fields::Field;
 pub(crate) use functions::Function;
 pub(crate) use operators::TOO_MUCH_TEXT;
+use shortcuts::Shortcut;
 pub(crate) use typing::Typing;
 pub(crate) use work::Work;
 
@@ -35,6 +36,7 @@ pub(crate) struct Script {
     pub statements: Box<[Expr]>,
     /// By this the compiler finds its text again, once the keys' types are known.
     pub source: Option<ScriptId>,
+    pub shortcut: Shortcut,
 }
 
 #[derive(Debug)]
@@ -85,12 +87,13 @@ pub(crate) enum Binary {
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Comparison {
-    Equal,
-    NotEqual,
-    Less,
-    LessOrEqual,
-    Greater,
-    GreaterOrEqual,
+    // One bit for each way in which it holds. From the highest: no order, greater, equal, less.
+    Equal = 0b0010,
+    NotEqual = 0b1101,
+    Less = 0b0001,
+    LessOrEqual = 0b0011,
+    Greater = 0b0100,
+    GreaterOrEqual = 0b0110,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -163,7 +166,7 @@ impl Expr {
 
 impl Script {
     pub fn of(statements: impl Into<Box<[Expr]>>) -> Script {
-        Script { statements: statements.into(), source: None }
+        Script { statements: statements.into(), source: None, shortcut: Shortcut::None }
     }
 
     pub fn each_slot(&mut self, visit: &mut dyn FnMut(&mut SlotId)) {
