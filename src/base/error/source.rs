@@ -73,6 +73,8 @@ impl Source {
     pub fn error(&self, span: Span, message: impl Into<String>) -> Diagnostic {
         let start = self.text.len().min(span.start as usize);
         let start = (0..=start).rev().find(|&at| self.text.is_char_boundary(at)).unwrap_or(0);
+        // Callers cut the text at this range, so it has whole characters, and none past the end.
+        let end = (span.end as usize..self.text.len()).find(|&at| self.text.is_char_boundary(at));
         let line = self.line(span.start);
         let before = &self.text[self.line_starts()[line - 1] as usize..start];
         let column = before.chars().count() + 1;
@@ -87,8 +89,8 @@ impl Source {
             }
         }
         Diagnostic::about(&self.name, message).at(Place {
-            offset: span.start,
-            end: span.end,
+            offset: start as u32,
+            end: end.unwrap_or(self.text.len()) as u32,
             line,
             column,
             excerpt,

@@ -83,6 +83,16 @@ fn a_damaged_file_is_given_back_and_has_an_error_where_the_loader_finds_broken_x
 }
 
 #[test]
+fn the_range_of_a_message_about_broken_xml_has_whole_characters() {
+    for (xml, underlined) in [("<Say text=“hi”/>", "“"), ("<Say text=😀/>", "😀"), ("<Say text é/>", "é")]
+    {
+        let xml = format!("<BehaviorTree>{xml}</BehaviorTree>");
+        let error = Library::new().add_xml("a.xml", &xml).unwrap_err();
+        assert_eq!(xml.get(error.diagnostics()[0].range().unwrap()), Some(underlined), "{error}");
+    }
+}
+
+#[test]
 fn offsets_count_in_the_text_whatever_the_encoding() {
     let text = "<A name='🙂'\r\n x='{key}'/>";
     let wide = |order: fn(u16) -> [u8; 2]| format!("\u{feff}{text}").encode_utf16().flat_map(order).collect();
