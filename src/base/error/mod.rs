@@ -30,7 +30,7 @@ use crate::base::limits;
 /// assert_eq!(error.diagnostics()[0].column(), Some(16));
 /// assert!(error.to_string().contains("did you mean `Patrol`?"));
 /// ```
-#[derive(Clone, PartialEq, Eq)]
+#[derive(Clone, PartialEq, Eq, thiserror::Error)]
 pub struct Error {
     diagnostics: Vec<Diagnostic>,
 }
@@ -60,8 +60,6 @@ impl From<Diagnostic> for Error {
         Error { diagnostics: vec![diagnostic] }
     }
 }
-
-impl std::error::Error for Error {}
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

@@ -9,7 +9,8 @@ use crate::base::error::{Diagnostic, Error, did_you_mean, list, quote};
 const HELP_MARK: &str = "\nhelp: ";
 
 /// Why a text is not a value of the wanted type.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, thiserror::Error)]
+#[error("{message}{}", help.as_ref().map(|help| format!("; {help}")).unwrap_or_default())]
 pub(crate) struct ValueError {
     pub message: String,
     pub help: Option<String>,
@@ -20,15 +21,6 @@ pub(crate) struct ValueError {
     /// The error in its own place, when the text is not the attribute's own but a key's default.
     pub elsewhere: Option<Diagnostic>,
 }
-
-impl fmt::Display for ValueError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.message)?;
-        self.help.iter().try_for_each(|help| write!(f, "; {help}"))
-    }
-}
-
-impl std::error::Error for ValueError {}
 
 impl ValueError {
     pub(crate) fn new(message: impl Into<String>) -> Self {

@@ -2,14 +2,13 @@
 //!
 //! A probe follows a path of variant names, and fails with what serde asked for at its end.
 
-use std::fmt;
-
 use serde::de::value::StrDeserializer;
 use serde::de::{self, DeserializeOwned, DeserializeSeed, EnumAccess, MapAccess, VariantAccess, Visitor};
 
 use crate::base::value::{CHILDREN_MARK, discriminant, is_duration, is_mark};
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, thiserror::Error)]
+#[error("{self:?}")]
 pub(super) enum Found {
     Enum(&'static [&'static str]),
     Struct(&'static [&'static str]),
@@ -23,14 +22,6 @@ pub(super) enum Found {
     /// `flatten`, `untagged` and the like.
     Hidden,
 }
-
-impl fmt::Display for Found {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{self:?}")
-    }
-}
-
-impl std::error::Error for Found {}
 
 impl de::Error for Found {
     fn custom<T>(_: T) -> Self {

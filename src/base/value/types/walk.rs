@@ -40,16 +40,9 @@ pub(super) enum Piece<'a> {
 }
 
 /// Ends a walk early. It has no message, because a tick must not allocate.
-#[derive(Debug)]
+#[derive(Debug, thiserror::Error)]
+#[error("the walk was stopped")]
 pub(super) struct Stop;
-
-impl fmt::Display for Stop {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("the walk was stopped")
-    }
-}
-
-impl std::error::Error for Stop {}
 
 impl ser::Error for Stop {
     fn custom<T: fmt::Display>(_: T) -> Stop {
