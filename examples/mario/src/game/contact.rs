@@ -1,11 +1,8 @@
 //! What happens when things meet: stomps, hurts, items, shells, fireballs and bumped blocks.
 
-use super::sprite::Life;
 use super::{Buttons, Game, Kind, Outcome, Side, Sprite, collecting, take_coins};
 use crate::level::column::only;
 use crate::level::{CELL, Cell, Mode, Tile};
-
-const FRAMES_INVULNERABLE: u8 = 32;
 
 impl Game {
     pub(super) fn resolve_contacts(&mut self) {
@@ -79,7 +76,7 @@ impl Game {
             Mode::Big => self.change_mode(Mode::Small),
             Mode::Small => return self.end(Outcome::Killed),
         }
-        self.mario.invulnerable = FRAMES_INVULNERABLE;
+        self.mario.flinch();
     }
 
     fn bounce_off(&mut self, index: usize) {
@@ -94,18 +91,13 @@ impl Game {
     fn stomp(&mut self, index: usize) {
         self.bounce_off(index);
         let sprite = &mut self.sprites[index];
-        match sprite.kind {
-            Kind::Bullet => sprite.knock_out(sprite.facing),
-            Kind::Shell => (sprite.still, sprite.body.vx) = (true, 0.0),
-            _ if sprite.winged => (sprite.winged, sprite.body.vy) = (false, 0.0),
-            kind => {
-                sprite.die(Life::Flattened(10));
-                self.tally.kills += 1;
-                self.tally.stomp_kills += 1;
-                if kind != Kind::Goomba {
-                    let shell = Sprite::new(Kind::Shell, sprite.body.x, sprite.body.y, sprite.facing);
-                    self.add(shell);
-                }
+        sprite.suffer_stomp();
+        if sprite.is_flattened() {
+            self.tally.kills += 1;
+            self.tally.stomp_kills += 1;
+            if sprite.kind != Kind::Goomba {
+                let shell = Sprite::new(Kind::Shell, sprite.body.x, sprite.body.y, sprite.facing);
+                self.add(shell);
             }
         }
     }

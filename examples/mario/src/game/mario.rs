@@ -7,6 +7,7 @@ use crate::level::Mode;
 const JUMP_FRAMES: i8 = 7;
 const BOUNCE_FRAMES: i8 = 8;
 const WALL_JUMP_FRAMES: i8 = 6;
+const FRAMES_INVULNERABLE: u8 = 32;
 const JUMP_SPEED: f32 = -1.9;
 const WALL_JUMP_SPEED: f32 = -2.0;
 const WALL_JUMP_PUSH: f32 = 6.0;
@@ -148,10 +149,13 @@ impl Mario {
             (self.body.x, self.body.vx) = (0.0, 0.0);
         }
         self.body.vx *= INERTIA;
-        self.body.vy *= 0.85;
-        if !self.body.on_ground {
-            self.body.vy += 3.0;
-        }
+        self.body.vy = Mario::fall_speed_after(self.body.vy, self.body.on_ground);
+    }
+
+    /// His downward speed after a frame in which it was `speed`.
+    #[inline]
+    pub(crate) fn fall_speed_after(speed: f32, on_ground: bool) -> f32 {
+        if on_ground { speed * 0.85 } else { speed * 0.85 + 3.0 }
     }
 
     #[inline]
@@ -169,7 +173,17 @@ impl Mario {
     /// Rebounds from a stomped sprite whose middle is at `y`.
     pub(crate) fn bounce(&mut self, y: f32, terrain: &mut impl Terrain) {
         self.move_vertically(y - self.body.y, terrain);
+        self.rebound();
+    }
+
+    /// The speed that a stomp gives him.
+    pub(crate) fn rebound(&mut self) {
         self.take_off(BOUNCE_FRAMES);
         self.invulnerable = 1;
+    }
+
+    /// A hit that he survives protects him for a while.
+    pub(crate) fn flinch(&mut self) {
+        self.invulnerable = FRAMES_INVULNERABLE;
     }
 }

@@ -3,10 +3,12 @@
 pub(crate) mod body;
 mod buttons;
 mod contact;
+mod guess;
 pub(crate) mod mario;
 mod observe;
 mod score;
 mod sprite;
+mod view;
 
 use std::ops::Range;
 
@@ -16,6 +18,7 @@ pub use mario::Mario;
 pub use observe::{Grid, SIGHT, Zoom};
 pub use score::{Outcome, Score};
 pub use sprite::{Kind, Sprite};
+pub(crate) use view::{SeenMario, Sighting, View};
 
 use crate::level::column::{Rows, each_row};
 use crate::level::{CELL, Cell, HEIGHT, Level, Mode, Tile};
@@ -49,6 +52,8 @@ pub(crate) const BOTTOM: f32 = ((HEIGHT + 1) * CELL) as f32;
 pub struct Game {
     level: Level,
     mario: Mario,
+    /// Mario's cell, which agents ask for many times a frame.
+    feet: Cell,
     buttons: Buttons,
     /// In the order they move: the newest frame's first.
     sprites: Vec<Sprite>,
@@ -66,6 +71,7 @@ pub struct Game {
     frozen: bool,
     /// Blocks that the current move has hit.
     bumped: Vec<Cell>,
+    /// Blocks that the last frame broke or emptied.
     changed_blocks: Vec<Cell>,
     /// Fireballs on screen as the frame began.
     fireballs: u32,
@@ -75,9 +81,11 @@ pub struct Game {
 impl Game {
     /// The level's start: frame 0.
     pub fn new(level: &Level) -> Game {
+        let mario = Mario::new(level.mode);
         Game {
             level: level.clone(),
-            mario: Mario::new(level.mode),
+            mario,
+            feet: mario.body.cell(),
             buttons: Buttons::NONE,
             sprites: Vec::new(),
             newborn: Vec::new(),
@@ -107,11 +115,6 @@ impl Game {
     /// Everything else that moves, newest first.
     pub fn sprites(&self) -> &[Sprite] {
         &self.sprites
-    }
-
-    /// The blocks broken or emptied so far, in order.
-    pub(crate) fn changed_blocks(&self) -> &[Cell] {
-        &self.changed_blocks
     }
 
     /// The buttons held in the last frame.
@@ -161,6 +164,7 @@ impl Game {
         }
         self.buttons = buttons.when(self.frame() > 0);
         self.tally.frames += 1;
+        self.changed_blocks.clear();
         let camera = self.camera_x();
         self.fireballs = 0;
         for sprite in &mut self.sprites {
@@ -183,6 +187,7 @@ impl Game {
             }
         }
         self.renew_sprites();
+        self.feet = self.mario.body.cell();
     }
 
     /// Puts Mario in a cell, about to land on whatever is under it.
@@ -190,6 +195,7 @@ impl Game {
     pub(crate) fn place_mario(&mut self, cell: Cell) {
         let [x, y] = [cell.column * CELL + CELL / 2, cell.row * CELL + CELL - 1].map(|pixel| pixel as f32);
         self.mario.body = Body { vy: 0.5, ..Body::at(x, y) };
+        self.feet = cell;
     }
 
     fn end(&mut self, outcome: Outcome) {

@@ -102,16 +102,16 @@ pub struct Sprite {
     pub(super) id: u32,
     /// The spawn cell that may place it again, if it leaves the screen alive.
     pub(super) home: Option<Cell>,
-    pub(super) carried: bool,
+    pub(crate) carried: bool,
     /// A shell that began this frame moving or carried.
     pub(super) strikes: bool,
     /// Leaves the game at the end of this frame.
     pub(super) gone: bool,
-    born_winged: bool,
+    pub(super) born_winged: bool,
     /// Frames that an item has risen, or a flower has rested.
     timer: u8,
     /// Where a flower rests.
-    rest_y: f32,
+    pub(super) rest_y: f32,
 }
 
 impl Sprite {
@@ -188,6 +188,10 @@ impl Sprite {
         self.overlaps(&mario.body, mario.height(), self.kind.reach())
     }
 
+    pub(crate) fn is_stomped_by(&self, mario: &Mario) -> bool {
+        self.touches(mario) && !self.is_dead() && self.kind.is_stompable() && mario.comes_down_on(self.body.y)
+    }
+
     pub(super) fn is_hit_by(&self, projectile: &Sprite) -> bool {
         !self.is_dead() && self.overlaps(&projectile.body, projectile.kind.height(), 16.0)
     }
@@ -215,7 +219,16 @@ impl Sprite {
         self.die(Life::Falling(100));
     }
 
-    pub(super) fn die(&mut self, life: Life) {
+    pub(crate) fn suffer_stomp(&mut self) {
+        match self.kind {
+            Kind::Bullet => self.knock_out(self.facing),
+            Kind::Shell => (self.still, self.body.vx) = (true, 0.0),
+            _ if self.winged => (self.winged, self.body.vy) = (false, 0.0),
+            _ => self.die(Life::Flattened(10)),
+        }
+    }
+
+    fn die(&mut self, life: Life) {
         self.life = life;
         self.home = None;
         self.winged = false;
@@ -272,6 +285,12 @@ impl Sprite {
             self.facing = self.facing.opposite();
         }
         self.fall(terrain);
+        self.gather_speed();
+    }
+
+    /// What friction, gravity and wings do to a walker after each move.
+    #[inline]
+    pub(super) fn gather_speed(&mut self) {
         let body = &mut self.body;
         body.vy = match (self.winged, body.on_ground) {
             (true, true) => -10.0,
@@ -324,8 +343,12 @@ impl Sprite {
         self.rise_or_sink();
     }
 
-    fn rise_or_sink(&mut self) {
+    pub(super) fn rise_or_sink(&mut self) {
         self.body.y += self.body.vy;
+        self.slow_flower();
+    }
+
+    pub(super) fn slow_flower(&mut self) {
         self.body.vy = damp_in_64_bits(self.body.vy, 0.9) + 0.1;
     }
 }

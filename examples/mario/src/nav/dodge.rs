@@ -3,7 +3,7 @@
 use super::crossing::is_soon_on;
 use super::map::Map;
 use super::rehearsal::{Cue, FULL_JUMP, Flight, Rehearsal, steer_to};
-use crate::game::{Game, Kind, Mario, Side, Sprite};
+use crate::game::{Kind, Mario, Side, Sprite};
 use crate::level::{Cell, HEIGHT};
 
 /// Frames that enemies are foreseen for.
@@ -27,12 +27,12 @@ pub(super) struct Forecast {
 
 impl Forecast {
     /// Foresees the enemies near Mario, and says whether there are any.
-    pub fn update(&mut self, map: &Map, game: &Game) -> bool {
-        let mario = game.mario().body;
-        let is_next_frame = std::mem::replace(&mut self.frame, game.frame()) + 1 == game.frame();
+    pub fn update<'a>(&mut self, map: &Map, mario: &Mario, enemies: impl Iterator<Item = &'a Sprite>, frame: u32) -> bool {
+        let mario = mario.body;
+        let is_next_frame = std::mem::replace(&mut self.frame, frame) + 1 == frame;
         std::mem::swap(&mut self.tracks, &mut self.spare);
         self.tracks.clear();
-        for sprite in game.sprites().iter().filter(|sprite| sprite.is_threat()) {
+        for sprite in enemies.filter(|sprite| sprite.is_threat()) {
             if (sprite.body.x - mario.x).abs() > RANGE.0 || (sprite.body.y - mario.y).abs() > RANGE.1 {
                 continue;
             }

@@ -4,34 +4,32 @@
 //! point he rehearses a few jumps in every frame, and takes the first that lands on the path. If he
 //! comes to rest there without one, he tries run-ups before giving the link up.
 
-use super::Navigator;
+use super::Pilot;
 use super::crossing::{Crossing, RANGE, recover, stretch};
 use super::rehearsal::{Rehearsal, centre, is_settled, steer_to};
-use crate::game::{Buttons, Game, Mario, Side};
+use crate::game::{Buttons, Mario, Side, View};
 use crate::level::Cell;
 
 /// The path cannot be followed from where Mario is.
 struct Astray;
 
-impl Navigator {
-    /// The buttons that take Mario along the path in the next frame.
-    ///
-    /// If he has strayed, or a link has gone or proves too hard, it plans again for the same goal.
-    pub fn follow(&mut self, game: &Game) -> Buttons {
-        if let Ok(buttons) = self.next_buttons(game.mario()) {
+impl Pilot {
+    pub fn follow(&mut self, view: View) -> Buttons {
+        let mario = self.reckoning.mario;
+        if let Ok(buttons) = self.next_buttons(&mario) {
             return buttons;
         }
-        if !self.goal.is_some_and(|goal| self.plan(game, goal)) {
+        if !self.goal.is_some_and(|goal| self.plan(view, goal)) {
             self.drop_path();
         }
-        self.next_buttons(game.mario()).unwrap_or_else(|Astray| self.hold_position(game))
+        self.next_buttons(&mario).unwrap_or_else(|Astray| self.hold_position())
     }
 
-    /// As [`follow`](Self::follow), but if an enemy would hurt Mario on the way, he jumps on it or
-    /// over it, waits or backs off.
-    pub fn follow_safely(&mut self, game: &Game) -> Buttons {
-        let (buttons, mario) = (self.follow(game), game.mario());
-        if !self.forecast.update(&self.map, game) {
+    pub fn follow_safely(&mut self, view: View) -> Buttons {
+        self.watch_enemies(view);
+        let (buttons, mario) = (self.follow(view), &self.reckoning.mario);
+        let enemies = self.tracker.iter().flat_map(|tracker| &tracker.enemies);
+        if !self.forecast.update(&self.map, mario, enemies, self.frame) {
             return buttons;
         }
         let (path, aim) = (&self.path[self.reached..], self.aim_after_move(mario));
@@ -52,11 +50,10 @@ impl Navigator {
         self.current.start(rehearsal).unwrap_or(buttons)
     }
 
-    /// The buttons that bring Mario safely down, and to the middle of his node.
-    pub fn hold_position(&mut self, game: &Game) -> Buttons {
-        let mario = game.mario();
-        let x = self.foothold(mario).map_or(mario.body.x, |node| centre(node.column));
-        self.carry_on(mario).unwrap_or(steer_to(&mario.body, x))
+    pub fn hold_position(&mut self) -> Buttons {
+        let mario = self.reckoning.mario;
+        let x = self.foothold(&mario).map_or(mario.body.x, |node| centre(node.column));
+        self.carry_on(&mario).unwrap_or(steer_to(&mario.body, x))
     }
 
     /// Where Mario will steer to once the move under way, if any, is done.

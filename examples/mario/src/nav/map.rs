@@ -1,11 +1,14 @@
 //! The terrain that Mario has seen, as a few bit masks for each column.
 
-use std::ops::{Deref, RangeInclusive};
+use std::ops::Deref;
 
 use crate::game::body::{HALF_WIDTH, Probe, Terrain, cell_of};
-use crate::game::{Body, Game, SIGHT};
+use crate::game::{Body, SIGHT, View};
 use crate::level::column::{Column, Rows, each_row, only, rows};
-use crate::level::{Cell, HEIGHT, Level};
+use crate::level::{Cell, HEIGHT};
+
+/// The map grows by this many columns at a time: an agent is not told how long the level is.
+const SPARE_COLUMNS: usize = 128;
 
 /// What is known of one column. What has not been seen counts as empty.
 #[derive(Clone, Copy, Debug)]
@@ -45,7 +48,7 @@ impl Known {
 }
 
 /// Everything seen so far in one level.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub(super) struct Map {
     columns: Vec<Known>,
     /// The rightmost column seen.
@@ -53,66 +56,76 @@ pub(super) struct Map {
     /// Rises whenever the map changes.
     pub version: u32,
     viewpoint: Option<Cell>,
-    blocks_changed: usize,
     coins_taken: u32,
 }
 
 impl Map {
-    pub fn new(width: i32) -> Map {
-        Map {
-            columns: vec![Known::NOTHING; width as usize],
-            frontier: 0,
-            version: 0,
-            viewpoint: None,
-            blocks_changed: 0,
-            coins_taken: 0,
-        }
-    }
-
-    pub fn width(&self) -> i32 {
-        self.columns.len() as i32
-    }
-
     #[inline]
     pub fn column(&self, column: i32) -> &Known {
         self.columns.get(column as usize).unwrap_or(&Known::NOTHING)
     }
 
     /// Takes in the cells within sight that are new or have changed.
-    pub fn observe(&mut self, game: &Game) {
-        let feet = game.mario().body.cell();
-        for cell in &game.changed_blocks()[self.blocks_changed..] {
-            self.columns[cell.column as usize].seen &= !rows(cell.row - 1, cell.row);
-            self.viewpoint = None;
+    #[inline]
+    pub fn observe(&mut self, view: View) {
+        let feet = view.feet();
+        if self.viewpoint != Some(feet) {
+            self.look_around(view);
         }
-        self.blocks_changed = game.changed_blocks().len();
-        if self.viewpoint.replace(feet) != Some(feet) {
-            let visible = rows(feet.row - SIGHT, feet.row + SIGHT);
-            self.look(game.level(), feet.column - SIGHT..=feet.column + SIGHT, |known| visible & !known.seen);
+        for cell in view.changed_blocks() {
+            self.look(view, cell.column);
         }
-        let coins = game.result().coins;
-        if std::mem::replace(&mut self.coins_taken, coins) != coins {
-            self.look(game.level(), feet.column - 2..=feet.column + 2, |known| known.coins);
+        if std::mem::replace(&mut self.coins_taken, view.coins()) != view.coins() {
+            ((feet.column - 2).max(0)..=feet.column + 2).for_each(|column| self.look(view, column));
         }
     }
 
-    fn look(&mut self, level: &Level, columns: RangeInclusive<i32>, fresh: impl Fn(&Known) -> Rows) {
-        let (first, last) = (*columns.start().max(&0), *columns.end().min(&(self.width() - 1)));
-        for (column, known) in (first..).zip(&mut self.columns[first as usize..=last as usize]) {
-            let fresh = fresh(known);
-            if fresh != 0 {
-                known.look(level.column(column), fresh);
-                self.version += 1;
+    /// Makes the next look a whole one, after frames that were not seen.
+    pub fn lose_sight(&mut self) {
+        self.viewpoint = None;
+    }
+
+    /// Looks at what has come into sight from a new cell.
+    fn look_around(&mut self, view: View) {
+        let feet = view.feet();
+        self.frontier = self.frontier.max(feet.column + SIGHT);
+        if self.columns.len() <= self.frontier as usize {
+            self.columns.resize(self.frontier as usize + SPARE_COLUMNS, Known::NOTHING);
+        }
+        let (first, last) = ((feet.column - SIGHT).max(0), feet.column + SIGHT);
+        let Some(before) = self.viewpoint.replace(feet) else {
+            return (first..=last).for_each(|column| self.look(view, column));
+        };
+        let to_the_left = first..(before.column - SIGHT).min(last + 1);
+        let to_the_right = (before.column + SIGHT + 1).max(first)..last + 1;
+        to_the_left.chain(to_the_right).for_each(|column| self.look(view, column));
+        let new_rows = view.rows_in_sight() & !rows(before.row - SIGHT, before.row + SIGHT);
+        if new_rows != 0 {
+            for column in first..last + 1 {
+                if new_rows & !self.column(column).seen != 0 {
+                    self.look(view, column);
+                }
             }
         }
-        self.frontier = self.frontier.max(last);
+    }
+
+    fn look(&mut self, view: View, column: i32) {
+        let known = &mut self.columns[column as usize];
+        let before = (known.tiles, known.seen);
+        known.look(&view.column(column), view.rows_in_sight());
+        self.version += u32::from(before != (known.tiles, known.seen));
+    }
+
+    /// The node on the first floor under a cell.
+    pub fn node_below(&self, Cell { column, row }: Cell) -> Option<Cell> {
+        self.column(column).node_below(row).map(|row| Cell::new(column, row))
     }
 
     /// The node that a body stands on, or else the first one straight below it.
     pub fn node_under(&self, body: &Body) -> Option<Cell> {
         let Cell { column, row } = body.cell();
         if !body.on_ground {
-            return self.column(column).node_below(row).map(|row| Cell::new(column, row));
+            return self.node_below(Cell::new(column, row));
         }
         // On an edge, only one corner of the feet has a floor.
         let columns = [column, cell_of(body.x - HALF_WIDTH), cell_of(body.x + HALF_WIDTH)];

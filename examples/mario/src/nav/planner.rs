@@ -3,7 +3,7 @@
 use super::graph::{JUMP_HEIGHT, Link, LinkKind};
 use super::map::Map;
 use super::search::{Bounds, NearColumn, NearRow, Quest, Search};
-use crate::game::Game;
+use crate::game::View;
 use crate::level::column::{only, rows};
 use crate::level::{Cell, HEIGHT};
 
@@ -96,11 +96,11 @@ impl Planner {
     }
 
     /// The cheapest path from `start` to a goal, both ends included.
-    pub fn find(&mut self, map: &Map, game: &Game, start: Cell, goal: Goal) -> Option<&[Cell]> {
+    pub fn find(&mut self, map: &Map, view: View, start: Cell, goal: Goal) -> Option<&[Cell]> {
         let question = Some((start, map.version, self.version));
         // Items move, so an answer about them does not keep.
         if self.answers[goal as usize].question != question || goal == Goal::Item {
-            let found = self.seek(map, game, start, goal);
+            let found = self.seek(map, view, start, goal);
             let answer = &mut self.answers[goal as usize];
             (answer.question, answer.found) = (question, found);
         }
@@ -108,7 +108,7 @@ impl Planner {
         answer.found.then_some(&answer.path)
     }
 
-    fn seek(&mut self, map: &Map, game: &Game, start: Cell, goal: Goal) -> bool {
+    fn seek(&mut self, map: &Map, view: View, start: Cell, goal: Goal) -> bool {
         let head = i32::from(self.big);
         let reach = JUMP_HEIGHT + head;
         let is_under_question = |node| map.is_under(node, reach, |column| column.questions);
@@ -129,8 +129,7 @@ impl Planner {
             Goal::NearbyCoin => trip
                 .reaches_nearby(|node| map.column(node.column).coins & rows(node.row - head, node.row) != 0),
             Goal::Item => {
-                let items = game.sprites_in_sight().filter(|sprite| sprite.kind.is_item());
-                let nodes: Vec<Cell> = items.filter_map(|item| map.node_under(&item.body)).collect();
+                let nodes: Vec<Cell> = view.items().filter_map(|item| map.node_below(item)).collect();
                 !nodes.is_empty() && trip.reaches(|node| nodes.contains(&node))
             }
         }

@@ -83,6 +83,12 @@ impl Move {
         self.end.map(|_| self.script[self.due].buttons)
     }
 
+    /// Mario after the coming frame, if these are the buttons that were rehearsed for it.
+    pub fn result_of(&self, buttons: Buttons) -> Option<&Mario> {
+        let end = self.end.as_ref().filter(|_| self.script[self.due].buttons == buttons)?;
+        Some(self.script.get(self.due + 1).map_or(end, |cue| &cue.mario))
+    }
+
     /// Goes on to the next cue. The move is off if anything has pushed Mario out of it.
     pub fn advance(&mut self, actual: &Mario) {
         self.due += 1;
