@@ -109,7 +109,7 @@ pub struct Sprite {
     pub(super) gone: bool,
     pub(super) born_winged: bool,
     /// Frames that an item has risen, or a flower has rested.
-    timer: u8,
+    pub(super) timer: u8,
     /// Where a flower rests.
     pub(super) rest_y: f32,
 }

@@ -30,9 +30,9 @@ impl Reckoning {
     /// the result of its buttons if that is known already.
     #[inline]
     pub fn update(&mut self, map: &Map, view: View, rehearsed: Option<&Mario>) {
-        let (seen, before) = (view.mario(), self.mario.body);
+        let (seen, before, old_mode) = (view.mario(), self.mario.body, self.mario.mode);
         if let Some(rehearsed) = rehearsed {
-            self.mario = Mario { mode: self.mario.mode, ..*rehearsed };
+            self.mario = *rehearsed;
         } else {
             self.mario.steer(view.buttons());
             self.mario.travel(&mut map.terrain());
@@ -42,8 +42,8 @@ impl Reckoning {
         if (body.x, body.y, body.on_ground) != (seen.x, seen.y, seen.on_ground) {
             self.explain_surprise(view, seen.x - before.x, seen.y - before.y);
         }
-        self.world_pauses = seen.mode != self.mario.mode;
-        if seen.mode < self.mario.mode {
+        self.world_pauses = seen.mode != old_mode;
+        if seen.mode < old_mode {
             self.mario.flinch();
         }
         self.accept(&seen);

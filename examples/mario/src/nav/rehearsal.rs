@@ -96,6 +96,7 @@ impl Move {
             mario.body == actual.body
                 && mario.may_jump == actual.may_jump
                 && mario.height() == actual.height()
+                && mario.mode == actual.mode
         };
         if self.end.is_some() && !self.script.get(self.due).is_some_and(is_as_foreseen) {
             self.end = None;
