@@ -2,7 +2,7 @@
 
 use super::body::{Body, Terrain, Wall};
 use super::{Buttons, Side};
-use crate::level::Mode;
+use crate::level::{CELL, Cell, Mode};
 
 const JUMP_FRAMES: i8 = 7;
 const BOUNCE_FRAMES: i8 = 8;
@@ -65,6 +65,17 @@ impl Mario {
     /// His height in pixels.
     pub fn height(&self) -> f32 {
         if self.is_big() && !self.ducking { 24.0 } else { 12.0 }
+    }
+
+    /// Mario at rest in the middle of a cell that has a floor.
+    pub(crate) fn standing_in(cell: Cell, mode: Mode) -> Mario {
+        let [x, y] = [cell.column * CELL + CELL / 2, cell.row * CELL + CELL - 1].map(|pixel| pixel as f32);
+        Mario { body: Body { vy: 0.5, on_ground: true, ..Body::at(x, y) }, may_jump: true, ..Mario::new(mode) }
+    }
+
+    /// Whether holding Jump would take him higher.
+    pub(crate) fn is_thrusting(&self) -> bool {
+        self.thrust > 0
     }
 
     /// The first half of a frame: the buttons change his velocity.

@@ -6,6 +6,8 @@
 
 use super::Pilot;
 use super::crossing::{Crossing, RANGE, recover, stretch};
+use super::planner::STUNT_EFFORT;
+use super::stunt::improvise;
 use super::rehearsal::{Rehearsal, centre, is_settled, steer_to};
 use crate::game::{Buttons, Mario, Side, View};
 use crate::level::Cell;
@@ -26,7 +28,7 @@ impl Pilot {
     }
 
     pub fn follow_safely(&mut self, view: View) -> Buttons {
-        self.watch_enemies(view);
+        self.take_care(view);
         let (buttons, mario) = (self.follow(view), &self.reckoning.mario);
         let enemies = self.tracker.iter().flat_map(|tracker| &tracker.enemies);
         if !self.forecast.update(&self.map, mario, enemies, self.frame) {
@@ -103,15 +105,30 @@ impl Pilot {
     /// Starts on the link from `from` to the path's node number `onward`, if the moment has come.
     fn cross(&mut self, mario: &Mario, from: Cell, onward: usize) -> Result<Option<Buttons>, Astray> {
         let to = self.path[onward];
-        let kind = self.map.link(from, to, mario.is_big()).ok_or(Astray)?.kind;
-        let crossing = Crossing { kind, from, onward: &self.path[onward..] };
+        let is_ready = is_settled(&mario.body, centre(from.column)) && mario.may_jump;
+        let is_stunt = self.planner.is_stunt(from, to);
+        let link = self.map.link(from, to, mario.is_big());
+        let crossing = link.map(|link| Crossing { kind: link.kind, from, onward: &self.path[onward..] });
         let mut rehearsal = Rehearsal::new(&self.map, mario, &mut self.draft);
-        if !is_settled(&mario.body, centre(from.column)) || !mario.may_jump {
-            crossing.try_now(&mut rehearsal);
-        } else if !self.planner.note_struggle(from, to) || !crossing.try_everything(&mut rehearsal) {
-            self.planner.ban(from, to);
+        if crossing.is_none() && !is_stunt {
             return Err(Astray);
         }
-        Ok(self.current.start(rehearsal))
+        if is_ready {
+            let effort = if is_stunt { super::knob("E2", STUNT_EFFORT) } else { super::knob("E3", STUNT_EFFORT / 8) };
+            let is_crossed = self.planner.note_struggle(from, to)
+                && (crossing.is_some_and(|crossing| crossing.try_everything(&mut rehearsal))
+                    || self.planner.allows_stunts() && improvise(&mut rehearsal, &self.path[onward..], effort));
+            if !is_crossed {
+                self.planner.ban(from, to);
+                return Err(Astray);
+            }
+        } else if let Some(crossing) = crossing {
+            crossing.try_now(&mut rehearsal);
+        }
+        let buttons = self.current.start(rehearsal);
+        if buttons.is_some() {
+            self.planner.note_leap_to(to);
+        }
+        Ok(buttons)
     }
 }

@@ -7,10 +7,12 @@ use crate::game::{Body, SIGHT, View};
 use crate::level::column::{Column, Rows, each_row, only, rows};
 use crate::level::{Cell, HEIGHT};
 
+const LOWEST_ROW: Rows = 1 << (HEIGHT - 1);
 /// The map grows by this many columns at a time: an agent is not told how long the level is.
 const SPARE_COLUMNS: usize = 128;
 
-/// What is known of one column. What has not been seen counts as empty.
+/// What is known of one column. What has not been seen counts as empty, but for the lowest row:
+/// from a high shelf the ground is out of sight, and Mario would never dare to step off.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Known {
     tiles: Column,
@@ -33,7 +35,8 @@ impl Known {
     fn look(&mut self, actual: &Column, fresh: Rows) {
         self.tiles.copy_from(actual, fresh);
         self.seen |= fresh;
-        self.nodes = self.floors >> 1 & !self.solid & self.seen;
+        self.tiles.floors |= LOWEST_ROW & !self.seen;
+        self.nodes = self.floors >> 1 & !self.solid & (self.seen | LOWEST_ROW >> 1);
     }
 
     pub fn has_node(&self, row: i32) -> bool {
@@ -131,6 +134,11 @@ impl Map {
         let columns = [column, cell_of(body.x - HALF_WIDTH), cell_of(body.x + HALF_WIDTH)];
         let column = columns.into_iter().find(|&column| self.column(column).has_node(row))?;
         Some(Cell::new(column, row))
+    }
+
+    /// Whether a body was to stand on a floor that has gone, or that was only supposed.
+    pub fn has_lost_floor(&self, body: &Body) -> bool {
+        body.on_ground && self.node_under(body).is_none()
     }
 
     /// Whether the block that a jump from `node` would hit first is of `kind`, and within `reach` rows.

@@ -11,6 +11,7 @@ mod planner;
 mod reckoning;
 mod rehearsal;
 mod search;
+mod stunt;
 mod tracker;
 
 use std::ops::Range;
@@ -107,3 +108,5 @@ impl Navigator {
         self.pilot_in(game).hold_position()
     }
 }
+
+pub(crate) fn knob(name: &str, default: usize) -> usize { std::env::var(name).map_or(default, |v| v.parse().unwrap()) }

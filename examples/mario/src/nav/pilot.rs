@@ -78,6 +78,9 @@ impl Pilot {
         self.map.observe(view);
         self.planner.set_size(mario.is_big());
         self.current.advance(&mario);
+        if self.current.end().is_some_and(|end| self.map.has_lost_floor(&end.body)) {
+            self.current.call_off();
+        }
         if self.goal.is_some()
             && let Some(node) = self.foothold(&mario)
             && let Some(index) = self.path().iter().position(|&step| step == node)
@@ -98,9 +101,10 @@ impl Pilot {
         }
     }
 
-    /// Keeps track of enemies from now on.
-    pub(super) fn watch_enemies(&mut self, view: View) {
+    /// Keeps track of enemies from now on, and takes more trouble over obstacles.
+    pub(super) fn take_care(&mut self, view: View) {
         if self.tracker.is_none() {
+            self.planner.allow_stunts();
             let step = Step { map: &self.map, mario_x: view.mario().x, is_paused: false };
             self.tracker.insert(Tracker::default()).update(step, view, &self.reckoning);
         }

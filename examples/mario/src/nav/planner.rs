@@ -1,11 +1,14 @@
 //! Choosing where to go: what each goal means, and which links are worth trusting.
 
+use std::collections::HashSet;
+
 use super::graph::{JUMP_HEIGHT, Link, LinkKind};
 use super::map::Map;
 use super::search::{Bounds, NearColumn, NearRow, Quest, Search};
-use crate::game::View;
+use super::stunt::{Distances, StuntSearch};
+use crate::game::{Mario, View};
 use crate::level::column::{only, rows};
-use crate::level::{Cell, HEIGHT};
+use crate::level::{Cell, HEIGHT, Mode};
 
 /// Columns that a search covers on each side of Mario.
 const SPAN: i32 = 40;
@@ -15,6 +18,10 @@ const LONG_SPAN: i32 = 80;
 const NEARBY: (u32, i32) = (16, 4);
 /// A link is given up when Mario has come to a standstill before it this often.
 const PATIENCE: u8 = 6;
+/// The stunts that are planned to get past one column.
+const STUNT_TRIES: u8 = 4;
+/// The states that a search for a stunt goes on from.
+pub(super) const STUNT_EFFORT: usize = 8000;
 
 /// What a path can lead to. Among equals, the nearest node wins.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -63,6 +70,11 @@ pub(super) struct Planner {
     /// Links that the graph offers and the follower could not travel, at this size.
     banned: Vec<(Cell, Cell)>,
     version: u32,
+    allows_stunts: bool,
+    /// The ends of the stunt that is the only known way on.
+    stunt: Option<(Cell, Cell)>,
+    /// The column beyond which a way was last looked for, and how often.
+    impasse: (i32, u8),
 }
 
 impl Planner {
@@ -71,8 +83,18 @@ impl Planner {
             self.big = big;
             self.struggles.clear();
             self.banned.clear();
+            (self.stunt, self.impasse) = (None, (0, 0));
             self.version += 1;
         }
+    }
+
+    pub fn allow_stunts(&mut self) {
+        self.allows_stunts = true;
+        self.version += 1;
+    }
+
+    pub fn allows_stunts(&self) -> bool {
+        self.allows_stunts
     }
 
     /// Counts a standstill before a link, and says whether the link deserves another try.
@@ -92,7 +114,19 @@ impl Planner {
 
     pub fn ban(&mut self, from: Cell, to: Cell) {
         self.banned.push((from, to));
+        self.stunt.take_if(|stunt| *stunt == (from, to));
         self.version += 1;
+    }
+
+    pub fn is_stunt(&self, from: Cell, to: Cell) -> bool {
+        self.stunt == Some((from, to))
+    }
+
+    /// Notes that Mario has set out on a move that ends at `node`.
+    pub fn note_leap_to(&mut self, node: Cell) {
+        if self.stunt.take_if(|(_, to)| *to == node).is_some() {
+            self.version += 1;
+        }
     }
 
     /// The cheapest path from `start` to a goal, both ends included.
@@ -117,7 +151,9 @@ impl Planner {
         let rightmost = map.frontier.min(start.column + SPAN);
         match goal {
             Goal::Rightmost => {
-                [SPAN, LONG_SPAN].into_iter().any(|behind| trip.goes_towards(&NearColumn(rightmost), behind))
+                trip.goes_to_stunt()
+                    || [SPAN, LONG_SPAN].into_iter().any(|behind| trip.goes_towards(&NearColumn(rightmost), behind))
+                    || trip.finds_stunt(rightmost, view.mario().mode) && trip.goes_to_stunt()
             }
             Goal::Leftmost => trip.goes_towards(&NearColumn(leftmost), SPAN),
             Goal::Top => trip.goes_towards(&NearRow(0), SPAN),
@@ -157,6 +193,47 @@ impl Trip<'_> {
 
     fn reaches_nearby(&mut self, test: impl Fn(Cell) -> bool) -> bool {
         self.search(&test, NEARBY.1, NEARBY.0) == 0
+    }
+
+    /// Whether a stunt is planned, and there is a way to its start. The path includes the stunt.
+    fn goes_to_stunt(&mut self) -> bool {
+        let Some((from, to)) = self.planner.stunt else { return false };
+        let is_reached = self.search(&|node| node == from, LONG_SPAN, u32::MAX) == 0;
+        if is_reached {
+            self.planner.answers[self.goal as usize].path.push(to);
+        } else {
+            self.planner.stunt = None;
+        }
+        is_reached
+    }
+
+    /// After a search that found no way on: looks for a stunt from any node that it came to, to one
+    /// from which the graph leads further right.
+    fn finds_stunt(&mut self, rightmost: i32, mode: Mode) -> bool {
+        let (map, start) = (self.map, self.start);
+        let tries = if self.planner.impasse.0 == start.column { self.planner.impasse.1 } else { 0 };
+        if !self.planner.allows_stunts || tries >= STUNT_TRIES {
+            return false;
+        }
+        let mut leads_nowhere: HashSet<Cell> = self.planner.search.visited().collect();
+        let targets = (0..HEIGHT).map(|row| Cell::new(rightmost, row));
+        let distances = Distances::new(map, (start.column - SPAN).max(0)..=rightmost, targets);
+        let banned = &self.planner.banned;
+        let starts = self.planner.search.visited().filter(|&node| !banned.iter().any(|link| link.0 == node));
+        let search = StuntSearch::new(map, &distances, starts.map(|node| Mario::standing_in(node, mode)));
+        let stunt = search.run(crate::nav::knob("E1", STUNT_EFFORT), |node| {
+            if leads_nowhere.contains(&node) {
+                return false;
+            }
+            let quest = NearColumn(rightmost);
+            let mut onward = Trip { planner: self.planner, start: node, ..*self };
+            let leads_on = onward.search(&quest, SPAN, u32::MAX) < quest.shortfall(start);
+            leads_nowhere.extend(self.planner.search.visited());
+            leads_on
+        });
+        self.planner.impasse = (start.column, if stunt.is_some() { tries + 1 } else { STUNT_TRIES });
+        self.planner.stunt = stunt.map(|stunt| (stunt.from, stunt.to));
+        self.planner.stunt.is_some()
     }
 
     fn search(&mut self, quest: &impl Quest, behind: i32, max_cost: u32) -> u32 {

@@ -89,6 +89,10 @@ impl Move {
         Some(self.script.get(self.due + 1).map_or(end, |cue| &cue.mario))
     }
 
+    pub fn call_off(&mut self) {
+        self.end = None;
+    }
+
     /// Goes on to the next cue. The move is off if anything has pushed Mario out of it.
     pub fn advance(&mut self, actual: &Mario) {
         self.due += 1;
@@ -184,13 +188,16 @@ impl<'a> Rehearsal<'a> {
         None
     }
 
-    /// The node that Mario stands on, unless he is bound to skid off its floor.
     pub fn foothold(&self) -> Option<Cell> {
-        let body = &self.mario.body;
-        let node = self.map.node_under(body)?;
-        let braked = (body.vx.abs() - RUN_ACCELERATION).max(0.0).copysign(body.vx);
-        let stop = Body { x: body.x + stopping_distance(braked), ..*body };
-        let is_wall = self.map.column(stop.cell().column).solid >> node.row & 1 != 0;
-        (is_wall || self.map.node_under(&stop).is_some()).then_some(node)
+        foothold(self.map, &self.mario.body)
     }
+}
+
+/// The node that Mario stands on, unless he is bound to skid off its floor.
+pub(super) fn foothold(map: &Map, body: &Body) -> Option<Cell> {
+    let node = map.node_under(body)?;
+    let braked = (body.vx.abs() - RUN_ACCELERATION).max(0.0).copysign(body.vx);
+    let stop = Body { x: body.x + stopping_distance(braked), ..*body };
+    let is_wall = map.column(stop.cell().column).solid >> node.row & 1 != 0;
+    (is_wall || map.node_under(&stop).is_some()).then_some(node)
 }

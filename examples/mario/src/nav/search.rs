@@ -130,6 +130,11 @@ impl Search {
         best.0
     }
 
+    /// The nodes that the last search came to.
+    pub fn visited(&self) -> impl Iterator<Item = Cell> {
+        (0..=u16::MAX).zip(&self.visits).filter(|(_, visit)| visit.search == self.searches).map(|(index, _)| cell(index))
+    }
+
     #[inline]
     fn reach(&mut self, node: Cell, parent: Cell, cost: u32, quest: &impl Quest) {
         let visit = &mut self.visits[usize::from(index(node))];
