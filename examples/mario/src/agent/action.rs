@@ -1,12 +1,12 @@
 //! The actions.
 
 use serde::Deserialize;
-use tickwood::{Leaf, Status, Tick};
+use tickwood::{Status, Tick};
 
-use super::World;
+use super::mind::Mind;
 use super::gap_walk::GapWalk;
-use crate::game::{Buttons, Game, Kind, Side};
-use crate::nav::{Goal, Navigator};
+use crate::game::{Buttons, Kind, Side, View};
+use crate::nav::{Goal, Pilot};
 
 /// Something to do.
 ///
@@ -58,7 +58,7 @@ pub enum Action {
 enum Effect {
     Hold(Buttons),
     Plan(Goal),
-    Steer(fn(&mut Navigator, &Game) -> Buttons),
+    Steer(fn(&mut Pilot, View) -> Buttons),
     GoToGap(Side),
     WalkToOpening(Side),
 }
@@ -94,9 +94,9 @@ impl Action {
             Action::GetPathToClosestPotCannon => Plan(Goal::PotOrCannon),
             Action::GetPathToNearbyCoin => Plan(Goal::NearbyCoin),
             Action::GetPathToNearbyQuestion => Plan(Goal::NearbyQuestion),
-            Action::FollowCurrentPath => Steer(Navigator::follow),
-            Action::NoPathAction => Steer(Navigator::hold_position),
-            Action::FollowPathSafely => Steer(Navigator::follow_safely),
+            Action::FollowCurrentPath => Steer(Pilot::follow),
+            Action::NoPathAction => Steer(|pilot, _| pilot.hold_position()),
+            Action::FollowPathSafely => Steer(Pilot::follow_safely),
         }
     }
 
@@ -109,60 +109,57 @@ impl Action {
         matches!(self.effect(), Effect::GoToGap(_))
     }
 
-    /// Starts the action, or goes on with it in a later frame.
     #[inline]
-    pub fn perform(self, world: &mut World, is_first_tick: bool) -> Status {
+    pub(super) fn tick_in(self, mind: &mut Mind, view: View, tick: &mut Tick) -> Status {
+        let is_first_tick = tick.is_first();
+        match self.effect() {
+            Effect::GoToGap(side) => tick.memory::<GapWalk>().tick(mind, view, side, is_first_tick),
+            _ => self.act(mind, view, is_first_tick),
+        }
+    }
+
+    #[inline]
+    pub(super) fn act(self, mind: &mut Mind, view: View, is_first_tick: bool) -> Status {
         let buttons = match self.effect() {
-            Effect::Plan(goal) => return world.navigator.plan(&world.game, goal).into(),
-            Effect::GoToGap(side) => return go_to_gap_outside_a_tree(world, side, is_first_tick),
-            Effect::WalkToOpening(side) => return walk_to_opening(world, side, is_first_tick),
+            Effect::Plan(goal) => return mind.pilot(view).plan(view, goal).into(),
+            Effect::GoToGap(side) => return go_to_gap_outside_a_tree(mind, view, side, is_first_tick),
+            Effect::WalkToOpening(side) => return walk_to_opening(mind, view, side, is_first_tick),
             _ if !is_first_tick => return Status::Success,
-            _ if self == Action::NoPathAction && is_at_a_brink(world) => return Status::Failure,
+            _ if self == Action::NoPathAction && is_at_a_brink(mind, view) => return Status::Failure,
             Effect::Hold(buttons) => buttons,
-            Effect::Steer(steer) => steer(&mut world.navigator, &world.game),
+            Effect::Steer(steer) => steer(mind.pilot(view), view),
         };
-        world.hold(buttons);
+        mind.hold(buttons);
         Status::Running
     }
 }
 
-impl Leaf<World> for Action {
-    #[inline]
-    fn tick(&self, world: &mut World, tick: &mut Tick) -> Status {
-        let is_first_tick = tick.is_first();
-        match self.effect() {
-            Effect::GoToGap(side) => tick.memory::<GapWalk>().tick(world, side, is_first_tick),
-            _ => self.perform(world, is_first_tick),
-        }
-    }
-}
-
 /// With no path on and a hole to the right, all that is left is to leap.
-fn is_at_a_brink(world: &World) -> bool {
-    world.game.mario().body.on_ground && !world.senses(Side::Right).tile(1..=1, 0..=1, |column| column.floors)
+fn is_at_a_brink(mind: &Mind, view: View) -> bool {
+    view.mario().on_ground && !mind.senses(view, Side::Right).tile(1..=1, 0..=1, |column| column.floors)
 }
 
-fn go_to_gap_outside_a_tree(world: &mut World, side: Side, is_first_tick: bool) -> Status {
-    let mut walk = world.gap_walk;
-    let status = walk.tick(world, side, is_first_tick);
-    world.gap_walk = walk;
+fn go_to_gap_outside_a_tree(mind: &mut Mind, view: View, side: Side, is_first_tick: bool) -> Status {
+    let mut walk = mind.gap_walk;
+    let status = walk.tick(mind, view, side, is_first_tick);
+    mind.gap_walk = walk;
     status
 }
 
-fn walk_to_opening(world: &mut World, side: Side, is_first_tick: bool) -> Status {
+fn walk_to_opening(mind: &mut Mind, view: View, side: Side, is_first_tick: bool) -> Status {
     if is_first_tick {
-        world.opening = world.senses(side).opening();
+        mind.opening = mind.senses(view, side).opening();
     }
-    let Some(opening) = world.opening else {
+    let Some(opening) = mind.opening else {
         return Status::Failure;
     };
-    if (opening - world.feet.column) * side.step() <= 0 {
+    if (opening - view.feet().column) * side.step() <= 0 {
         return Status::Success;
     }
-    let mario = world.game.mario();
-    let is_hindered = world.memory.is_stuck() || world.senses(side).sprite(1..=2, -1..=0, Kind::is_enemy);
-    let jump = Buttons::JUMP.when(is_hindered && (mario.may_jump || world.descent < 0.0));
+    let mario = view.mario();
+    let is_hindered = mind.memory.is_stuck() || mind.senses(view, side).sprite(1..=2, -1..=0, Kind::is_enemy);
+    let jump = Buttons::JUMP.when(is_hindered && (mario.may_jump || mind.descent < 0.0));
     // Walking on alternate frames is slow enough to stop under the opening.
-    world.hold(side.button().when(!world.game.buttons().holds(side.button())) | jump);
+    mind.hold(side.button().when(!view.buttons().holds(side.button())) | jump);
     Status::Running
 }

@@ -1,10 +1,10 @@
 //! The conditions. None takes a frame.
 
 use serde::Deserialize;
-use tickwood::{Leaf, Status, Tick};
+use tickwood::{Status, Tick};
 
-use super::World;
-use crate::game::{Kind, Side, TIME_LIMIT};
+use super::mind::Mind;
+use crate::game::{Kind, Side, TIME_LIMIT, View};
 use crate::level::Mode;
 use crate::level::column::Column;
 
@@ -12,8 +12,8 @@ use crate::level::column::Column;
 const HELD_UP_FRAMES: u32 = 10;
 /// Frames to allow for each column on the way to the exit, dead ends included.
 const FRAMES_PER_COLUMN: i32 = 4;
-/// Generated levels have their exit about this many columns before their end.
-const COLUMNS_PAST_EXIT: i32 = 32;
+/// An agent is not told where the exit is. In levels of the benchmark's length it is seldom past this column.
+const LIKELY_EXIT: i32 = 288;
 
 /// A question about the game. "Ahead" is to the right and "back" to the left, whichever way Mario faces.
 ///
@@ -94,17 +94,15 @@ pub enum Condition {
     IsHeldUp,
 }
 
-impl Leaf<World> for Condition {
-    #[inline]
-    fn tick(&self, world: &mut World, tick: &mut Tick) -> Status {
-        if self.changes_memory() {
-            world.track_way_out_of_trap(self.side(), tick.memory());
-        }
-        self.holds(world).into()
-    }
-}
-
 impl Condition {
+    #[inline]
+    pub(super) fn tick_in(self, mind: &mut Mind, view: View, tick: &mut Tick) -> Status {
+        if self.changes_memory() {
+            mind.track_way_out_of_trap(view, self.side(), tick.memory());
+        }
+        self.answer(mind, view).into()
+    }
+
     /// Whether asking it in a tree can change what other conditions answer later.
     pub fn changes_memory(self) -> bool {
         matches!(self, Condition::IsTrapRightEnded | Condition::IsTrapLeftEnded)
@@ -115,22 +113,21 @@ impl Condition {
         self.changes_memory() || matches!(self, IsGapOnRight | IsGapOnLeft | IsARightTrap | IsALeftTrap)
     }
 
-    /// Whether it is true now.
-    pub fn holds(self, world: &World) -> bool {
+    pub(super) fn answer(self, mind: &Mind, view: View) -> bool {
         use Condition::*;
-        let (game, mario) = (world.game(), world.game().mario());
-        let senses = world.senses(self.side());
+        let mario = view.mario();
+        let senses = mind.senses(view, self.side());
         let (bricks, questions) = (|column: &Column| column.bricks, |column: &Column| column.questions);
         match self {
             CanIFire => mario.may_shoot,
             CanIJump => mario.may_jump,
-            IsStuck => world.memory.is_stuck(),
+            IsStuck => mind.memory.is_stuck(),
             OverCannonPot => senses.on_tube_or_cannon(),
             UnderBrick => senses.under(bricks),
             UnderQuestion => senses.under(questions),
             Failure => false,
-            IsFollowingPath => world.navigator().goal().is_some(),
-            IsRightMostCloseToEnd => world.navigator().is_rightmost_close_to_end(game),
+            IsFollowingPath => mind.navigator.goal().is_some(),
+            IsRightMostCloseToEnd => mind.navigator.pilot.is_rightmost_close_to_end(),
             EnemyAhead | EnemyBack => senses.enemy(-1..=0),
             EnemyAheadDown | EnemyBackDown => senses.enemy(1..=5),
             EnemyAheadUp | EnemyBackUp => senses.sprite(0..=2, -5..=-1, Kind::is_enemy),
@@ -152,24 +149,24 @@ impl Condition {
             IsPushableBack => senses.tile(1..=11, -5..=-1, questions),
             IsClimbableUp => senses.tile(0..=0, -3..=-1, Column::platforms),
             IsClimbableAhead | IsClimbableBack => senses.tile(1..=3, -3..=-1, Column::platforms),
-            IsGapOnRight | IsGapOnLeft => world.memory.has_unbanned_gap_on(self.side()),
-            IsARightTrap => world.memory.trap == Some(Side::Right),
-            IsALeftTrap => world.memory.trap == Some(Side::Left) && senses.is_grounded(),
-            IsTrapRightEnded | IsTrapLeftEnded => world.memory.is_out_of_trap(self.side(), &senses),
+            IsGapOnRight | IsGapOnLeft => mind.memory.has_unbanned_gap_on(self.side()),
+            IsARightTrap => mind.memory.trap == Some(Side::Right),
+            IsALeftTrap => mind.memory.trap == Some(Side::Left) && senses.is_grounded(),
+            IsTrapRightEnded | IsTrapLeftEnded => mind.memory.is_out_of_trap(self.side(), &senses),
             DeadEndAhead | DeadEndBack => senses.dead_end(),
             IsClearOfShelf => senses.is_clear_of_shelf(),
             OpeningAhead | OpeningBack => senses.opening().is_some(),
             WallAhead => senses.wall(),
             PitAhead => senses.pit(),
-            IsFalling => !senses.is_grounded() && world.descent > 0.0,
-            IsHeldUp => world.memory.frames_in_column >= HELD_UP_FRAMES,
-            IsOnGround => mario.body.on_ground,
+            IsFalling => !senses.is_grounded() && mind.descent > 0.0,
+            IsHeldUp => mind.memory.frames_in_column >= HELD_UP_FRAMES,
+            IsOnGround => mario.on_ground,
             IsFireMode => mario.mode == Mode::Fire,
             IsSmall => !mario.is_big(),
             EnemyNear => senses.sprite(-5..=7, -6..=6, Kind::is_enemy),
             HasTimeToSpare => {
-                let columns_left = game.level().width() - COLUMNS_PAST_EXIT - world.feet.column;
-                (TIME_LIMIT - game.frame()) as i32 > columns_left * FRAMES_PER_COLUMN
+                let columns_left = LIKELY_EXIT - view.feet().column;
+                (TIME_LIMIT - view.frame()) as i32 > columns_left * FRAMES_PER_COLUMN
             }
         }
     }

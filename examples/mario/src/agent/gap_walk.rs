@@ -3,9 +3,9 @@
 use serde::{Deserialize, Serialize};
 use tickwood::Status;
 
-use super::World;
+use super::mind::Mind;
 use super::senses::above;
-use crate::game::{Buttons, Kind, Side};
+use crate::game::{Buttons, Kind, Side, View};
 
 /// What one `GoGap` node remembers.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -19,20 +19,20 @@ pub(super) struct GapWalk {
 }
 
 impl GapWalk {
-    pub fn tick(&mut self, world: &mut World, side: Side, is_first_tick: bool) -> Status {
+    pub fn tick(&mut self, mind: &mut Mind, view: View, side: Side, is_first_tick: bool) -> Status {
         if is_first_tick {
             *self = GapWalk { rests_next: self.rests_next, ..GapWalk::default() };
         }
         if let Some(has_succeeded) = self.result {
             return has_succeeded.into();
         }
-        let buttons = self.steer(world, side);
-        world.hold(buttons);
+        let buttons = self.steer(mind, view, side);
+        mind.hold(buttons);
         Status::Running
     }
 
-    fn steer(&mut self, world: &World, side: Side) -> Buttons {
-        let (memory, senses) = (&world.memory, world.senses(Side::Right));
+    fn steer(&mut self, mind: &Mind, view: View, side: Side) -> Buttons {
+        let (memory, senses) = (&mind.memory, mind.senses(view, Side::Right));
         let is_roofed = senses.blocked_upward(0) & above(1..=3) != 0;
         let has_arrived = self.target == Some(memory.column);
         if !has_arrived || is_roofed {

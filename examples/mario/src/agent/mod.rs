@@ -2,8 +2,11 @@
 
 mod action;
 mod condition;
+#[cfg(test)]
+mod fair_play;
 mod gap_walk;
 mod memory;
+mod mind;
 mod player;
 mod senses;
 #[cfg(test)]

@@ -72,7 +72,7 @@ impl Player {
     /// Starts a level, to be played a frame at a time.
     pub fn start(&self, level: &Level) -> Run {
         let mut world = World::new(level, self.plans);
-        world.surveys = self.surveys;
+        world.mind.surveys = self.surveys;
         Run { world, agent: self.tree.spawn(0), status: Status::Success }
     }
 

@@ -1,10 +1,10 @@
 //! The questions that conditions ask about Mario's surroundings.
 //!
-//! Each reads only cells of the observation grids, straight from the game: no grid is built.
+//! Each reads only cells of the observation grids, through the view: no grid is built.
 
 use std::ops::RangeInclusive;
 
-use crate::game::{Game, Kind, SIGHT, Side, Sprite};
+use crate::game::{Kind, SIGHT, Side, View};
 use crate::level::column::{Column, Rows, each_row, only, rows};
 use crate::level::{Cell, HEIGHT};
 
@@ -24,24 +24,24 @@ pub(super) fn above(heights: Offsets) -> Upward {
 /// Mario's surroundings in one frame, looking to one side.
 #[derive(Clone, Copy)]
 pub(super) struct Senses<'a> {
-    game: &'a Game,
-    feet: Cell,
+    view: View<'a>,
     side: Side,
     /// The paper's two agents read the same grids a little differently.
     plans: bool,
 }
 
 impl<'a> Senses<'a> {
-    pub fn new(game: &'a Game, feet: Cell, side: Side, plans: bool) -> Senses<'a> {
-        Senses { game, feet, side, plans }
+    pub fn new(view: View<'a>, side: Side, plans: bool) -> Senses<'a> {
+        Senses { view, side, plans }
     }
 
-    fn column(&self, ahead: i32) -> &Column {
-        self.game.level().column(self.feet.column + ahead * self.side.step())
+    #[inline(always)]
+    fn column(&self, ahead: i32) -> Column {
+        self.view.column(self.view.feet().column + ahead * self.side.step())
     }
 
     fn rows(&self, down: Offsets) -> Rows {
-        rows(self.feet.row + down.start(), self.feet.row + down.end())
+        rows(self.view.feet().row + down.start(), self.view.feet().row + down.end())
     }
 
     /// The authors' obstacle: anything but air, coins included.
@@ -50,18 +50,18 @@ impl<'a> Senses<'a> {
     }
 
     pub fn is_grounded(&self) -> bool {
-        self.game.mario().body.on_ground
+        self.view.mario().on_ground
     }
 
     pub fn is_big(&self) -> bool {
-        self.game.mario().is_big()
+        self.view.mario().is_big()
     }
 
     /// The cells of a column that are not air, from Mario's feet to the top of the grid.
     #[inline]
     pub fn blocked_upward(&self, ahead: i32) -> Upward {
         let from_the_bottom = self.column(ahead).visible.reverse_bits();
-        from_the_bottom.checked_shr((31 - self.feet.row) as u32).unwrap_or(0) & above(0..=SIGHT)
+        from_the_bottom.checked_shr((31 - self.view.feet().row) as u32).unwrap_or(0) & above(0..=SIGHT)
     }
 
     /// Whether something solid is in the way. Coins and one-way platforms are not.
@@ -77,7 +77,7 @@ impl<'a> Senses<'a> {
     #[inline]
     pub fn tile(&self, mut ahead: Offsets, down: Offsets, kind: impl Fn(&Column) -> Rows) -> bool {
         let rows = self.rows(down);
-        ahead.any(|ahead| kind(self.column(ahead)) & rows != 0)
+        ahead.any(|ahead| kind(&self.column(ahead)) & rows != 0)
     }
 
     #[inline]
@@ -95,21 +95,16 @@ impl<'a> Senses<'a> {
     }
 
     pub fn obstacle_at_head(&self) -> bool {
-        self.game.mario().is_big() && self.obstacle(1..=1, -1..=-1) && !self.obstacle(1..=1, 0..=0)
+        self.view.mario().is_big() && self.obstacle(1..=1, -1..=-1) && !self.obstacle(1..=1, 0..=0)
     }
 
     #[inline]
     pub fn sprite(&self, ahead: Offsets, down: Offsets, wanted: impl Fn(Kind) -> bool) -> bool {
-        self.game.sprites().iter().any(|sprite| {
-            let Cell { column, row } = sprite.seen_at;
-            ahead.contains(&((column - self.feet.column) * self.side.step()))
-                && down.contains(&(row - self.feet.row))
-                && self.shown(sprite.seen_at).is_some_and(&wanted)
-        })
-    }
-
-    fn shown(&self, cell: Cell) -> Option<Kind> {
-        self.game.sprite_seen_at(cell).map(|Sprite { kind, .. }| *kind)
+        let feet = self.view.feet();
+        let is_within = |Cell { column, row }| {
+            ahead.contains(&((column - feet.column) * self.side.step())) && down.contains(&(row - feet.row))
+        };
+        self.view.shows_sprite(is_within, wanted)
     }
 
     pub fn enemy(&self, down: Offsets) -> bool {
@@ -127,8 +122,8 @@ impl<'a> Senses<'a> {
             return self.sprite(1..=2, -1..=0, is_unjumpable);
         }
         let cell =
-            |ahead: i32, down| Cell::new(self.feet.column + ahead * self.side.step(), self.feet.row + down);
-        (1..=3).any(|ahead| (-1..=0).any(|down| self.shown(cell(ahead, down)).is_none_or(is_unjumpable)))
+            |ahead: i32, down| Cell::new(self.view.feet().column + ahead * self.side.step(), self.view.feet().row + down);
+        (1..=3).any(|ahead| (-1..=0).any(|down| self.view.sprite_at(cell(ahead, down)).is_none_or(is_unjumpable)))
     }
 
     pub fn bullet(&self, down: i32) -> bool {
@@ -138,9 +133,9 @@ impl<'a> Senses<'a> {
     /// Whether the first block over the place where Mario stands, or will land, is of `kind`.
     pub fn under(&self, kind: impl Fn(&Column) -> Rows) -> bool {
         let column = self.column(0);
-        let floor = each_row(column.floors & rows(self.feet.row + 1, HEIGHT)).next();
-        let floor = if self.is_grounded() { Some(self.feet.row + 1) } else { floor };
-        floor.is_some_and(|floor| kind(column) & column.block_above(floor - 1, 6) != 0)
+        let floor = each_row(column.floors & rows(self.view.feet().row + 1, HEIGHT)).next();
+        let floor = if self.is_grounded() { Some(self.view.feet().row + 1) } else { floor };
+        floor.is_some_and(|floor| kind(&column) & column.block_above(floor - 1, 6) != 0)
     }
 
     pub fn on_tube_or_cannon(&self) -> bool {
@@ -150,7 +145,7 @@ impl<'a> Senses<'a> {
     /// The row of the lowest shelf over a column. Blocks and the roof of a cave are no shelf.
     fn ceiling(&self, ahead: i32) -> Option<i32> {
         let column = self.column(ahead);
-        let shelves = walls(column) & !column.bricks & !column.questions & !only(0);
+        let shelves = walls(&column) & !column.bricks & !column.questions & !only(0);
         (shelves & self.rows(-10..=-1)).checked_ilog2().map(|row| row as i32)
     }
 
@@ -159,9 +154,9 @@ impl<'a> Senses<'a> {
         let Some(ceiling) = self.ceiling(0).filter(|_| self.is_grounded()) else {
             return false;
         };
-        let lane = rows(ceiling + 1, self.feet.row);
+        let lane = rows(ceiling + 1, self.view.feet().row);
         let mut covered = (1..=9).take_while(|&ahead| self.ceiling(ahead).is_some());
-        covered.any(|ahead| walls(self.column(ahead)) & lane == lane)
+        covered.any(|ahead| walls(&self.column(ahead)) & lane == lane)
     }
 
     pub fn is_clear_of_shelf(&self) -> bool {
@@ -179,7 +174,7 @@ impl<'a> Senses<'a> {
                 && ledges & self.rows(-3..=-2) != 0
                 && self.ceiling(ahead).is_none()
         });
-        opening.map(|ahead| self.feet.column + ahead * self.side.step())
+        opening.map(|ahead| self.view.feet().column + ahead * self.side.step())
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::Condition::{self, *};
 use super::{Action, World};
-use crate::game::Buttons;
+use crate::game::{Buttons, Game};
 use crate::level::{Cell, Level, Mode, Spawn, Tile};
 
 const MARIO: Cell = Cell::new(14, 8);
@@ -27,9 +27,9 @@ fn level(drawing: &str, mirrored: bool) -> Level {
 }
 
 fn world_on(level: &Level, plans: bool) -> World {
-    let mut world = World::new(level, plans);
-    world.game.place_mario(MARIO);
-    world.feet = MARIO;
+    let mut game = Game::new(level);
+    game.place_mario(MARIO);
+    let mut world = World::of(game, plans);
     world.advance();
     world.advance();
     world
@@ -134,10 +134,10 @@ fn a_bullet_is_seen_at_the_height_it_flies() {
         level.enemies = true;
         let mut world = world_on(&level, false);
         while !seen.holds(&world) {
-            assert!(!unseen.holds(&world) && world.game.frame() < 100, "{seen:?}");
+            assert!(!unseen.holds(&world) && world.game().frame() < 100, "{seen:?}");
             world.advance();
         }
-        assert_eq!(world.game.sprites()[0].seen_at.column, MARIO.column + 2);
+        assert_eq!(world.game().sprites()[0].seen_at.column, MARIO.column + 2);
     }
 }
 
@@ -156,8 +156,8 @@ fn forty_frames_in_one_column_is_stuck() {
     while !IsStuck.holds(&world) {
         world.advance();
     }
-    assert_eq!(world.game.frame(), 41);
-    while world.feet == MARIO {
+    assert_eq!(world.game().frame(), 41);
+    while world.game().mario().body.cell() == MARIO {
         world.hold(Buttons::RIGHT);
         world.advance();
     }
@@ -172,7 +172,7 @@ fn time_is_spare_until_the_rest_of_the_level_needs_it() {
     while HasTimeToSpare.holds(&world) {
         world.advance();
     }
-    assert_eq!(world.game.frame(), 1500 - 4 * (60 - 32 - 14));
+    assert_eq!(world.game().frame(), 1500 - 4 * (288 - 14));
 }
 
 #[test]
@@ -185,5 +185,5 @@ fn a_path_is_followed_until_it_is_nearly_done() {
         Action::FollowCurrentPath.perform(&mut world, true);
         world.advance();
     }
-    assert_eq!(world.feet.column, MARIO.column + 11 - 3);
+    assert_eq!(world.game().mario().body.cell().column, MARIO.column + 11 - 3);
 }

@@ -1,93 +1,91 @@
 //! What a tree's leaves read and act on.
+//!
+//! This is the only place where the built-in leaves meet the game. Their own code is handed a mind and
+//! a view, and neither leads back to it.
 
-use super::gap_walk::GapWalk;
-use super::memory::{Mark, Memory};
-use super::senses::Senses;
-use crate::game::{Buttons, Game, Side};
-use crate::level::{Cell, Level};
+use tickwood::{Leaf, Status, Tick};
+
+use super::mind::Mind;
+use super::{Action, Condition};
+use crate::game::{Buttons, Game};
+use crate::level::Level;
 use crate::nav::Navigator;
 
 /// A game, with what the agent remembers about it.
 #[derive(Clone, Debug)]
 pub struct World {
-    pub(super) game: Game,
-    pub(super) navigator: Navigator,
-    /// Mario's cell.
-    pub(super) feet: Cell,
-    /// How many pixels Mario went down in the last frame.
-    pub(super) descent: f32,
-    pub(super) memory: Memory,
-    /// Whether the memory's gaps and traps are kept up to date. A tree that never asks saves the time.
-    pub(super) surveys: bool,
-    /// The state of a `GoGap` action that is performed outside any tree.
-    pub(super) gap_walk: GapWalk,
-    /// The column that a `WalkToOpening` action is walking to.
-    pub(super) opening: Option<i32>,
-    plans: bool,
-    keeps_map: bool,
-    /// The buttons chosen so far for the coming frame.
-    held: Buttons,
+    game: Game,
+    pub(super) mind: Mind,
 }
 
 impl World {
     /// The start of a level, for the planning agent if `plans` and otherwise for the reactive one.
     pub fn new(level: &Level, plans: bool) -> World {
-        let game = Game::new(level);
-        World {
-            navigator: Navigator::new(&game),
-            feet: game.mario().body.cell(),
-            game,
-            descent: 0.0,
-            memory: Memory::new(),
-            surveys: true,
-            gap_walk: GapWalk::default(),
-            opening: None,
-            plans,
-            keeps_map: plans,
-            held: Buttons::NONE,
-        }
+        World::of(Game::new(level), plans)
     }
 
-    /// The game.
+    pub(super) fn of(game: Game, plans: bool) -> World {
+        World { mind: Mind::new(game.view(), plans), game }
+    }
+
+    /// The whole game, with much that the benchmark hides from an agent. No built-in leaf reads it.
     pub fn game(&self) -> &Game {
         &self.game
     }
 
     /// The map and the path. The reactive agent has no map unless [`keep_map`](Self::keep_map) is called.
     pub fn navigator(&self) -> &Navigator {
-        &self.navigator
+        &self.mind.navigator
     }
 
     /// Keeps the map up to date from now on, so that it can be drawn. It changes no move.
     pub fn keep_map(&mut self) {
-        self.keeps_map = true;
+        self.mind.keeps_map = true;
     }
 
     /// Adds to the buttons of the coming frame.
     pub fn hold(&mut self, buttons: Buttons) {
-        self.held = self.held | buttons;
+        self.mind.hold(buttons);
     }
 
     /// Plays a frame with the buttons held, and lets go of them.
     pub fn advance(&mut self) {
-        let y_before = self.game.mario().body.y;
-        self.memory.note_column(self.feet.column);
-        self.game.step(std::mem::take(&mut self.held));
-        self.feet = self.game.mario().body.cell();
-        self.descent = self.game.mario().body.y - y_before;
-        if self.surveys {
-            self.memory.survey(&Senses::new(&self.game, self.feet, Side::Right, self.plans));
-        }
-        if self.keeps_map {
-            self.navigator.observe(&self.game);
-        }
+        self.game.step(std::mem::take(&mut self.mind.held));
+        self.mind.observe(self.game.view());
     }
 
-    pub(super) fn track_way_out_of_trap(&mut self, side: Side, mark: &mut Mark) {
-        self.memory.track_way_out(side, &Senses::new(&self.game, self.feet, side, self.plans), mark);
+    #[cfg(test)]
+    pub(super) fn game_mut(&mut self) -> &mut Game {
+        &mut self.game
     }
+}
 
-    pub(super) fn senses(&self, side: Side) -> Senses<'_> {
-        Senses::new(&self.game, self.feet, side, self.plans)
+impl Condition {
+    /// Whether it is true now.
+    #[inline]
+    pub fn holds(self, world: &World) -> bool {
+        self.answer(&world.mind, world.game.view())
+    }
+}
+
+impl Leaf<World> for Condition {
+    #[inline]
+    fn tick(&self, world: &mut World, tick: &mut Tick) -> Status {
+        self.tick_in(&mut world.mind, world.game.view(), tick)
+    }
+}
+
+impl Action {
+    /// Starts the action, or goes on with it in a later frame.
+    #[inline]
+    pub fn perform(self, world: &mut World, is_first_tick: bool) -> Status {
+        self.act(&mut world.mind, world.game.view(), is_first_tick)
+    }
+}
+
+impl Leaf<World> for Action {
+    #[inline]
+    fn tick(&self, world: &mut World, tick: &mut Tick) -> Status {
+        self.tick_in(&mut world.mind, world.game.view(), tick)
     }
 }

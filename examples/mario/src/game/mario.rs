@@ -78,6 +78,14 @@ impl Mario {
         self.thrust > 0
     }
 
+    /// Changes all that an agent is not told.
+    #[cfg(test)]
+    pub(super) fn change_secrets(&mut self) {
+        (self.body.vx, self.body.vy) = (3.0 - self.body.vx, 1.0 - self.body.vy);
+        (self.facing, self.ducking, self.sliding) = (self.facing.opposite(), !self.ducking, !self.sliding);
+        (self.invulnerable, self.was_on_ground, self.thrust) = (20, !self.was_on_ground, 3 - self.thrust);
+    }
+
     /// The first half of a frame: the buttons change his velocity.
     #[inline(always)]
     pub(crate) fn steer(&mut self, buttons: Buttons) {

@@ -7,6 +7,8 @@ mod guess;
 pub(crate) mod mario;
 mod observe;
 mod score;
+#[cfg(test)]
+mod secrets;
 mod sprite;
 mod view;
 

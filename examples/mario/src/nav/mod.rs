@@ -110,3 +110,4 @@ impl Navigator {
 }
 
 pub(crate) fn knob(name: &str, default: usize) -> usize { std::env::var(name).map_or(default, |v| v.parse().unwrap()) }
+pub(crate) fn knob2() -> bool { static K: std::sync::OnceLock<bool> = std::sync::OnceLock::new(); *K.get_or_init(|| knob("OLD",0)==1) }

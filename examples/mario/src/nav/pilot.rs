@@ -62,6 +62,11 @@ impl Pilot {
         self.goal
     }
 
+    #[cfg(test)]
+    pub fn beliefs(&self) -> (&Mario, &[crate::game::Sprite]) {
+        (&self.reckoning.mario, self.tracker.as_ref().map_or(&[], |tracker| &tracker.enemies))
+    }
+
     /// Takes in the frame just played, unless it has done so already.
     pub fn observe(&mut self, view: View) {
         let last_seen = std::mem::replace(&mut self.frame, view.frame());

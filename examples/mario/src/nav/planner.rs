@@ -162,8 +162,10 @@ impl Planner {
             Goal::Question => trip.reaches(is_under_question),
             Goal::PotOrCannon => trip.reaches(|node| map.column(node.column).pots & only(node.row + 1) != 0),
             Goal::NearbyQuestion => trip.reaches_nearby(is_under_question),
-            Goal::NearbyCoin => trip
-                .reaches_nearby(|node| map.column(node.column).coins & rows(node.row - head, node.row) != 0),
+            Goal::NearbyCoin => {
+                let has_coin = |node: Cell| map.column(node.column).coins & rows(node.row - head, node.row) != 0;
+                trip.reaches_nearby(has_coin) && (crate::nav::knob2() || trip.runs_on_while(has_coin))
+            }
             Goal::Item => {
                 let nodes: Vec<Cell> = view.items().filter_map(|item| map.node_below(item)).collect();
                 !nodes.is_empty() && trip.reaches(|node| nodes.contains(&node))
@@ -193,6 +195,19 @@ impl Trip<'_> {
 
     fn reaches_nearby(&mut self, test: impl Fn(Cell) -> bool) -> bool {
         self.search(&test, NEARBY.1, NEARBY.0) == 0
+    }
+
+    /// Extends the path along its last floor, so that Mario does not brake for each of a row of coins.
+    fn runs_on_while(&mut self, test: impl Fn(Cell) -> bool) -> bool {
+        let path = &mut self.planner.answers[self.goal as usize].path;
+        let step = match path[..] {
+            [.., before, last] if before.column > last.column => -1,
+            _ => 1,
+        };
+        let end = path[path.len() - 1];
+        let onward = (1..).map(|count| Cell::new(end.column + count * step, end.row));
+        path.extend(onward.take_while(|&node| self.map.has_room(node, self.planner.big) && test(node)));
+        true
     }
 
     /// Whether a stunt is planned, and there is a way to its start. The path includes the stunt.
