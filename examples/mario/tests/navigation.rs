@@ -278,3 +278,39 @@ fn following_safely_gets_past_enemies_that_plain_following_runs_into() {
     assert_eq!(Walker::landed(&level).finish(Navigator::follow), Outcome::Killed);
     assert_eq!(Walker::landed(&level).finish(Navigator::follow_safely), Outcome::Won);
 }
+
+#[test]
+fn mario_steps_off_a_shelf_so_high_that_the_ground_is_out_of_sight() {
+    let mut rows = vec!["...................."; 3];
+    rows.push("################....");
+    rows.extend(["...................."; 10]);
+    rows.push("................########");
+    let level = drawn(&rows, "exit 22 14");
+    assert_eq!(Walker::landed(&level).finish(Navigator::follow), Outcome::Won);
+}
+
+#[test]
+fn the_careful_follower_finds_a_crouching_jump_that_the_graph_lacks() {
+    // The only way on is one row high, and one row over the floor.
+    let mut rows = vec!["..........#........."; 12];
+    rows.extend(["....................", "..........#.........", "####################"]);
+    let level = drawn(&rows, "exit 17 14");
+    assert_eq!(Walker::landed(&level).finish(Navigator::follow), Outcome::TimedOut);
+    assert_eq!(Walker::landed(&level).finish(Navigator::follow_safely), Outcome::Won);
+}
+
+#[test]
+fn a_path_to_a_coin_runs_to_the_end_of_its_row() {
+    let mut walker = on(&[".....oooo.o.", "############"]);
+    assert_eq!(walker.go(Goal::NearbyCoin), (8, 13));
+    assert_eq!(walker.game.result().coins, 4);
+}
+
+#[test]
+fn the_careful_follower_does_not_wait_for_ever_for_an_enemy_that_stays() {
+    // A row of spikies that never move fills a low tunnel.
+    let mut rows = vec!["......#########....."; 12];
+    rows.extend(["....................", "........sssss.......", "####################"]);
+    let level = drawn(&rows, "exit 17 14\nenemies 0");
+    assert_eq!(Walker::landed(&level).finish(Navigator::follow_safely), Outcome::Won);
+}

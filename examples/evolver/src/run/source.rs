@@ -18,7 +18,8 @@ pub const BUILT_IN_GRAMMARS: [(&str, &str); 4] = [
 ];
 
 /// The built-in grammars that were different in version 0.1. Genomes mean nothing in another grammar.
-const EARLIER_GRAMMARS: [(&str, &str); 2] = [
+const EARLIER_GRAMMARS: [(&str, &str); 3] = [
+    ("astar-plus", include_str!("../../grammars/0.1/astar-plus.bnf")),
     ("reactive", include_str!("../../grammars/0.1/reactive.bnf")),
     ("reactive-plus", include_str!("../../grammars/0.1/reactive-plus.bnf")),
 ];

@@ -3,8 +3,8 @@
 use serde::Deserialize;
 use tickwood::{Status, Tick};
 
-use super::mind::Mind;
 use super::gap_walk::GapWalk;
+use super::mind::Mind;
 use crate::game::{Buttons, Kind, Side, View};
 use crate::nav::{Goal, Pilot};
 

@@ -77,7 +77,8 @@ fn motion_is_inferred_almost_without_error() {
                 if (actual.body.x - mario.body.x).abs() < 112.0 {
                     threats += 1;
                     wrong_threats += usize::from(!enemies.iter().any(|model| {
-                        (model.kind, model.body.x, model.winged) == (actual.kind, actual.body.x, actual.winged)
+                        (model.kind, model.body.x, model.winged)
+                            == (actual.kind, actual.body.x, actual.winged)
                             && model.is_threat()
                             && (model.facing == actual.facing || actual.body.vx == 0.0)
                             && (model.body.vy - actual.body.vy).abs() < 0.5

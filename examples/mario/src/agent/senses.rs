@@ -121,9 +121,12 @@ impl<'a> Senses<'a> {
         if !self.plans {
             return self.sprite(1..=2, -1..=0, is_unjumpable);
         }
-        let cell =
-            |ahead: i32, down| Cell::new(self.view.feet().column + ahead * self.side.step(), self.view.feet().row + down);
-        (1..=3).any(|ahead| (-1..=0).any(|down| self.view.sprite_at(cell(ahead, down)).is_none_or(is_unjumpable)))
+        let cell = |ahead: i32, down| {
+            Cell::new(self.view.feet().column + ahead * self.side.step(), self.view.feet().row + down)
+        };
+        (1..=3).any(|ahead| {
+            (-1..=0).any(|down| self.view.sprite_at(cell(ahead, down)).is_none_or(is_unjumpable))
+        })
     }
 
     pub fn bullet(&self, down: i32) -> bool {

@@ -70,7 +70,11 @@ impl Mario {
     /// Mario at rest in the middle of a cell that has a floor.
     pub(crate) fn standing_in(cell: Cell, mode: Mode) -> Mario {
         let [x, y] = [cell.column * CELL + CELL / 2, cell.row * CELL + CELL - 1].map(|pixel| pixel as f32);
-        Mario { body: Body { vy: 0.5, on_ground: true, ..Body::at(x, y) }, may_jump: true, ..Mario::new(mode) }
+        Mario {
+            body: Body { vy: 0.5, on_ground: true, ..Body::at(x, y) },
+            may_jump: true,
+            ..Mario::new(mode)
+        }
     }
 
     /// Whether holding Jump would take him higher.

@@ -27,7 +27,13 @@ pub(super) struct Forecast {
 
 impl Forecast {
     /// Foresees the enemies near Mario, and says whether there are any.
-    pub fn update<'a>(&mut self, map: &Map, mario: &Mario, enemies: impl Iterator<Item = &'a Sprite>, frame: u32) -> bool {
+    pub fn update<'a>(
+        &mut self,
+        map: &Map,
+        mario: &Mario,
+        enemies: impl Iterator<Item = &'a Sprite>,
+        frame: u32,
+    ) -> bool {
         let mario = mario.body;
         let is_next_frame = std::mem::replace(&mut self.frame, frame) + 1 == frame;
         std::mem::swap(&mut self.tracks, &mut self.spare);

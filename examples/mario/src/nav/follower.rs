@@ -2,15 +2,19 @@
 //!
 //! Mario runs along each floor, always able to stop at the point where the path leaves it. Near that
 //! point he rehearses a few jumps in every frame, and takes the first that lands on the path. If he
-//! comes to rest there without one, he tries run-ups before giving the link up.
+//! comes to rest there without one, he tries run-ups before giving the link up. The careful follower
+//! also tries stunts.
 
 use super::Pilot;
 use super::crossing::{Crossing, RANGE, recover, stretch};
 use super::planner::STUNT_EFFORT;
-use super::stunt::improvise;
 use super::rehearsal::{Rehearsal, centre, is_settled, steer_to};
+use super::stunt::improvise;
 use crate::game::{Buttons, Mario, Side, View};
 use crate::level::Cell;
+
+/// After dodging this often at one node, Mario takes the hit if he can: the enemy may never leave.
+const LONGEST_WAIT: u8 = 80;
 
 /// The path cannot be followed from where Mario is.
 struct Astray;
@@ -47,6 +51,11 @@ impl Pilot {
             return buttons;
         }
         if let Some(&node) = path.first() {
+            let dodges = if self.dodges.0 == node { self.dodges.1.saturating_add(1) } else { 1 };
+            self.dodges = (node, dodges);
+            if dodges > LONGEST_WAIT && mario.is_big() {
+                return buttons;
+            }
             self.planner.excuse(node);
         }
         self.current.start(rehearsal).unwrap_or(buttons)
@@ -114,10 +123,11 @@ impl Pilot {
             return Err(Astray);
         }
         if is_ready {
-            let effort = if is_stunt { super::knob("E2", STUNT_EFFORT) } else { super::knob("E3", STUNT_EFFORT / 8) };
+            let effort = if is_stunt { STUNT_EFFORT } else { STUNT_EFFORT / 8 };
             let is_crossed = self.planner.note_struggle(from, to)
                 && (crossing.is_some_and(|crossing| crossing.try_everything(&mut rehearsal))
-                    || self.planner.allows_stunts() && improvise(&mut rehearsal, &self.path[onward..], effort));
+                    || self.planner.allows_stunts()
+                        && improvise(&mut rehearsal, &self.path[onward..], effort));
             if !is_crossed {
                 self.planner.ban(from, to);
                 return Err(Astray);

@@ -108,6 +108,3 @@ impl Navigator {
         self.pilot_in(game).hold_position()
     }
 }
-
-pub(crate) fn knob(name: &str, default: usize) -> usize { std::env::var(name).map_or(default, |v| v.parse().unwrap()) }
-pub(crate) fn knob2() -> bool { static K: std::sync::OnceLock<bool> = std::sync::OnceLock::new(); *K.get_or_init(|| knob("OLD",0)==1) }

@@ -29,6 +29,8 @@ pub(crate) struct Pilot {
     /// The map's frontier when the path was planned.
     planned_frontier: i32,
     pub(super) current: Move,
+    /// The node at which Mario last dodged an enemy, and how often in a row.
+    pub(super) dodges: (Cell, u8),
     /// A buffer for rehearsals.
     pub(super) draft: Vec<Cue>,
 }
@@ -47,6 +49,7 @@ impl Pilot {
             reached: 0,
             planned_frontier: 0,
             current: Move::default(),
+            dodges: Default::default(),
             draft: Vec::new(),
         };
         pilot.map.observe(view);

@@ -152,7 +152,9 @@ impl Planner {
         match goal {
             Goal::Rightmost => {
                 trip.goes_to_stunt()
-                    || [SPAN, LONG_SPAN].into_iter().any(|behind| trip.goes_towards(&NearColumn(rightmost), behind))
+                    || [SPAN, LONG_SPAN]
+                        .into_iter()
+                        .any(|behind| trip.goes_towards(&NearColumn(rightmost), behind))
                     || trip.finds_stunt(rightmost, view.mario().mode) && trip.goes_to_stunt()
             }
             Goal::Leftmost => trip.goes_towards(&NearColumn(leftmost), SPAN),
@@ -163,8 +165,13 @@ impl Planner {
             Goal::PotOrCannon => trip.reaches(|node| map.column(node.column).pots & only(node.row + 1) != 0),
             Goal::NearbyQuestion => trip.reaches_nearby(is_under_question),
             Goal::NearbyCoin => {
-                let has_coin = |node: Cell| map.column(node.column).coins & rows(node.row - head, node.row) != 0;
-                trip.reaches_nearby(has_coin) && (crate::nav::knob2() || trip.runs_on_while(has_coin))
+                let has_coin =
+                    |node: Cell| map.column(node.column).coins & rows(node.row - head, node.row) != 0;
+                let is_found = trip.reaches_nearby(has_coin);
+                if is_found {
+                    trip.run_on_while(has_coin);
+                }
+                is_found
             }
             Goal::Item => {
                 let nodes: Vec<Cell> = view.items().filter_map(|item| map.node_below(item)).collect();
@@ -198,7 +205,7 @@ impl Trip<'_> {
     }
 
     /// Extends the path along its last floor, so that Mario does not brake for each of a row of coins.
-    fn runs_on_while(&mut self, test: impl Fn(Cell) -> bool) -> bool {
+    fn run_on_while(&mut self, test: impl Fn(Cell) -> bool) {
         let path = &mut self.planner.answers[self.goal as usize].path;
         let step = match path[..] {
             [.., before, last] if before.column > last.column => -1,
@@ -207,7 +214,6 @@ impl Trip<'_> {
         let end = path[path.len() - 1];
         let onward = (1..).map(|count| Cell::new(end.column + count * step, end.row));
         path.extend(onward.take_while(|&node| self.map.has_room(node, self.planner.big) && test(node)));
-        true
     }
 
     /// Whether a stunt is planned, and there is a way to its start. The path includes the stunt.
@@ -236,7 +242,7 @@ impl Trip<'_> {
         let banned = &self.planner.banned;
         let starts = self.planner.search.visited().filter(|&node| !banned.iter().any(|link| link.0 == node));
         let search = StuntSearch::new(map, &distances, starts.map(|node| Mario::standing_in(node, mode)));
-        let stunt = search.run(crate::nav::knob("E1", STUNT_EFFORT), |node| {
+        let stunt = search.run(STUNT_EFFORT, |node| {
             if leads_nowhere.contains(&node) {
                 return false;
             }

@@ -132,7 +132,10 @@ impl Search {
 
     /// The nodes that the last search came to.
     pub fn visited(&self) -> impl Iterator<Item = Cell> {
-        (0..=u16::MAX).zip(&self.visits).filter(|(_, visit)| visit.search == self.searches).map(|(index, _)| cell(index))
+        (0..=u16::MAX)
+            .zip(&self.visits)
+            .filter(|(_, visit)| visit.search == self.searches)
+            .map(|(index, _)| cell(index))
     }
 
     #[inline]

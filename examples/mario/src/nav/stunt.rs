@@ -167,8 +167,11 @@ fn choices(mario: &Mario) -> impl Iterator<Item = Buttons> + use<> {
         (false, true) => &[Buttons::DOWN],
         _ => &[Buttons::RIGHT, Buttons::LEFT],
     };
-    let jumps: &[Buttons] =
-        if mario.may_jump || mario.is_thrusting() { &[Buttons::JUMP, Buttons::NONE] } else { &[Buttons::NONE] };
+    let jumps: &[Buttons] = if mario.may_jump || mario.is_thrusting() {
+        &[Buttons::JUMP, Buttons::NONE]
+    } else {
+        &[Buttons::NONE]
+    };
     ways.iter().flat_map(move |&way| jumps.iter().map(move |&jump| way | jump | Buttons::SPEED))
 }
 
@@ -176,7 +179,8 @@ fn choices(mario: &Mario) -> impl Iterator<Item = Buttons> + use<> {
 fn fingerprint(mario: &Mario) -> usize {
     let body = &mario.body;
     let falling = if body.on_ground { 0.0 } else { body.vy };
-    let measures = [body.x / 3.0, body.y / 4.0, body.vx + 16.0, falling / 3.0 + 16.0].map(|value| value as u64);
+    let measures =
+        [body.x / 3.0, body.y / 4.0, body.vx + 16.0, falling / 3.0 + 16.0].map(|value| value as u64);
     let flags = [mario.ducking, mario.may_jump, mario.is_thrusting()].map(u64::from);
     let mix = |hash: u64, part: u64| (hash.rotate_left(23) ^ part).wrapping_mul(0x9E37_79B9_7F4A_7C15);
     (measures.into_iter().chain(flags).fold(0, mix) >> (64 - FINGERPRINT_BITS)) as usize
