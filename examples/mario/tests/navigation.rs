@@ -284,8 +284,8 @@ fn mario_steps_off_a_shelf_so_high_that_the_ground_is_out_of_sight() {
     let mut rows = vec!["...................."; 3];
     rows.push("################....");
     rows.extend(["...................."; 10]);
-    rows.push("................########");
-    let level = drawn(&rows, "exit 22 14");
+    rows.push("................####");
+    let level = drawn(&rows, "exit 18 14");
     assert_eq!(Walker::landed(&level).finish(Navigator::follow), Outcome::Won);
 }
 

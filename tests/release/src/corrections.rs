@@ -118,4 +118,9 @@ pub const CORRECTIONS: &[Correction] = &[
         changelog: "Mario's reactive agent is the authors' to the frame",
         excuse: Excuse::Nothing,
     },
+    Correction {
+        test: "hidden_state_cannot_change_what_an_agent_presses",
+        changelog: "Mario's built-in leaves see only what the benchmark offers an agent",
+        excuse: Excuse::Nothing,
+    },
 ];

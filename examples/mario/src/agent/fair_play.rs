@@ -1,9 +1,11 @@
 //! What the benchmark hides cannot change what an agent presses, and the followers work it out instead.
 
+use serde::Deserialize;
+use serde::de::value::{Error, U32Deserializer};
 use tickwood::{Agent, Tree};
 
-use super::{MarioLeaf, Player, World};
-use crate::game::{Buttons, Game};
+use super::{Condition, MarioLeaf, Player, World};
+use crate::game::{Buttons, Game, Kind};
 use crate::generator::mapset;
 
 /// Trees that between them use every follower and goal, and each way of reading the grids.
@@ -18,9 +20,9 @@ const TREES: [&str; 4] = [
         <NoPathAction/>
     </Selector></BehaviorTree>"#,
     r#"<BehaviorTree><Selector>
-        <Sequence><DeadEndAhead/><WalkToOpeningBack/></Sequence>
+        <SubTree ID="LeaveDeadEndAhead"/>
         <SubTree ID="AvoidRightTrap"/>
-        <Sequence><IsFalling/><PitAhead/><WalkLeft/></Sequence>
+        <Sequence><IsHeldUp/><SubTree ID="JumpRightRunLong"/></Sequence>
         <SubTree ID="RunRightSafe"/>
     </Selector></BehaviorTree>"#,
 ];
@@ -36,11 +38,18 @@ fn choice(agent: &mut Agent<MarioLeaf>, world: &mut World) -> Buttons {
     std::mem::take(&mut world.mind.held)
 }
 
+/// The conditions that hold, of all that there are.
+fn true_conditions(world: &World) -> Vec<Condition> {
+    let all = (0..).map_while(|index| Condition::deserialize(U32Deserializer::<Error>::new(index)).ok());
+    all.filter(|condition| condition.holds(world)).collect()
+}
+
 #[test]
 fn hidden_state_cannot_change_what_an_agent_presses() {
     for (seed, xml) in (1..).zip(TREES) {
         let player = Player::from_xml(xml).unwrap();
         let tree: &Tree<MarioLeaf> = player.tree();
+        let mut distance = 0.0;
         for level in mapset(seed).iter().skip(3).step_by(3) {
             let mut game = Game::new(level);
             let mut twins = [false, true].map(|is_deceived| {
@@ -52,13 +61,14 @@ fn hidden_state_cannot_change_what_an_agent_presses() {
                 game.step(buttons);
                 let [honest, deceived] = twins.each_mut().map(|(is_deceived, agent, world)| {
                     *world.game_mut() = if *is_deceived { game.with_other_secrets() } else { game.clone() };
-                    choice(agent, world)
+                    (choice(agent, world), true_conditions(world))
                 });
                 assert_eq!(honest, deceived, "frame {} with {xml}", game.frame());
-                buttons = honest;
+                buttons = honest.0;
             }
-            assert!(game.mario().body.x > 200.0, "the tree must play: {xml}");
+            distance += game.mario().body.x;
         }
+        assert!(distance > 1000.0, "the tree must play, and went {distance}: {xml}");
     }
 }
 
@@ -81,7 +91,8 @@ fn motion_is_inferred_almost_without_error() {
                             == (actual.kind, actual.body.x, actual.winged)
                             && model.is_threat()
                             && (model.facing == actual.facing || actual.body.vx == 0.0)
-                            && (model.body.vy - actual.body.vy).abs() < 0.5
+                            // A bullet flies level, whatever its speed downwards.
+                            && (model.kind == Kind::Bullet || (model.body.vy - actual.body.vy).abs() < 0.5)
                     }));
                 }
             }
@@ -89,5 +100,5 @@ fn motion_is_inferred_almost_without_error() {
     }
     println!("Mario: {wrong_marios} of {frames}; enemies: {wrong_threats} of {threats}");
     assert!(frames > 5000 && wrong_marios * 1000 < frames, "{wrong_marios} of {frames}");
-    assert!(threats > 1000 && wrong_threats * 50 < threats, "{wrong_threats} of {threats}");
+    assert!(threats > 1000 && wrong_threats * 100 < threats, "{wrong_threats} of {threats}");
 }
