@@ -1,5 +1,7 @@
 //! The command line.
 
+mod tune;
+
 use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -48,6 +50,8 @@ enum Command {
         #[arg(long, value_name = "FILE")]
         heat_map: Option<PathBuf>,
     },
+    /// Tunes a tree's keys until a node has a given usage and the hero still reaches the item
+    Tune(tune::Tune),
 }
 
 #[derive(Args)]
@@ -95,6 +99,7 @@ fn main() -> ExitCode {
         Command::Play { tree, options, gif, heat_map } => {
             play(&tree, &options, gif.as_deref(), heat_map.as_deref())
         }
+        Command::Tune(tune) => tune.run(),
     };
     let is_closed_pipe = |error: &anyhow::Error| {
         error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::Path;
 use std::process::{Command, Output};
 
-use arena::{DODGER, KILLER, Study};
+use arena::{DODGER, KILLER, Outcome, Study};
 use serde_json::{Value, json};
 use tempfile::tempdir;
 
@@ -101,4 +101,43 @@ fn a_closed_pipe_is_no_error() {
     let mut arena = command(folder.path(), "--runs 1");
     assert!(arena.stdout(closed.try_clone().unwrap()).stderr(closed).status().unwrap().success());
     assert!(folder.path().join("target/arena/dodger.svg").exists());
+}
+
+/// The Dodger, with her range as a key.
+fn write_tunable_dodger(folder: &Path) -> String {
+    let keys = r#"<Keys><Key name="range" default="6" min="6" max="12"/></Keys><Selector>"#;
+    let xml = DODGER.replace(r#"range="6""#, r#"range="{range}""#).replacen("<Selector>", keys, 1);
+    fs::write(folder.join("wary.xml"), &xml).unwrap();
+    xml
+}
+
+#[test]
+fn a_tuned_tree_meets_its_aim_on_other_seeds() {
+    let folder = tempdir().unwrap();
+    let original = write_tunable_dodger(folder.path());
+    let output =
+        printed(folder.path(), "tune wary.xml --node Avoid --usage 55% --evaluations 100 --runs 5 --out .");
+    let (_, range) = output.lines().find_map(|line| line.split_once("Dodger.range: 6 -> ")).unwrap();
+    let tuned = read(folder.path().join("tuning-1/best.xml"));
+    assert_eq!(tuned, original.replace(r#"default="6""#, &format!(r#"default="{range}""#)));
+    let study = Study::run(&tree(&tuned), 7000, 30);
+    study.profile.assert_usage("Avoid", 51.0..=59.0);
+    assert_eq!(study.count(Outcome::Reached), 30);
+}
+
+#[test]
+fn an_aim_that_cannot_be_meant_is_refused_before_the_search() {
+    let folder = tempdir().unwrap();
+    write_tunable_dodger(folder.path());
+    fs::write(folder.path().join("fixed.xml"), DODGER).unwrap();
+    for (arguments, words) in [
+        ("tune wary.xml --node Shot", "`Shot`"),
+        ("tune wary.xml --usage NaN", "between 0 and 100"),
+        ("tune fixed.xml", "fixed.xml: there is nothing to tune"),
+    ] {
+        let output = run(folder.path(), arguments);
+        let message = String::from_utf8_lossy(&output.stderr);
+        assert!(output.status.code() == Some(1) && message.contains(words), "{arguments}: {message}");
+    }
+    assert!(!folder.path().join("target").exists());
 }
