@@ -4,8 +4,8 @@ use std::path::Path;
 
 use waypoints::{
     data::{Area, Trace},
-    experiments::{Contender, Lab},
-    metrics::Averages,
+    experiments::{Contender, Lab, Scores},
+    metrics::{Averages, Summary},
 };
 
 use crate::assert_near;
@@ -39,13 +39,31 @@ fn the_papers_method_agrees_with_an_independent_implementation() {
     }
 }
 
+/// The page has the means of 1,000 trials, so fewer may differ by four standard errors and its rounding.
+fn assert_page_shows(train: &Area, test: &Area, scores: &Scores, trials: u32) {
+    let page = include_str!("../../../../docs/waypoints.md").replace('−', "-");
+    let [train, test] =
+        [train, test].map(|area| Path::new(&area.name).file_stem().unwrap().to_string_lossy());
+    let start = format!("| {train}, {test} |");
+    let row = page.lines().find_map(|line| line.strip_prefix(&start)).expect(&start);
+    let shown: Vec<f64> = row.split(' ').filter_map(|word| word.parse().ok()).collect();
+    assert_eq!(shown.len(), 3 * scores.len(), "{row}");
+    for (shown, (_, Summary { mean, sd })) in shown.chunks(3).zip(scores) {
+        let slack = |sd: f64, rounding: f64| 4.0 * sd / f64::from(trials).sqrt() + rounding;
+        assert_near(&[mean.dist], &[shown[0]], slack(sd.dist, 0.0005));
+        assert_near(&[mean.path_len], &[shown[1]], slack(sd.path_len, 0.05));
+        assert_near(&[mean.revisit], &[shown[2]], slack(sd.revisit, 0.0005));
+    }
+}
+
 #[test]
-fn between_every_pair_of_areas_the_trees_beat_shortest_paths() {
+fn between_every_pair_of_areas_the_trees_beat_shortest_paths_as_the_page_shows() {
     let Some(areas) = areas() else { return };
     let lab = Lab::new([Contender::LearningTree, Contender::DetourTree, Contender::ShortestPath], 60);
     for (train, test) in [(0, 1), (1, 0), (0, 2), (2, 0), (1, 2), (2, 1)].map(|(i, j)| (&areas[i], &areas[j]))
     {
         let scores = lab.evaluate(&Vec::from_iter(&train.traces), &Vec::from_iter(&test.traces));
+        assert_page_shows(train, test, &scores, lab.trials);
         let [paper, detour, shortest] = [0, 1, 2].map(|index| scores[index].1.mean);
         let context = format!("{} to {}: {scores:?}", train.name, test.name);
         for tree in [paper, detour] {
