@@ -7,6 +7,7 @@ use tickwood::{Agent, Tree};
 use super::{Condition, MarioLeaf, Player, World};
 use crate::game::{Buttons, Game, Kind};
 use crate::generator::mapset;
+use crate::level::{Cell, HEIGHT};
 
 /// Trees that between them use every follower and goal, and each way of reading the grids.
 const TREES: [&str; 4] = [
@@ -69,6 +70,18 @@ fn hidden_state_cannot_change_what_an_agent_presses() {
             distance += game.mario().body.x;
         }
         assert!(distance > 1000.0, "the tree must play, and went {distance}: {xml}");
+    }
+}
+
+#[test]
+fn a_view_shows_no_terrain_outside_the_grid() {
+    let mut game = Game::new(&mapset(1)[1]);
+    for row in 0..HEIGHT {
+        game.place_mario(Cell::new(40, row));
+        let other = game.with_other_secrets();
+        for column in 0..80 {
+            assert_eq!(game.view().column(column), other.view().column(column), "{column}, from row {row}");
+        }
     }
 }
 
