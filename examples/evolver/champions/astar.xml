@@ -4,30 +4,47 @@
     <Node Type="Selector">
       <Node Type="Sequence">
         <Node Type="Condition" Operation="HasTimeToSpare"/>
+        <Node Type="Filter" Filter_Type="Non">
+          <Node Type="Condition" Operation="EnemyNear"/>
+        </Node>
+        <Node Type="Filter" Filter_Type="Non">
+          <Node Type="Condition" Operation="EnemyAhead"/>
+        </Node>
+        <Node Type="Condition" Operation="IsPushableUp"/>
+        <Node Type="Condition" Operation="CanIJump"/>
+        <Node Type="Filter" Filter_Type="Loop" Times="3">
+          <Node Type="Action" Operation="JumpLeft"/>
+        </Node>
+      </Node>
+      <Node Type="Sequence">
         <Node Type="Condition" Operation="HasTimeToSpare"/>
-        <Node Type="Condition" Operation="IsOnGround"/>
+        <Node Type="Filter" Filter_Type="Non">
+          <Node Type="Condition" Operation="IsSmall"/>
+        </Node>
+        <Node Type="Condition" Operation="IsPushableUp"/>
+        <Node Type="Condition" Operation="CanIJump"/>
+        <Node Type="Filter" Filter_Type="Loop" Times="3">
+          <Node Type="Action" Operation="JumpLeft"/>
+        </Node>
+      </Node>
+      <Node Type="Sequence">
+        <Node Type="Condition" Operation="HasTimeToSpare"/>
+        <Node Type="Condition" Operation="UnderQuestion"/>
         <Node Type="Action" Operation="GetPathToNearbyCoin"/>
         <Node Type="Action" Operation="FollowPathSafely"/>
       </Node>
       <Node Type="Sequence">
         <Node Type="Condition" Operation="HasTimeToSpare"/>
-        <Node Type="Condition" Operation="HasTimeToSpare"/>
-        <Node Type="Condition" Operation="IsOnGround"/>
-        <Node Type="Action" Operation="GetPathToRightMost"/>
+        <Node Type="Action" Operation="GetPathToNearbyCoin"/>
+        <Node Type="Action" Operation="FollowPathSafely"/>
+      </Node>
+      <Node Type="Sequence">
+        <Node Type="Action" Operation="GetPathToClosestItem"/>
         <Node Type="Action" Operation="FollowPathSafely"/>
       </Node>
       <Node Type="Sequence" Name="GoRight">
-        <Node Type="Selector" Name="Replan">
-          <Node Type="Sequence">
-            <Node Type="Condition" Operation="IsFollowingPath"/>
-            <Node Type="Filter" Filter_Type="Non">
-              <Node Type="Condition" Operation="IsRightMostCloseToEnd"/>
-            </Node>
-          </Node>
+        <Node Type="Filter" Filter_Type="Loop" Times="1">
           <Node Type="Action" Operation="GetPathToRightMost"/>
-          <Node Type="Filter" Filter_Type="Non">
-            <Node Type="Condition" Operation="Failure"/>
-          </Node>
         </Node>
         <Node Type="Action" Operation="FollowPathSafely"/>
       </Node>
