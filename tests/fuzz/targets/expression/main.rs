@@ -97,5 +97,9 @@ fn agrees_with_the_model(model::Expression { code, value, .. }: model::Expressio
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| match str::from_utf8(bytes) {
     Ok(code) => any_text(code),
-    Err(_) => _ = model::expression(&mut Unstructured::new(bytes), 4).map(agrees_with_the_model),
+    Err(_) => {
+        // The engine's shorter ways are for shallow expressions, so those must be common.
+        let depth = 1 + bytes[0] % 4;
+        _ = model::expression(&mut Unstructured::new(&bytes[1..]), depth).map(agrees_with_the_model);
+    }
 });

@@ -2,6 +2,7 @@
 
 use libfuzzer_sys::arbitrary::{Error, Result, Unstructured};
 
+#[derive(Clone)]
 pub struct Expression {
     /// With no more brackets than it needs.
     pub code: String,
@@ -14,10 +15,11 @@ pub struct Expression {
 const COMPARISON: u8 = 4;
 const PREFIX: u8 = 9;
 
-const OPERANDS: [(&str, f64); 17] = [
+const OPERANDS: [(&str, f64); 18] = [
     ("0", 0.0),
     ("1", 1.0),
     ("2", 2.0),
+    ("7", 7.0),
     ("0x10", 16.0),
     ("2.5", 2.5),
     ("1e1", 10.0),
@@ -99,7 +101,9 @@ pub fn expression(choices: &mut Unstructured, depth: u8) -> Result<Expression> {
             (format!("{} {symbol} {}", a.at(binding), b.at(binding + 1)), holds.map(f64::from), binding)
         }
         _ => {
-            let (a, b) = (part()?, part()?);
+            let (a, other) = (part()?, part()?);
+            // Comparisons go wrong where both sides are equal, which chance alone seldom brings about.
+            let b = if choices.ratio(1, 4)? { a.clone() } else { other };
             let &(symbol, binding, operation) = choices.choose(&OPERATORS)?;
             // Comparisons would chain.
             let left = a.at(binding + u8::from(binding == COMPARISON));
