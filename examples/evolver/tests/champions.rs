@@ -2,7 +2,7 @@
 
 use evolver::grammar::Grammar;
 use evolver::platformer::{Mario, TestLevels};
-use evolver::run::BUILT_IN_GRAMMARS;
+use evolver::run::{BUILT_IN_GRAMMARS, Measures};
 use evolver::search::Problem;
 use mario::agent::Player;
 use tickwood::Tree;
@@ -12,13 +12,26 @@ fn stock(body: &str) -> Player {
 }
 
 #[test]
-fn the_champions_beat_the_papers_best_on_its_test_levels() {
+fn the_astar_champion_beats_the_papers_best_on_its_test_levels() {
     let levels = TestLevels::load(None).unwrap();
     let score = |xml| levels.measure(&Player::new(Tree::from_xml(xml).unwrap())).score;
     let unevolved = levels.measure(&stock(r#"<SubTree ID="DefaultGoRight"/>"#)).score;
     let astar = score(include_str!("../champions/astar.xml"));
     assert!(astar > 42_616.7 && astar >= 1.2 * unevolved, "{astar} against {unevolved}");
-    assert!(score(include_str!("../champions/reactive.xml")) > 26_629.3);
+}
+
+#[test]
+fn the_reactive_champion_beats_the_hand_written_tree_as_the_page_shows() {
+    let levels = TestLevels::load(None).unwrap();
+    let page = include_str!("../../../docs/evolver.md").replace(',', "");
+    let [evolved, by_hand] = ["reactive.xml", "reactive-by-hand.xml"].map(|file| {
+        let player = Player::load(format!("{}/champions/{file}", env!("CARGO_MANIFEST_DIR"))).unwrap();
+        let Measures { score, wins, .. } = levels.measure(&player);
+        let row = page.lines().find(|line| line.starts_with(&format!("| [`{file}`]"))).unwrap();
+        assert!(row.contains(&format!("| {score:.1} | {wins:.1}% |")), "{score} and {wins}% in {row}");
+        score
+    });
+    assert!(evolved > by_hand && by_hand > 26_629.3, "{evolved} against {by_hand}");
 }
 
 #[test]
