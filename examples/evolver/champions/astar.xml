@@ -5,37 +5,38 @@
       <Node Type="Sequence">
         <Node Type="Condition" Operation="HasTimeToSpare"/>
         <Node Type="Filter" Filter_Type="Non">
-          <Node Type="Condition" Operation="EnemyNear"/>
-        </Node>
-        <Node Type="Filter" Filter_Type="Non">
-          <Node Type="Condition" Operation="EnemyAhead"/>
+          <Node Type="Condition" Operation="IsFalling"/>
         </Node>
         <Node Type="Condition" Operation="IsPushableUp"/>
         <Node Type="Condition" Operation="CanIJump"/>
-        <Node Type="Filter" Filter_Type="Loop" Times="3">
-          <Node Type="Action" Operation="JumpLeft"/>
+        <Node Type="Filter" Filter_Type="Loop" Times="2">
+          <Node Type="Action" Operation="VerticalJump"/>
         </Node>
       </Node>
       <Node Type="Sequence">
         <Node Type="Condition" Operation="HasTimeToSpare"/>
         <Node Type="Filter" Filter_Type="Non">
-          <Node Type="Condition" Operation="IsSmall"/>
+          <Node Type="Condition" Operation="IsFalling"/>
         </Node>
-        <Node Type="Condition" Operation="IsPushableUp"/>
-        <Node Type="Condition" Operation="CanIJump"/>
-        <Node Type="Filter" Filter_Type="Loop" Times="3">
-          <Node Type="Action" Operation="JumpLeft"/>
-        </Node>
-      </Node>
-      <Node Type="Sequence">
-        <Node Type="Condition" Operation="HasTimeToSpare"/>
-        <Node Type="Condition" Operation="UnderQuestion"/>
-        <Node Type="Action" Operation="GetPathToNearbyCoin"/>
+        <Node Type="Action" Operation="GetPathToNearbyQuestion"/>
         <Node Type="Action" Operation="FollowPathSafely"/>
       </Node>
       <Node Type="Sequence">
         <Node Type="Condition" Operation="HasTimeToSpare"/>
         <Node Type="Action" Operation="GetPathToNearbyCoin"/>
+        <Node Type="Action" Operation="FollowPathSafely"/>
+      </Node>
+      <Node Type="Sequence">
+        <Node Type="Condition" Operation="HasTimeToSpare"/>
+        <Node Type="Condition" Operation="IsPushableUp"/>
+        <Node Type="Condition" Operation="CanIJump"/>
+        <Node Type="Filter" Filter_Type="Loop" Times="2">
+          <Node Type="Action" Operation="VerticalJump"/>
+        </Node>
+      </Node>
+      <Node Type="Sequence">
+        <Node Type="Condition" Operation="HasTimeToSpare"/>
+        <Node Type="Action" Operation="GetPathToNearbyQuestion"/>
         <Node Type="Action" Operation="FollowPathSafely"/>
       </Node>
       <Node Type="Sequence">

@@ -5,32 +5,40 @@ use evolver::platformer::{Mario, TestLevels};
 use evolver::run::{BUILT_IN_GRAMMARS, Measures};
 use evolver::search::Problem;
 use mario::agent::Player;
-use tickwood::Tree;
 
 fn stock(body: &str) -> Player {
     Player::from_xml(&format!("<BehaviorTree>{body}</BehaviorTree>")).unwrap()
 }
 
+/// A tree's score on the paper's test levels, which must be as in the page's row that starts with `label`.
+fn score_as_shown(player: &Player, label: &str) -> f64 {
+    let Measures { score, wins, .. } = TestLevels::load(None).unwrap().measure(player);
+    let page = include_str!("../../../docs/evolver.md").replace(',', "");
+    let row = page.lines().find(|line| line.starts_with(&format!("| {label}"))).unwrap();
+    assert!(row.contains(&format!("| {score:.1} | {wins:.1}% |")), "{score} and {wins}% in {row}");
+    score
+}
+
+fn score_of_file(file: &str) -> f64 {
+    let player = Player::load(format!("{}/champions/{file}", env!("CARGO_MANIFEST_DIR"))).unwrap();
+    score_as_shown(&player, &format!("[`{file}`]"))
+}
+
 #[test]
-fn the_astar_champion_beats_the_papers_best_on_its_test_levels() {
-    let levels = TestLevels::load(None).unwrap();
-    let score = |xml| levels.measure(&Player::new(Tree::from_xml(xml).unwrap())).score;
-    let unevolved = levels.measure(&stock(r#"<SubTree ID="DefaultGoRight"/>"#)).score;
-    let astar = score(include_str!("../champions/astar.xml"));
-    assert!(astar > 42_616.7 && astar >= 1.2 * unevolved, "{astar} against {unevolved}");
+fn the_astar_champion_stands_among_the_hand_written_trees_as_the_page_shows() {
+    let [by_hand, evolved, unaided] =
+        ["astar-by-hand.xml", "astar.xml", "astar-unaided.xml"].map(score_of_file);
+    let five_nodes = stock(
+        "<Sequence><Selector><GetPathToNearbyCoin/><GetPathToRightMost/></Selector><FollowPathSafely/></Sequence>",
+    );
+    let five_nodes = score_as_shown(&five_nodes, "Five nodes");
+    assert!(by_hand > evolved && evolved > unaided, "{by_hand}, {evolved} and {unaided}");
+    assert!(evolved > 70_000.0 && evolved > 1.03 * five_nodes, "{evolved} against {five_nodes}");
 }
 
 #[test]
 fn the_reactive_champion_beats_the_hand_written_tree_as_the_page_shows() {
-    let levels = TestLevels::load(None).unwrap();
-    let page = include_str!("../../../docs/evolver.md").replace(',', "");
-    let [evolved, by_hand] = ["reactive.xml", "reactive-by-hand.xml"].map(|file| {
-        let player = Player::load(format!("{}/champions/{file}", env!("CARGO_MANIFEST_DIR"))).unwrap();
-        let Measures { score, wins, .. } = levels.measure(&player);
-        let row = page.lines().find(|line| line.starts_with(&format!("| [`{file}`]"))).unwrap();
-        assert!(row.contains(&format!("| {score:.1} | {wins:.1}% |")), "{score} and {wins}% in {row}");
-        score
-    });
+    let [evolved, by_hand] = ["reactive.xml", "reactive-by-hand.xml"].map(score_of_file);
     assert!(evolved > by_hand && by_hand > 26_629.3, "{evolved} against {by_hand}");
 }
 
