@@ -134,18 +134,19 @@ impl<W: ?Sized, P: Probe> LeafCaller<'_, W, P> {
     ) -> Resumed {
         let mut frame = top;
         loop {
-            let control = match &instruction.op {
-                Op::Control(control) => &program.controls[*control],
-                Op::Leaf(leaf) => match self.tick(leaf, &instruction.targets, &mut frames[frame], false) {
-                    None => break,
-                    Some(next) if frame == top => return Resumed::Finished(next),
-                    Some(next) => {
-                        frames[frame] = Frame::going_on_at(next);
-                        return Resumed::NeedsRule;
-                    }
-                },
-                Op::Derived => return Resumed::NeedsRule,
-            };
+            // Not a `match`, which would decode all three cases on the way to the commonest.
+            if let Op::Leaf(leaf) = &instruction.op {
+                let Some(next) = self.tick(leaf, &instruction.targets, &mut frames[frame], false) else {
+                    break;
+                };
+                if frame == top {
+                    return Resumed::Finished(next);
+                }
+                frames[frame] = Frame::going_on_at(next);
+                return Resumed::NeedsRule;
+            }
+            let Op::Control(control) = instruction.op else { return Resumed::NeedsRule };
+            let control = &program.controls[control];
             match passage(control, &frames[frame], frames, self.memory.clock) {
                 Passage::ToChild => frame = control.frames.start,
                 Passage::Waits => {
