@@ -135,7 +135,8 @@ impl Library {
     pub fn needed_includes(&self, path: impl AsRef<Path>, bytes: &[u8]) -> Vec<PathBuf> {
         let path = path.as_ref();
         let Ok(document) = parse(path, bytes) else { return Vec::new() };
-        let store = Store::Game(&mut |_| Err(io::ErrorKind::Unsupported.into()));
+        let mut read_nothing = |_: &Path| Err(io::ErrorKind::Unsupported.into());
+        let store = Store::Game(&mut read_nothing);
         let mut seen = HashSet::from([tidy(path)]);
         (document.includes.iter())
             .filter_map(|include| self.locate(&store, &document, path, include).ok())
