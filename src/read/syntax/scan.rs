@@ -60,15 +60,10 @@ pub(super) fn unclosed_value(text: &str) -> usize {
 
 /// `<!DOCTYPE … >`, which may hold declarations and comments in square brackets. `None` if it never ends.
 pub(super) fn doctype(text: &str) -> Option<usize> {
-    let (mut at, mut is_in_brackets) = (0, false);
-    loop {
-        at += 1 + text[at + 1..].find(['<', '>', '[', ']', '"', '\''])?;
-        match &text[at..=at] {
-            ">" if !is_in_brackets => return Some(at + 1),
-            bracket @ ("[" | "]") => is_in_brackets = bracket == "[",
-            quote @ ("\"" | "'") => at += 1 + text[at + 1..].find(quote)?,
-            _ if text[at..].starts_with("<!--") => at += text[at..].find("-->")?,
-            _ => {}
-        }
+    // The loader's own reader, so that the two agree on a damaged one too.
+    let mut reader = quick_xml::Reader::from_str(text);
+    match reader.read_event() {
+        Err(quick_xml::Error::Syntax(_)) => None,
+        _ => usize::try_from(reader.buffer_position()).ok(),
     }
 }

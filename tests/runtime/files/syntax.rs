@@ -93,6 +93,13 @@ fn the_range_of_a_message_about_broken_xml_has_whole_characters() {
 }
 
 #[test]
+fn a_damaged_doctype_ends_where_the_loader_ends_it() {
+    let xml = "<!DOCTYPE root [<\">]></A b\">]><BehaviorTree><AlwaysSuccess/></BehaviorTree>";
+    assert!(Library::new().add_xml("a.xml", xml).is_err());
+    assert!(!SyntaxTree::parse("a.xml", xml).unwrap().errors().is_empty());
+}
+
+#[test]
 fn offsets_count_in_the_text_whatever_the_encoding() {
     let text = "<A name='🙂'\r\n x='{key}'/>";
     let wide = |order: fn(u16) -> [u8; 2]| format!("\u{feff}{text}").encode_utf16().flat_map(order).collect();
