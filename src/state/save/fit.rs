@@ -360,7 +360,8 @@ impl<L, V> Fit<'_, L, V> {
             let first = self.program.first_state(key);
             slots[shape.slot_of(key)] = if entry.literal == literal(self.program, key) {
                 let value = decode(&entry.value, &|| format!("the key {}", quote(&entry.name)))?;
-                Slot { value, writes: entry.writes }
+                // With a count of 0 it would pass for the default, and the next save would leave it out.
+                Slot { value, writes: entry.writes.max(first.holds_default().into()) }
             } else if first.holds_default() {
                 // The edit took the literal away.
                 continue;

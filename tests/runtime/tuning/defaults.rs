@@ -112,6 +112,18 @@ fn a_save_does_not_hold_defaults_so_it_needs_no_type_for_them() {
 }
 
 #[test]
+fn a_restored_value_is_saved_again_even_if_its_count_of_writes_was_lost() {
+    let tree = load(&tree("Main", "<Key name='gold' default='1'/>", "<AlwaysSuccess/>"));
+    let mut agent = tree.spawn(0);
+    agent.set("gold", 5).unwrap();
+    let mut json = serde_json::to_value(agent.save(&types()).unwrap()).unwrap();
+    json["state"]["keys"][0]["writes"] = 0.into();
+    let restored = tree.restore(&serde_json::from_value(json).unwrap(), &types()).unwrap();
+    let again = tree.restore(&restored.save(&types()).unwrap(), &types()).unwrap();
+    assert_eq!(again.get("gold"), Ok(Some(5)));
+}
+
+#[test]
 fn a_squad_takes_the_default_of_its_first_member() {
     let tree = load(&tree("Main", "<Key name='$howls' default='10'/>", "<Script code='$howls += 1'/>"));
     let mut pack = Squad::new();
