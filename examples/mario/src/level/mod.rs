@@ -100,8 +100,11 @@ impl Level {
 
     /// Changes a cell. Outside the level it does nothing.
     pub fn set_tile(&mut self, column: i32, row: i32, tile: Tile) {
-        put(&mut self.tiles, column, row, tile);
-        self.refresh(column, row);
+        // Most cells of a new level stay empty, and need no new masks.
+        if self.tile(column, row) != tile {
+            put(&mut self.tiles, column, row, tile);
+            self.refresh(column, row);
+        }
     }
 
     /// A column's masks; empty outside the level.
@@ -139,8 +142,10 @@ impl Level {
 
     /// Places or removes an enemy. Outside the level it does nothing.
     pub fn set_spawn(&mut self, column: i32, row: i32, spawn: Option<Spawn>) {
-        put(&mut self.spawns, column, row, spawn);
-        self.refresh(column, row);
+        if self.spawn(column, row) != spawn {
+            put(&mut self.spawns, column, row, spawn);
+            self.refresh(column, row);
+        }
     }
 
     /// Every cell, column by column.
