@@ -84,6 +84,12 @@ impl Body {
         Body { x, y, ..Body::default() }
     }
 
+    /// In the middle of a cell, about to land on whatever is under it.
+    pub(crate) fn landing_in(cell: Cell) -> Body {
+        let [x, y] = [cell.column * CELL + CELL / 2, cell.row * CELL + CELL - 1].map(|pixel| pixel as f32);
+        Body { vy: 0.5, ..Body::at(x, y) }
+    }
+
     /// The cell that the feet are in.
     pub fn cell(&self) -> Cell {
         Cell::new(cell_of(self.x), cell_of(self.y))

@@ -2,7 +2,7 @@
 
 use super::body::{Body, Terrain, Wall};
 use super::{Buttons, Side};
-use crate::level::{CELL, Cell, Mode};
+use crate::level::{Cell, Mode};
 
 const JUMP_FRAMES: i8 = 7;
 const BOUNCE_FRAMES: i8 = 8;
@@ -69,12 +69,7 @@ impl Mario {
 
     /// Mario at rest in the middle of a cell that has a floor.
     pub(crate) fn standing_in(cell: Cell, mode: Mode) -> Mario {
-        let [x, y] = [cell.column * CELL + CELL / 2, cell.row * CELL + CELL - 1].map(|pixel| pixel as f32);
-        Mario {
-            body: Body { vy: 0.5, on_ground: true, ..Body::at(x, y) },
-            may_jump: true,
-            ..Mario::new(mode)
-        }
+        Mario { body: Body { on_ground: true, ..Body::landing_in(cell) }, may_jump: true, ..Mario::new(mode) }
     }
 
     /// Whether holding Jump would take him higher.

@@ -195,8 +195,7 @@ impl Game {
     /// Puts Mario in a cell, about to land on whatever is under it.
     #[cfg(test)]
     pub(crate) fn place_mario(&mut self, cell: Cell) {
-        let [x, y] = [cell.column * CELL + CELL / 2, cell.row * CELL + CELL - 1].map(|pixel| pixel as f32);
-        self.mario.body = Body { vy: 0.5, ..Body::at(x, y) };
+        self.mario.body = Body::landing_in(cell);
         self.feet = cell;
     }
 

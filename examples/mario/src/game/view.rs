@@ -11,7 +11,6 @@ use crate::level::{Cell, Mode};
 #[derive(Clone, Copy)]
 pub(crate) struct View<'a> {
     game: &'a Game,
-    feet: Cell,
 }
 
 /// What an agent is told about Mario.
@@ -45,7 +44,7 @@ pub(crate) struct Sighting {
 impl Game {
     #[inline]
     pub(crate) fn view(&self) -> View<'_> {
-        View { game: self, feet: self.feet }
+        View { game: self }
     }
 }
 
@@ -67,7 +66,7 @@ impl View<'_> {
     /// Mario's cell, which is the middle of the grids.
     #[inline]
     pub fn feet(&self) -> Cell {
-        self.feet
+        self.game.feet
     }
 
     /// Frames played, which an agent can count.
@@ -86,19 +85,19 @@ impl View<'_> {
 
     #[inline]
     pub fn rows_in_sight(&self) -> Rows {
-        rows(self.feet.row - SIGHT, self.feet.row + SIGHT)
+        rows(self.feet().row - SIGHT, self.feet().row + SIGHT)
     }
 
     #[inline]
     fn is_in_sight(&self, cell: Cell) -> bool {
-        (cell.column - self.feet.column).abs() <= SIGHT && (cell.row - self.feet.row).abs() <= SIGHT
+        (cell.column - self.feet().column).abs() <= SIGHT && (cell.row - self.feet().row).abs() <= SIGHT
     }
 
     /// A column of the scene grid. What lies outside the grid is empty.
     #[inline(always)]
     pub fn column(&self, column: i32) -> Column {
         let mut shown = Column::EMPTY;
-        if (column - self.feet.column).abs() <= SIGHT {
+        if (column - self.feet().column).abs() <= SIGHT {
             shown.copy_from(self.game.level.column(column), self.rows_in_sight());
         }
         shown
