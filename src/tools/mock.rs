@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use serde::de::DeserializeOwned;
 
-use crate::base::error::{Error, Warning, closest, did_you_mean, quote};
+use crate::base::error::{Error, Warning, closest, did_you_mean, list, quote};
 use crate::base::kind::Kind;
 use crate::base::status::Status;
 use crate::base::value::ValueError;
@@ -239,10 +239,7 @@ impl<'a> Cast<'a> {
 }
 
 fn leaf_list(labels: BTreeSet<&str>) -> Option<String> {
-    const LISTED: usize = 12;
-    let listed: Vec<_> = labels.iter().take(LISTED).map(|label| quote(label)).collect();
-    let more = if labels.len() > LISTED { " and more" } else { "" };
-    (!labels.is_empty()).then(|| format!("its leaves are {}{more}", listed.join(", ")))
+    (!labels.is_empty()).then(|| format!("its leaves are {}", list(labels)))
 }
 
 /// The leaf of a tree from [`Mocks::tree`]; [`Mocks`] has an example. It takes any world, and ignores it.
